@@ -1,0 +1,110 @@
+// Package graph decides what a code graph has to say about a lookup.
+package graph
+
+import (
+	"context"
+
+	"graphside/internal/lookup"
+)
+
+// A Source is one project's graph: a live server or a mirror of one.
+// Paths are slash-separated and relative to the project's root.
+type Source interface {
+	// Match finds the definitions that f accepts.
+	Match(ctx context.Context, f Filter) (Matches, error)
+	// Gaps reports, in the order of files, where the graph cannot be trusted.
+	// A file may have a Stale gap and one other. Files that are not on disk have none.
+	Gaps(ctx context.Context, files []string) ([]Gap, error)
+	// Callers lists the callers of a symbol from Match, up to depth hops away:
+	// by hop, then sure ones first, then the most important first.
+	Callers(ctx context.Context, of Symbol, depth int) ([]Caller, error)
+}
+
+// A Filter selects definitions. Each field that is set must hold.
+type Filter struct {
+	// Terms demands a name that one of them matches.
+	Terms []lookup.Term
+	// Names demands one of exactly these names.
+	Names []string
+	// Scope demands a file inside it.
+	Scope *lookup.Scope
+	// Lines demands the innermost definition around one of these lines, by file.
+	Lines map[string][]int
+	// Limit bounds Matches.Top.
+	Limit int
+}
+
+// Matches is the best of what a Filter accepts.
+type Matches struct {
+	// Top is in the order of Compare.
+	Top []Symbol
+	// Exact is the best match whose name a Term spells in full. It may be in Top too.
+	Exact *Symbol
+	// Total counts all matches.
+	Total int
+	// AtLeast says that Total is only a lower bound.
+	AtLeast bool
+	// Cut says that time ran out, so that a better match than Top's may exist.
+	Cut bool
+}
+
+// A Symbol is a definition.
+type Symbol struct {
+	Name string `json:"name"`
+	// Owner is a method's receiver or class, where the graph tells it.
+	Owner string `json:"owner,omitempty"`
+	Label string `json:"label"`
+	File  string `json:"file"`
+	Start int    `json:"start_line"`
+	End   int    `json:"end_line"`
+	// In and Out are the degrees that are shown and sorted by.
+	In  int `json:"in"`
+	Out int `json:"out"`
+	// RawIn and RawOut are the server's own degrees.
+	RawIn  int `json:"raw_in"`
+	RawOut int `json:"raw_out"`
+	// Reach counts the sure callers within three hops. Only a mirror knows it.
+	Reach int `json:"reach"`
+	// Callers are the first few direct callers, of CallerCount. Only a mirror knows them.
+	Callers     []Caller `json:"callers"`
+	CallerCount int      `json:"caller_count"`
+	// Stale says that File changed since it was indexed, so that the lines may be off.
+	Stale bool `json:"stale,omitempty"`
+	// Handle lets the Source that returned the symbol find it again.
+	Handle string `json:"-"`
+}
+
+// A Caller is a definition that calls another, at a call site.
+type Caller struct {
+	Name  string `json:"name"`
+	Owner string `json:"owner,omitempty"`
+	File  string `json:"file"`
+	// Line is the call site, or zero when that is not known.
+	Line int `json:"line"`
+	// Sure is false when the evidence for the call, or for one on the way to it, is weak.
+	Sure bool `json:"sure"`
+	// Hop is 1 for a direct caller.
+	Hop int `json:"hop"`
+	// Stale says that File changed since it was indexed, so that Line may be off.
+	Stale bool `json:"stale,omitempty"`
+}
+
+// A Gap is a file, or lines of one, that the graph does not hold as they are on disk.
+type Gap struct {
+	File string `json:"file"`
+	// Kind is one of the constants below, or a status that the server added later.
+	Kind string `json:"kind"`
+	// Ranges are inclusive pairs of lines.
+	Ranges [][2]int `json:"ranges,omitempty"`
+	// Detail is the server's reason, or the ignore rule.
+	Detail string `json:"detail,omitempty"`
+}
+
+// The kinds of Gap.
+const (
+	Partial   = "partial"   // some lines did not parse
+	Skipped   = "skipped"   // the indexer could not take the file
+	Excluded  = "excluded"  // a rule leaves the file out
+	Stale     = "stale"     // the file changed since it was indexed
+	Unindexed = "unindexed" // the graph has no record of the file
+)
