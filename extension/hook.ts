@@ -1,0 +1,198 @@
+// Finds and runs graphside's binaries. This code lives inside the harness's own
+// process, so nothing here throws, rejects or outlives its time limit.
+
+import { spawn } from "node:child_process";
+import { accessSync, constants, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export type Binary = "augment" | "augment-hook";
+
+/** What augment-hook answered: `text` is for the model, `notice` for the user alone. */
+export interface Reply {
+	text?: string;
+	notice?: string;
+}
+
+/** How a run ended. `failure` is set when there is no exit status, and says why. */
+export interface Outcome {
+	stdout: string;
+	stderr: string;
+	status?: number;
+	failure?: string;
+}
+
+const maxOutput = 1 << 20;
+const maxEnvFile = 1 << 20;
+
+/** The hook keeps its own deadline. This much later it is taken to be wedged. */
+const graceMs = 1000;
+const defaultDeadlineMs = 300;
+const longestTimerMs = 2 ** 31 - 1;
+
+/** Returns what `work` returns, or undefined if it throws. */
+export function attempt<T>(work: () => T): T | undefined {
+	try {
+		return work();
+	} catch {
+		return undefined;
+	}
+}
+
+/** Returns the fields of a JSON object, and no fields for anything else. */
+export function fields(value: unknown): Record<string, unknown> {
+	return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+/** Writes a line synchronously, because a stream reports a closed pipe later, as a fatal event. */
+export function print(stream: "stdout" | "stderr", line: string): void {
+	attempt(() => writeFileSync(stream === "stdout" ? 1 : 2, `${line}\n`));
+}
+
+/** Names the variables that a directory's .env files set. It may name too many. */
+function dotenvNames(dir: string): string[] {
+	return (attempt(() => readdirSync(dir)) ?? [])
+		.filter((name) => /^\.env(\.local|\.(development|production|test)(\.local)?)?$/i.test(name))
+		.flatMap((name) => {
+			const file = join(dir, name);
+			const info = attempt(() => statSync(file));
+			// Secret managers put a named pipe here, and reading one can block.
+			if (!info?.isFile()) return [];
+			if (info.size > maxEnvFile) return Object.keys(process.env);
+			const text = attempt(() => readFileSync(file, "utf8")) ?? "";
+			return text.replace(/^[ \t]*#.*/gm, "").match(/\b\w+(?=\s*[=:])/g) ?? [];
+		});
+}
+
+// Bun and OMP add the repository's .env files to the environment, where a name
+// such as AUGMENT_GRAPH would choose an executable. The files never replace a
+// variable that is set, as PATH and HOME always are.
+const fromRepository = new Set(
+	(process.versions.bun ? [attempt(() => process.cwd()), process.env.PWD] : [])
+		.flatMap((dir) => (dir && dir !== attempt(homedir) ? dotenvNames(dir) : []))
+		.filter((name) => !/^(PATH|HOME|USERPROFILE|SYSTEMROOT)$/i.test(name)),
+);
+
+function environment(): NodeJS.ProcessEnv {
+	return Object.fromEntries(Object.entries(process.env).filter(([name]) => !fromRepository.has(name)));
+}
+
+function recorded(binary: Binary): unknown {
+	const file = fileURLToPath(new URL("installed.json", import.meta.url));
+	const record = fields(JSON.parse(readFileSync(file, "utf8").trim()));
+	return record.version === 1 ? record[binary === "augment" ? "augment" : "hook"] : undefined;
+}
+
+function isExecutable(path: string): boolean {
+	accessSync(path, constants.X_OK);
+	return statSync(path).isFile();
+}
+
+/**
+ * Returns the recorded path of a binary, or else its place on PATH, in
+ * ~/.local/bin or in ~/go/bin. A relative entry would resolve inside the
+ * repository, so it is passed over.
+ */
+export function locate(binary: Binary): string | undefined {
+	const home = attempt(homedir) ?? "";
+	const file = process.platform === "win32" ? `${binary}.exe` : binary;
+	const dirs = [...(process.env.PATH ?? "").split(delimiter), join(home, ".local", "bin"), join(home, "go", "bin")];
+	return [attempt(() => recorded(binary)), ...dirs.map((dir) => join(dir, file))].find(
+		(path): path is string =>
+			typeof path === "string" && isAbsolute(path) && attempt(() => isExecutable(path)) === true,
+	);
+}
+
+/** Tells the user what to do about a binary that `locate` did not find. */
+export function missing(binary: Binary): string {
+	return (
+		`graphside: ${binary} is not on PATH, in ~/.local/bin or in ~/go/bin, so the code graph is off. ` +
+		"Run `go install ./cmd/augment ./cmd/augment-hook` in a checkout of graphside, or unpack a release into one of those places."
+	);
+}
+
+/** Runs a program to its end or to the time limit. The promise never rejects. */
+export function run(
+	path: string,
+	args: string[],
+	options: { limitMs: number; input?: string; cwd?: string },
+): Promise<Outcome> {
+	return new Promise<Outcome>((resolve) => {
+		const child = spawn(path, args, { cwd: options.cwd, env: environment(), windowsHide: true });
+		const output = { stdout: "", stderr: "" };
+		const timer = setTimeout(
+			() => abandon(`no answer within ${options.limitMs / 1000} s`),
+			Math.min(options.limitMs, longestTimerMs),
+		);
+
+		function abandon(failure: string): void {
+			clearTimeout(timer);
+			resolve({ ...output, failure });
+			attempt(() => child.kill("SIGKILL"));
+			// A descendant may still hold the pipes, and they would keep the harness alive.
+			for (const stream of [child.stdin, child.stdout, child.stderr]) attempt(() => stream.destroy());
+			attempt(() => child.unref());
+		}
+
+		child.on("error", (error) => abandon(error.message));
+		child.on("close", (status, signal) => {
+			clearTimeout(timer);
+			resolve(status === null ? { ...output, failure: `ended by ${signal}` } : { ...output, status });
+		});
+		for (const name of ["stdout", "stderr"] as const) {
+			child[name].on("error", (error) => abandon(error.message));
+			child[name].setEncoding("utf8").on("data", (chunk: string) => {
+				output[name] += chunk;
+				if (output[name].length > maxOutput) abandon("too much output");
+			});
+		}
+		// A program may exit before it has read its input. That is its right.
+		child.stdin.on("error", () => {});
+		child.stdin.end(options.input);
+	}).catch((error: unknown) => ({ stdout: "", stderr: "", failure: String(error) }));
+}
+
+const unitMs: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+
+/** Reads a Go duration in milliseconds. Smaller units and mistakes count as nothing. */
+function milliseconds(duration: string): number {
+	let total = 0;
+	for (const [, amount, unit] of duration.matchAll(/(\d+\.?\d*|\.\d+)(ms|h|m|s)/g)) {
+		total += Number(amount) * (unitMs[unit ?? ""] ?? 0);
+	}
+	return total;
+}
+
+function deadlineMs(): number {
+	return Math.max(defaultDeadlineMs, milliseconds(environment().AUGMENT_DEADLINE ?? ""));
+}
+
+/** Sends one event through augment-hook. Any fault is an empty reply. */
+export async function ask(host: "omp" | "pi" | "opencode", payload: unknown): Promise<Reply> {
+	try {
+		if (environment().AUGMENT_MODE === "off") return {};
+		const hook = locate("augment-hook");
+		if (!hook) return { notice: missing("augment-hook") };
+		const outcome = await run(hook, [host], { input: JSON.stringify(payload), limitMs: deadlineMs() + graceMs });
+		if (outcome.status !== 0 || outcome.stdout === "") return {};
+		const { text, notice } = fields(JSON.parse(outcome.stdout));
+		return {
+			...(typeof text === "string" && text !== "" && { text }),
+			...(typeof notice === "string" && notice !== "" && { notice }),
+		};
+	} catch {
+		return {};
+	}
+}
+
+/** Reports whether this is the process's first sight of `key`. A harness may load this module once per subagent. */
+export function isFirst(key: string): boolean {
+	const shared = globalThis as { [seen: symbol]: Set<string> | undefined };
+	const slot = Symbol.for("graphside.seen");
+	const seen = shared[slot] ?? new Set();
+	shared[slot] = seen;
+	const first = !seen.has(key);
+	seen.add(key);
+	return first;
+}

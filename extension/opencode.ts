@@ -1,0 +1,71 @@
+// The OpenCode plugin: graph context under searches and reads. OpenCode calls
+// every export as a plugin, so this file has one.
+
+import { ask, fields, isFirst, print } from "./hook.ts";
+
+interface PluginInput {
+	directory: string;
+	client: { tui: { showToast(toast: { body: { message: string; variant: "warning" } }): Promise<unknown> } };
+}
+
+interface ToolCall {
+	tool: string;
+	sessionID: string;
+	args?: unknown;
+}
+
+interface ToolResult {
+	output?: unknown;
+	metadata?: unknown;
+}
+
+interface Hooks {
+	event(input: { event: { type: string; properties?: unknown } }): Promise<void>;
+	"tool.execute.after"(input: ToolCall, output: ToolResult): Promise<void>;
+}
+
+const tools = ["grep", "glob", "read", "bash"];
+const sessionEvents = ["session.created", "session.compacted"];
+
+/** Keeps the metadata that is not a copy of the output. */
+function slim(metadata: unknown): Record<string, unknown> {
+	const { output: _output, preview: _preview, loaded: _loaded, display, ...rest } = fields(metadata);
+	const { text: _text, entries: _entries, ...shown } = fields(display);
+	return display === undefined ? rest : { ...rest, display: shown };
+}
+
+/** A throw from a hook would replace the tool's result. */
+function harmless<Args extends unknown[]>(hook: (...args: Args) => Promise<void>): (...args: Args) => Promise<void> {
+	return (...args) => hook(...args).catch(() => {});
+}
+
+export default async function graphside({ client, directory }: PluginInput): Promise<Hooks> {
+	async function tell(message: string): Promise<void> {
+		// `opencode run` has no screen for a toast.
+		if (process.argv.includes("run")) print("stderr", message);
+		else await client.tui.showToast({ body: { message, variant: "warning" } });
+	}
+
+	async function send(payload: object): Promise<string | undefined> {
+		const { text, notice } = await ask("opencode", { ...payload, directory });
+		if (notice && isFirst(notice)) void harmless(tell)(notice);
+		return text;
+	}
+
+	return {
+		event: harmless(async ({ event }) => {
+			if (!sessionEvents.includes(event.type)) return;
+			const { sessionID } = fields(event.properties);
+			await send({ hook: "event", event: { type: event.type, properties: { sessionID } } });
+		}),
+
+		"tool.execute.after": harmless(async (input, result) => {
+			if (!tools.includes(input.tool) || typeof result.output !== "string") return;
+			const metadata = slim(result.metadata);
+			// Status 1 may only mean "no match". The sidecar, which parses the command, decides.
+			if (input.tool === "bash" && metadata.exit !== 0 && metadata.exit !== 1) return;
+			const text = await send({ hook: "tool.execute.after", input, output: { output: result.output, metadata } });
+			if (text) result.output += `\n\n${text}`;
+		}),
+	};
+}

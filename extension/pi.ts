@@ -1,0 +1,14 @@
+// The Pi extension: graph context under searches and reads.
+
+import { fields } from "./hook.ts";
+import { augment, type ExtensionAPI } from "./session.ts";
+
+export default function graphside(api: ExtensionAPI): void {
+	augment(api, {
+		host: "pi",
+		tools: ["grep", "find", "read", "bash"],
+		resets: ["session_compact", "session_tree"],
+		isScripted: (event) => event.parentToolCallId !== undefined,
+		exitCode: (event) => fields(event.structuredContent).exit_code,
+	});
+}

@@ -1,0 +1,126 @@
+// Augmentation for OMP and Pi, whose extension APIs have one ancestor.
+
+import { ask, attempt, fields, isFirst, print, type Reply } from "./hook.ts";
+
+/** The part of a handler's context that graphside uses. */
+export interface Context {
+	cwd: string;
+	mode?: string;
+	hasUI: boolean;
+	ui: { notify(message: string, level: "info" | "warning" | "error"): void };
+	sessionManager: { getSessionId(): string };
+}
+
+interface Part {
+	type: string;
+	text?: string;
+}
+
+/** A session event, or with the optional fields a `tool_result`. */
+export interface HostEvent {
+	type: string;
+	reason?: string;
+	toolName?: string;
+	toolCallId?: string;
+	parentToolCallId?: string;
+	input?: unknown;
+	content?: Part[];
+	details?: unknown;
+	structuredContent?: unknown;
+	isError?: boolean;
+}
+
+type Amended = Pick<HostEvent, "content" | "structuredContent" | "isError">;
+
+export interface ExtensionAPI {
+	on(event: string, handler: (event: HostEvent, ctx: Context) => Promise<Amended | undefined>): void;
+	logger?: { info(message: string, context: object): void };
+}
+
+/** What differs between the two harnesses. */
+export interface Dialect {
+	host: "omp" | "pi";
+	tools: string[];
+	/** Events after which the model may no longer see earlier blocks. */
+	resets: string[];
+	/** Whether a script made the call. It would take a block for the tool's data. */
+	isScripted(event: HostEvent): boolean;
+	exitCode(event: HostEvent): unknown;
+}
+
+/** Details that only repeat the content, for display. */
+const bulky = new Set(["displayContent", "fileMatches", "truncation", "summary"]);
+
+function slim(event: HostEvent, dialect: Dialect): object {
+	const { type, toolName, input, isError } = event;
+	return {
+		type,
+		toolName,
+		input,
+		isError,
+		content: event.content?.filter((part) => part.type === "text"),
+		details: Object.fromEntries(Object.entries(fields(event.details)).filter(([name]) => !bulky.has(name))),
+		...(dialect.host === "pi" && { structuredContent: { exit_code: dialect.exitCode(event) } }),
+	};
+}
+
+function matters(event: HostEvent, dialect: Dialect): boolean {
+	if (!dialect.tools.includes(event.toolName ?? "") || dialect.isScripted(event)) return false;
+	// Status 1 may only mean "no match". The sidecar, which parses the command, decides.
+	return !event.isError || (event.toolName === "bash" && dialect.exitCode(event) === 1);
+}
+
+const screenSlot = Symbol.for("graphside.screen");
+
+/** Shows a notice once. A subagent has no UI, and borrows its parent's: stderr would tear the screen. */
+function tell(ctx: Context, notice: string | undefined): void {
+	const shared = globalThis as { [screen: symbol]: Context["ui"] | undefined };
+	if (ctx.hasUI) shared[screenSlot] = ctx.ui;
+	if (!notice || !isFirst(notice)) return;
+	const screen = shared[screenSlot];
+	if (screen) screen.notify(notice, "warning");
+	else print("stderr", notice);
+}
+
+/** Registers the handlers. It never takes `tool_call`, where a fault would refuse the call. */
+export function augment(api: ExtensionAPI, dialect: Dialect): void {
+	function on(type: string, handler: (event: HostEvent, ctx: Context) => Promise<Amended | undefined>): void {
+		api.on(type, (event, ctx) => handler(event, ctx).catch(() => undefined));
+	}
+
+	async function send(event: object, ctx: Context): Promise<Reply> {
+		const reply = await ask(dialect.host, {
+			event,
+			ctx: { cwd: ctx.cwd, sessionId: ctx.sessionManager.getSessionId() },
+		});
+		attempt(() => tell(ctx, reply.notice));
+		return reply;
+	}
+
+	on("session_start", async ({ type, reason }, ctx) => {
+		const started = performance.now();
+		const { notice } = await send({ type, reason }, ctx);
+		const ms = Math.round(performance.now() - started);
+		if (isFirst("warmed")) api.logger?.info("graphside: warm-up", { ms, outcome: notice ?? "no problem reported" });
+		return undefined;
+	});
+
+	for (const name of dialect.resets) {
+		on(name, async ({ type, reason }, ctx) => {
+			await send({ type, reason }, ctx);
+			return undefined;
+		});
+	}
+
+	on("tool_result", async (event, ctx) => {
+		if (!event.content || !matters(event, dialect)) return undefined;
+		const { text } = await send(slim(event, dialect), ctx);
+		if (!text) return undefined;
+		// Left out, Pi would drop the structured result and OMP would clear the error flag.
+		return {
+			...(event.structuredContent !== undefined && { structuredContent: event.structuredContent }),
+			isError: event.isError === true,
+			content: [...event.content, { type: "text", text }],
+		};
+	});
+}
