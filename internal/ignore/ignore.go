@@ -1,0 +1,106 @@
+// Package ignore names the rule of a .gitignore or .cbmignore file that leaves a path out.
+// It reads those files itself and runs nothing, since a repository's git configuration
+// can name programs for git to run.
+package ignore
+
+import (
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+const maxFileBytes = 256 << 10
+
+// Rules holds the ignore files below one root, each read when first needed and only once.
+// It is safe for concurrent use.
+type Rules struct {
+	root string
+
+	mu    sync.Mutex
+	byDir map[string][]rule
+	dirs  map[string]*rule // the verdict on each directory seen
+}
+
+// New returns the rules below root.
+func New(root string) *Rules {
+	return &Rules{root: root, byDir: map[string][]rule{}, dirs: map[string]*rule{}}
+}
+
+// Match reports whether a slash-separated path from the root is ignored, and by which
+// rule, as in ".gitignore:3 build/".
+func (r *Rules) Match(rel string, isDir bool) (rule string, ignored bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	found := r.verdict(path.Clean(rel), isDir)
+	if found == nil {
+		return "", false
+	}
+	return found.file + ":" + strconv.Itoa(found.line) + " " + found.text, true
+}
+
+func (r *Rules) verdict(rel string, isDir bool) *rule {
+	if rel == "." || rel == "/" {
+		return nil
+	}
+	// Nothing below an ignored directory can be taken back in.
+	parent := path.Dir(rel)
+	above, known := r.dirs[parent]
+	if !known {
+		above = r.verdict(parent, true)
+		r.dirs[parent] = above
+	}
+	if above != nil {
+		return above
+	}
+	// The nearest file decides, and in it the last rule that matches.
+	for dir := parent; ; dir = path.Dir(dir) {
+		rules := r.rulesIn(dir)
+		for i := len(rules) - 1; i >= 0; i-- {
+			if !rules[i].matches(strings.TrimPrefix(rel, dir+"/"), isDir) {
+				continue
+			}
+			if rules[i].negated {
+				return nil
+			}
+			return &rules[i]
+		}
+		if dir == "." || dir == "/" {
+			return nil
+		}
+	}
+}
+
+func (r *Rules) rulesIn(dir string) []rule {
+	rules, known := r.byDir[dir]
+	if known {
+		return rules
+	}
+	names := []string{".gitignore", ".cbmignore"}
+	if dir == "." {
+		names = append([]string{".git/info/exclude"}, names...)
+	}
+	for _, name := range names {
+		file := path.Join(dir, name)
+		rules = append(rules, parse(file, read(filepath.Join(r.root, file)))...)
+	}
+	r.byDir[dir] = rules
+	return rules
+}
+
+// read returns the text of a regular file, or "". Like git, it follows no link.
+func read(name string) string {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	data, _ := io.ReadAll(io.LimitReader(f, maxFileBytes)) // what was read still holds
+	return string(data)
+}

@@ -1,0 +1,156 @@
+package lookup
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// MaxPatternBytes bounds the patterns of one grep together. Longer ones name nothing.
+const MaxPatternBytes = 4096
+
+const maxTerms = 32
+
+// keywords stand beside a name in a search, and are never the name that is sought.
+var keywords = func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(`abstract as async await bool boolean case chan class const def
+		default defer else enum export extends extern final fn for from fun func function go if impl
+		implements import in int interface let mut namespace new nil null override package private
+		protected pub public readonly return self static string struct this throw trait type typedef
+		val var void while`) {
+		set[word] = true
+	}
+	return set
+}()
+
+// Terms returns the identifiers in a grep's patterns. A search for prose has none.
+func (l Lookup) Terms() []Term {
+	var terms []Term
+	size := 0
+	for _, pattern := range l.Patterns {
+		if size += len(pattern); size > MaxPatternBytes {
+			return nil
+		}
+		for _, s := range spellings(parse(pattern, l.Dialect)) {
+			if l.Word {
+				s = slices.Concat(spelling{{class: edge}}, s, spelling{{class: edge}})
+			}
+			for _, w := range identifiers(s.words()) {
+				if t := w.term(l.IgnoreCase); len(terms) < maxTerms && !slices.Contains(terms, t) {
+					terms = append(terms, t)
+				}
+			}
+		}
+	}
+	return terms
+}
+
+// A word is a run of letters and wildcards.
+type word struct {
+	tokens     []token
+	text       string // its longest run of letters
+	start, end bool
+	afterSpace bool // only space lies between it and the word before
+}
+
+func (s spelling) words() []word {
+	var words []word
+	spaced := false
+	for i := 0; i < len(s); {
+		if s[i].class > wildcard {
+			spaced = spaced && s[i].class == space
+			i++
+			continue
+		}
+		from := i
+		for i < len(s) && s[i].class <= wildcard {
+			i++
+		}
+		words = append(words, word{
+			tokens: s[from:i], text: longestLiteral(s[from:i]), afterSpace: spaced,
+			start: from > 0 && s[from-1].class != anything,
+			end:   i < len(s) && s[i].class != anything,
+		})
+		spaced = true
+	}
+	return words
+}
+
+func longestLiteral(tokens []token) string {
+	var longest string
+	var run strings.Builder
+	for _, t := range tokens {
+		if t.class == wildcard {
+			run.Reset()
+		} else if run.WriteString(t.text); run.Len() > len(longest) {
+			longest = run.String()
+		}
+	}
+	return longest
+}
+
+// identifiers picks the words that a searcher means as names.
+func identifiers(words []word) []word {
+	prose, longest := false, 0
+	var named []word
+	for i, w := range words {
+		if !w.named() {
+			continue
+		}
+		prose = prose || w.afterSpace && words[i-1].named()
+		named = append(named, w)
+		longest = max(longest, utf8.RuneCountInString(w.text))
+	}
+	return slices.DeleteFunc(named, func(w word) bool {
+		// Beside a longer word, a short one is a receiver or a parameter.
+		short := utf8.RuneCountInString(w.text) < min(max(longest, 2), 3)
+		return short || prose && !looksLikeCode(w.text)
+	})
+}
+
+func (w word) named() bool {
+	keyword := keywords[w.text] && !slices.ContainsFunc(w.tokens, isWildcard)
+	return !keyword && strings.ContainsFunc(w.text, unicode.IsLetter)
+}
+
+func isWildcard(t token) bool { return t.class == wildcard }
+
+// looksLikeCode reports whether a word is in camel or snake case, as no word of prose is.
+func looksLikeCode(word string) bool {
+	_, first := utf8.DecodeRuneInString(word)
+	return strings.Contains(word, "_") ||
+		strings.ContainsFunc(word[first:], unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsLower)
+}
+
+func (w word) term(ignoreCase bool) Term {
+	t := Term{Text: w.text, Start: w.start, End: w.end}
+	t.Fold = ignoreCase || slices.ContainsFunc(w.tokens, func(t token) bool { return t.fold })
+	if t.Fold {
+		t.Text = strings.ToLower(t.Text)
+	}
+	if !slices.ContainsFunc(w.tokens, isWildcard) {
+		return t
+	}
+	var expr strings.Builder
+	if t.Fold {
+		expr.WriteString("(?i)")
+	}
+	if t.Start {
+		expr.WriteByte('^')
+	}
+	for _, tok := range w.tokens {
+		if tok.class == letter {
+			tok.text = regexp.QuoteMeta(tok.text)
+		}
+		expr.WriteString(tok.text)
+	}
+	if t.End {
+		expr.WriteByte('$')
+	}
+	t.Start, t.End = false, false
+	t.shape, _ = regexp.Compile(expr.String()) // without it the literal still serves
+	return t
+}

@@ -1,0 +1,112 @@
+package paths
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const cbmName = "codebase-memory-mcp"
+
+// The values of AUGMENT_GRAPH that are not the path of an executable.
+const (
+	Auto    = "auto"
+	Builtin = "builtin"
+)
+
+// ErrNoCBM says that CBM is in none of the usual places.
+var ErrNoCBM = errors.New(cbmName + " is not on PATH or in ~/.local/bin")
+
+// Graph returns AUGMENT_GRAPH: Auto, Builtin or the path of a CBM executable.
+func Graph() string {
+	value := strings.TrimSpace(os.Getenv("AUGMENT_GRAPH"))
+	switch {
+	case value == "" || strings.EqualFold(value, Auto):
+		return Auto
+	case strings.EqualFold(value, Builtin):
+		return Builtin
+	case strings.HasPrefix(value, "~/") && home() != "":
+		return filepath.Join(home(), value[2:])
+	}
+	return value
+}
+
+// CBM finds the executable that AUGMENT_GRAPH names, or else the pinned managed copy,
+// the one on PATH, the one in ~/.local/bin, or the managed copy.
+func CBM() (string, error) {
+	if named := Graph(); named != Auto && named != Builtin {
+		return namedCBM(named)
+	}
+	managed := ManagedCBM()
+	if !runnable(managed) {
+		managed = ""
+	} else if _, err := os.Stat(Pin()); err == nil {
+		return managed, nil
+	}
+	if path := OnPath(cbmName); path != "" {
+		return path, nil
+	}
+	if path := under(home(), ".local", "bin", executable(cbmName)); runnable(path) {
+		return path, nil
+	}
+	if managed == "" {
+		return "", ErrNoCBM
+	}
+	return managed, nil
+}
+
+func namedCBM(named string) (string, error) {
+	if filepath.Base(named) == named {
+		if path := OnPath(named); path != "" {
+			return path, nil
+		}
+	}
+	switch {
+	case !filepath.IsAbs(named):
+		return "", errors.New("AUGMENT_GRAPH is " + named + ", which is not auto, builtin or an absolute path")
+	case !runnable(named):
+		return "", errors.New("AUGMENT_GRAPH names " + named + ", which is not an executable file")
+	}
+	return named, nil
+}
+
+// Sibling finds augment or augment-hook beside the running executable, then on PATH.
+func Sibling(name string) (string, error) {
+	if self, err := os.Executable(); err == nil {
+		if path := filepath.Join(filepath.Dir(self), executable(name)); runnable(path) {
+			return path, nil
+		}
+	}
+	if path := OnPath(name); path != "" {
+		return path, nil
+	}
+	return "", errors.New(name + " is neither beside this program nor on PATH")
+}
+
+// OnPath finds a program on PATH, or returns "". It skips the entries that a repository
+// fills: relative ones, and the node_modules/.bin that package runners add.
+func OnPath(name string) string {
+	for dir := range strings.SplitSeq(os.Getenv("PATH"), string(os.PathListSeparator)) {
+		if strings.Contains(dir, "node_modules") {
+			continue
+		}
+		if path := under(dir, executable(name)); runnable(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func executable(name string) string {
+	if runtime.GOOS == "windows" && filepath.Ext(name) == "" {
+		return name + ".exe"
+	}
+	return name
+}
+
+func runnable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
+}
