@@ -39,7 +39,7 @@ function harmless<Args extends unknown[]>(hook: (...args: Args) => Promise<void>
 	return (...args) => hook(...args).catch(() => {});
 }
 
-export default async function graphside({ client, directory }: PluginInput): Promise<Hooks> {
+export async function graphside({ client, directory }: PluginInput): Promise<Hooks> {
 	async function tell(message: string): Promise<void> {
 		// `opencode run` has no screen for a toast.
 		if (process.argv.includes("run")) print("stderr", message);

@@ -51,16 +51,15 @@ export interface Dialect {
 /** Details that only repeat the content, for display. */
 const bulky = new Set(["displayContent", "fileMatches", "truncation", "summary"]);
 
-function slim(event: HostEvent, dialect: Dialect): object {
-	const { type, toolName, input, isError } = event;
+/** Keeps what the sidecar reads. Parts after the first are images, or other extensions' additions. */
+function slim({ type, toolName, input, isError, content, details }: HostEvent): object {
 	return {
 		type,
 		toolName,
 		input,
 		isError,
-		content: event.content?.filter((part) => part.type === "text"),
-		details: Object.fromEntries(Object.entries(fields(event.details)).filter(([name]) => !bulky.has(name))),
-		...(dialect.host === "pi" && { structuredContent: { exit_code: dialect.exitCode(event) } }),
+		content: [{ type: "text", text: content?.[0]?.text }],
+		details: Object.fromEntries(Object.entries(fields(details)).filter(([name]) => !bulky.has(name))),
 	};
 }
 
@@ -114,7 +113,7 @@ export function augment(api: ExtensionAPI, dialect: Dialect): void {
 
 	on("tool_result", async (event, ctx) => {
 		if (!event.content || !matters(event, dialect)) return undefined;
-		const { text } = await send(slim(event, dialect), ctx);
+		const { text } = await send(slim(event), ctx);
 		if (!text) return undefined;
 		// Left out, Pi would drop the structured result and OMP would clear the error flag.
 		return {
