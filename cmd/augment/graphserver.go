@@ -1,0 +1,32 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"graphside/internal/gograph"
+)
+
+func graphServerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "graph-server ROOT",
+		Short: "Serve the built-in Go graph of a directory over MCP",
+		Long: `Index the Go source below ROOT and answer MCP requests on standard input and
+output, until standard input ends. The sidecar starts one for each project.`,
+		Example: "  augment graph-server .",
+		Hidden:  true,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// A build is mostly short-lived syntax, so collecting less often makes it much faster.
+			debug.SetGCPercent(300)
+			debug.SetMemoryLimit(2 << 30)
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			return gograph.Serve(ctx, args[0], cmd.InOrStdin(), cmd.OutOrStdout())
+		},
+	}
+}

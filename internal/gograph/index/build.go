@@ -1,0 +1,71 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"go/token"
+	"go/types"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"graphside/internal/gograph/modules"
+	"graphside/internal/gograph/survey"
+)
+
+// Build indexes a tree, and reports its progress in words, from any goroutine.
+// Whatever is wrong with the source becomes a gap: only ctx makes it fail.
+func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, progress func(string)) (*Graph, error) {
+	progress(fmt.Sprintf("reading the imports of %d Go files", len(tree.Files)))
+	p := newPlanner(tree, toolchain)
+	units := p.plan(ctx)
+
+	c := &checker{fset: token.NewFileSet(), sizes: types.SizesFor("gc", toolchain.GOARCH)}
+	var done atomic.Int32
+	inOrder(ctx, units, func(u *unit) {
+		c.check(u)
+		progress(fmt.Sprintf("type-checked %d of %d packages", done.Add(1), len(units)))
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	progress("linking definitions")
+	g := assemble(tree, c.facts, p.gaps)
+	g.Inputs = p.inputs
+	return g, nil
+}
+
+// inOrder runs do on each unit after its imports, on all cores. The types of a
+// unit are released once its last importer is done.
+func inOrder(ctx context.Context, units []*unit, do func(*unit)) {
+	for _, u := range units {
+		u.done = make(chan struct{})
+		for _, dep := range u.imports {
+			dep.importers.Add(1)
+		}
+	}
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var wg sync.WaitGroup
+	for _, u := range units {
+		wg.Go(func() {
+			defer close(u.done)
+			for _, dep := range u.imports {
+				<-dep.done
+			}
+			cores <- struct{}{}
+			defer func() { <-cores }()
+			if ctx.Err() == nil {
+				do(u)
+			}
+			if u.importers.Load() == 0 {
+				u.types = nil
+			}
+			for _, dep := range u.imports {
+				if dep.importers.Add(-1) == 0 {
+					dep.types = nil
+				}
+			}
+		})
+	}
+	wg.Wait()
+}

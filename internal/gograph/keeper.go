@@ -1,0 +1,220 @@
+package gograph
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"graphside/internal/gograph/index"
+	"graphside/internal/gograph/modules"
+	"graphside/internal/gograph/survey"
+)
+
+const (
+	// A rebuild starts once the tree has been still for quiet, or has kept changing for patience.
+	quiet    = 250 * time.Millisecond
+	patience = 5 * time.Second
+	// Looking and rebuilding are each followed by a rest of this many times the CPU time
+	// they took. Together that is a tenth of a core.
+	lookRest    = 49
+	rebuildRest = 11.5
+	// A coverage call waits for its own look only if that can end this soon.
+	brief = 30 * time.Millisecond
+)
+
+// A snapshot is the graph of one moment.
+type snapshot struct {
+	*index.Graph
+	root       string
+	generation string
+	built      time.Time
+	// pending says that a newer one is due or being built.
+	pending bool
+}
+
+// A keeper builds the graph and follows edits. It has no timer and no watcher:
+// while nobody calls look, it sleeps.
+type keeper struct {
+	root   string
+	limits survey.Limits
+	wake   chan struct{}
+
+	mu   sync.Mutex
+	snap snapshot
+	// unavailable is why there is no snapshot to answer from.
+	unavailable *failure
+	// looked is closed when the next look to start has ended, which will take about lookTime.
+	looked   chan struct{}
+	lookTime time.Duration
+	nextLook time.Time
+
+	// Only run uses these.
+	toolchain   modules.Toolchain
+	nextRebuild time.Time
+}
+
+func newKeeper(root string, limits survey.Limits) *keeper {
+	k := &keeper{root: root, limits: limits, wake: make(chan struct{}, 1), looked: make(chan struct{})}
+	k.progress("looking for Go files")
+	return k
+}
+
+func (k *keeper) current() (snapshot, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.unavailable != nil {
+		return snapshot{}, k.unavailable
+	}
+	return k.snap, nil
+}
+
+// look has the tree checked for edits, and waits for the outcome where that is quick.
+func (k *keeper) look(ctx context.Context) {
+	k.mu.Lock()
+	looked := k.looked
+	quick := k.unavailable == nil && !k.snap.pending && max(0, time.Until(k.nextLook))+k.lookTime < brief
+	select {
+	case k.wake <- struct{}{}:
+	default:
+	}
+	k.mu.Unlock()
+	if quick {
+		select {
+		case <-looked:
+		case <-ctx.Done():
+		case <-time.After(2 * brief):
+		}
+	}
+}
+
+func (k *keeper) run(ctx context.Context) {
+	for {
+		k.refresh(ctx)
+		select {
+		case <-k.wake:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// refresh brings the graph up to date with the tree, if it is not.
+func (k *keeper) refresh(ctx context.Context) {
+	sleep(ctx, time.Until(k.nextLook))
+	tree, seen, err := k.survey(ctx)
+	if k.snap.Graph != nil && seen != k.snap.generation {
+		sleep(ctx, time.Until(k.nextRebuild))
+		for start, last := time.Now(), ""; err == nil && seen != last && time.Since(start) < patience; {
+			sleep(ctx, max(quiet, min(time.Until(k.nextLook), patience)))
+			last = seen
+			tree, seen, err = k.survey(ctx)
+		}
+	}
+	if err == nil && seen != k.snap.generation {
+		err = k.build(ctx, tree)
+	}
+	if err != nil && ctx.Err() == nil {
+		k.update(func() { k.snap, k.unavailable = snapshot{}, refusal(err) })
+	}
+}
+
+// survey returns the tree, and the generation that matches the snapshot's if nothing changed.
+func (k *keeper) survey(ctx context.Context) (tree *survey.Tree, seen string, err error) {
+	looked := k.looked
+	defer close(looked)
+	k.update(func() { k.looked = make(chan struct{}) })
+	if k.toolchain.GOROOT == "" {
+		toolchain, err := modules.FindToolchain(ctx, k.root)
+		if err != nil {
+			k.update(func() { k.nextLook = time.Now().Add(patience) })
+			return nil, "", err
+		}
+		k.toolchain = toolchain
+	}
+	start, startCPU := time.Now(), cpuTime()
+	if tree, err = survey.Walk(k.root, k.limits); err == nil {
+		inputs := map[string]survey.Stamp{}
+		if k.snap.Graph != nil {
+			for path := range k.snap.Inputs {
+				inputs[path] = survey.StampOf(path)
+			}
+		}
+		seen = generation(tree, k.toolchain, inputs)
+	}
+	k.update(func() {
+		k.snap.pending = seen != k.snap.generation
+		k.lookTime = time.Since(start)
+		// The process's CPU time includes calls answered meanwhile, so the clock bounds it.
+		k.nextLook = time.Now().Add(min(k.lookTime, cpuTime()-startCPU) * lookRest)
+	})
+	return tree, seen, cmp.Or(ctx.Err(), err)
+}
+
+func (k *keeper) build(ctx context.Context, tree *survey.Tree) error {
+	start := cpuTime()
+	g, err := index.Build(ctx, tree, k.toolchain, k.progress)
+	if err != nil {
+		return err
+	}
+	first := k.snap.Graph == nil
+	snap := snapshot{Graph: g, root: k.root, generation: generation(tree, k.toolchain, g.Inputs), built: time.Now()}
+	k.update(func() { k.snap, k.unavailable = snap, nil })
+	debug.FreeOSMemory()
+	// The first build earns no rest, so that the first edit shows soon.
+	if !first {
+		k.nextRebuild = time.Now().Add(time.Duration(float64(cpuTime()-start) * rebuildRest))
+	}
+	return nil
+}
+
+func (k *keeper) progress(words string) {
+	k.update(func() {
+		if k.snap.Graph == nil {
+			k.unavailable = &failure{Cause: words, Status: "indexing"}
+		}
+	})
+}
+
+func (k *keeper) update(change func()) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	change()
+}
+
+// generation is a digest of all that a graph is built from.
+func generation(tree *survey.Tree, toolchain modules.Toolchain, inputs map[string]survey.Stamp) string {
+	digest := sha256.New()
+	toolchain.Command = "" // Another link to the same installation changes nothing.
+	fmt.Fprintln(digest, version, tree.Digest, toolchain)
+	for _, path := range slices.Sorted(maps.Keys(inputs)) {
+		fmt.Fprintln(digest, path, inputs[path])
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:12])
+}
+
+func refusal(err error) *failure {
+	const useCBM = "index it with CBM (`augment cbm install`)"
+	f := &failure{Cause: err.Error(), Hint: "make the directory readable", Status: "refused"}
+	switch {
+	case errors.Is(err, survey.ErrTooLarge):
+		f.Hint = useCBM + ", or list what need not be indexed in .cbmignore"
+	case errors.Is(err, modules.ErrNoGo):
+		f.Hint = "put Go on PATH, outside the repository, and run `augment stop`; or " + useCBM
+	}
+	return f
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,51 @@
+package gograph
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"graphside/internal/gograph/modules"
+)
+
+// Root returns the workspace or module root that covers dir: the nearest module,
+// or the workspace that uses it. It runs nothing.
+func Root(dir string) (root string, ok bool) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", false
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	for ; ; dir = filepath.Dir(dir) {
+		switch {
+		case holds(dir, "go.work"):
+			return dir, true
+		case holds(dir, "go.mod"):
+			return workspaceOf(dir), true
+		case holds(dir, ".git"), dir == filepath.Dir(dir):
+			// A stray go.mod above a repository does not make that a Go module.
+			return "", false
+		}
+	}
+}
+
+// workspaceOf returns the nearest workspace if it uses module, and otherwise module.
+func workspaceOf(module string) string {
+	for dir := module; dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		if holds(dir, "go.work") {
+			if slices.Contains(modules.Members(dir), module) {
+				return dir
+			}
+			break
+		}
+	}
+	return module
+}
+
+func holds(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
