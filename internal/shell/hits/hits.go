@@ -1,0 +1,142 @@
+// Package hits reads what a search tool printed: which lines matched, in which files.
+package hits
+
+import (
+	"iter"
+	"path"
+	"strconv"
+	"strings"
+
+	"graphside/internal/lookup"
+)
+
+// Max is the most hits that one result keeps. The rest of the output is not read.
+const Max = 2000
+
+const (
+	maxName = 1024 // a longer prefix of a line is no file name
+	cutLine = 500  // no tool shortens a line to fewer bytes
+)
+
+// A List collects the hits of one result.
+type List []lookup.Hit
+
+// Add records a hit and reports whether there is room for another.
+// The text is dropped if the tool marked it as cut short.
+func (l *List) Add(file string, line int, text string) bool {
+	if len(*l) >= Max {
+		return false
+	}
+	if isCut(text) {
+		text = ""
+	}
+	if file != "" {
+		file = path.Clean(file)
+	}
+	*l = append(*l, lookup.Hit{File: file, Line: line, Text: text})
+	return len(*l) < Max
+}
+
+// Result returns the hits of an output. With none, it is nil unless the tool said
+// that it found nothing: an output that we cannot read is no proof of that.
+func (l List) Result(output string, foundNothing bool) *lookup.Result {
+	if len(l) == 0 && !foundNothing {
+		return nil
+	}
+	return &lookup.Result{Hits: l, Bytes: len(output)}
+}
+
+// Read returns the lookup for a read of file that showed size bytes.
+func Read(dir, file string, from, to, size int) lookup.Lookup {
+	file = path.Clean(file)
+	return lookup.Lookup{
+		Kind: lookup.Read, Dir: dir, Paths: []string{file}, From: max(from, 0), To: max(to, 0),
+		Result: &lookup.Result{Hits: []lookup.Hit{{File: file}}, Bytes: size},
+	}
+}
+
+func isCut(text string) bool {
+	return strings.HasPrefix(text, "[Omitted long ") || strings.HasSuffix(text, "... [truncated]") ||
+		strings.HasSuffix(text, "[... omitted end of long line]") || strings.HasSuffix(text, " more matches]") ||
+		len(text) >= cutLine && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…"))
+}
+
+// Lines yields the lines of text without their line ends.
+func Lines(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(text) {
+			if !yield(strings.TrimRight(line, "\r\n")) {
+				return
+			}
+		}
+	}
+}
+
+// Number splits a leading line number, and the separator that must follow it, from s.
+func Number(s string, separator byte) (n int, rest string, ok bool) {
+	i := 0
+	for i < len(s) && '0' <= s[i] && s[i] <= '9' {
+		i++
+	}
+	if i == 0 || i == len(s) || s[i] != separator {
+		return 0, s, false
+	}
+	n, err := strconv.Atoi(s[:i])
+	return n, s[i+1:], err == nil
+}
+
+// Plain removes the terminal's colour and hyperlink sequences from text.
+func Plain(text string) string {
+	if strings.IndexByte(text, 0x1b) < 0 {
+		return text
+	}
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "\x1b")
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		end := -1
+		switch {
+		case strings.HasPrefix(rest, "["):
+			end = strings.IndexFunc(rest[1:], func(r rune) bool { return r >= '@' || r < ' ' }) + 1
+		case strings.HasPrefix(rest, "]"):
+			if end = strings.IndexAny(rest, "\a\x1b"); end < 0 {
+				end = len(rest) - 1
+			} else if strings.HasPrefix(rest[end:], "\x1b\\") {
+				end++
+			}
+		}
+		text = rest[end+1:]
+	}
+}
+
+// isNote reports whether line is a remark by a tool or a harness and not output proper.
+func isNote(line string) bool {
+	if line == "" || line == "--" {
+		return true
+	}
+	if strings.HasPrefix(line, "Binary file ") || strings.Contains(line, `(found "\0" byte around offset`) {
+		return true
+	}
+	if strings.Contains(line, "truncated") {
+		// Codex cuts in mid-line, which joins the halves of two lines.
+		if strings.Contains(line, " truncated…") || strings.HasPrefix(line, "Warning: ") {
+			return true
+		}
+	}
+	switch line[0] {
+	case '[', '(':
+		return strings.Contains(line, " ") && strings.IndexByte("])", line[len(line)-1]) >= 0 && isRemark(line[1:])
+	case '.':
+		return strings.HasPrefix(line, "...")
+	}
+	return strings.HasPrefix(line, "Total output lines: ") || strings.HasPrefix(line, "Full output saved to: ")
+}
+
+// isRemark tells the words inside brackets from a path such as [id]/page.tsx:3:f(x).
+func isRemark(s string) bool {
+	word, _, _ := strings.Cut(s, " ")
+	return !strings.ContainsAny(word, "])")
+}

@@ -1,0 +1,131 @@
+// Package scope turns the paths, globs and file types that search tools take
+// into the doublestar patterns of a Lookup.
+package scope
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+const globChars = `*?[]{}\`
+
+// Literal returns the pattern that matches the path p alone.
+func Literal(p string) string {
+	return Escape(path.Clean(filepath.ToSlash(p)))
+}
+
+// Escape takes the meaning from the glob characters of s.
+func Escape(s string) string {
+	if !IsPattern(s) {
+		return s
+	}
+	var b strings.Builder
+	for i := range len(s) {
+		if strings.IndexByte(globChars, s[i]) >= 0 {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(s[i])
+	}
+	return b.String()
+}
+
+// IsPattern reports whether s holds a glob character.
+func IsPattern(s string) bool { return strings.ContainsAny(s, globChars) }
+
+// IsRoute reports whether a path segment is a web route's parameter, such as [id] or
+// [...slug].tsx. Tools that take a path or a glob find these on disk and leave them literal.
+func IsRoute(segment string) bool {
+	return strings.HasPrefix(segment, "[") && !strings.ContainsAny(segment, `*?{\`)
+}
+
+// Guess returns the pattern for an argument that may be a path or a glob.
+func Guess(p string) string {
+	p = path.Clean(filepath.ToSlash(p))
+	if !strings.Contains(p, "[") {
+		return p
+	}
+	segments := strings.Split(p, "/")
+	for i, s := range segments {
+		if IsRoute(s) {
+			segments[i] = Escape(s)
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// Under anchors glob at the pattern root.
+func Under(root, glob string) string {
+	if IsAbs(glob) {
+		return glob
+	}
+	return path.Join(root, glob)
+}
+
+// Anywhere is Under, but a glob with no slash matches at any depth, as in an ignore file.
+func Anywhere(root, glob string) string {
+	if !strings.Contains(glob, "/") {
+		glob = "**/" + glob
+	}
+	return Under(root, glob)
+}
+
+// IsAbs reports whether p is absolute, on this system or in a POSIX shell on it.
+func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || filepath.IsAbs(p) }
+
+// Resolve returns the path that p names from dir.
+func Resolve(dir, p string) string {
+	if IsAbs(p) {
+		return filepath.Clean(p)
+	}
+	return filepath.Join(dir, p)
+}
+
+// Local expands a leading ~ in p. It fails for what is no file here, such as a URL.
+func Local(p string) (string, bool) {
+	if strings.Contains(p, "://") {
+		return "", false
+	}
+	if p != "~" && !strings.HasPrefix(p, "~/") {
+		return p, true
+	}
+	home, err := os.UserHomeDir()
+	return filepath.ToSlash(home) + p[1:], err == nil
+}
+
+// Globs sorts ripgrep's globs, where a leading ! negates, into includes and excludes.
+// Those with a slash start from the pattern root.
+func Globs(root string, globs []string) (include, exclude []string) {
+	for _, g := range globs {
+		g, negated := strings.CutPrefix(g, "!")
+		if g = strings.TrimSuffix(g, "/"); g == "" {
+			continue
+		}
+		if strings.Contains(g, "/") {
+			g = Under(root, strings.TrimPrefix(g, "/"))
+		}
+		if negated {
+			exclude = append(exclude, g)
+		} else {
+			include = append(include, g)
+		}
+	}
+	return include, exclude
+}
+
+// Fold returns a glob that matches what glob does, in either letter case.
+func Fold(glob string) string {
+	var b strings.Builder
+	inClass := false
+	for i := range len(glob) {
+		c := glob[i]
+		inClass = c == '[' || inClass && c != ']'
+		if lower := c | 0x20; 'a' <= lower && lower <= 'z' && !inClass {
+			b.Write([]byte{'[', lower, lower &^ 0x20, ']'})
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
