@@ -1,0 +1,78 @@
+package install
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"regexp"
+)
+
+// pluginName is the name of our directory in a host, and of the OMP plugin.
+const pluginName = "graphside"
+
+// shim is the setup of the hosts that load TypeScript from a directory.
+type shim struct {
+	host string
+	// dir is where the host looks, and entry is the file that it finds there.
+	dir, entry string
+	exports    string
+}
+
+func (s shim) items(j *job, at site) ([]item, error) {
+	files, err := j.modules(pluginName, s.host+".ts")
+	if err != nil {
+		return nil, err
+	}
+	files[s.entry] = fmt.Appendf(nil, "// Written by `augment install %s`, which replaces any edit.\nexport %s;\n", s.host, s.exports)
+	root := filepath.Join(at.dir, s.dir)
+	return append(j.skill(at), bundle{root, filepath.Join(root, pluginName), files}), nil
+}
+
+func (s shim) inspect(at site) State {
+	root := filepath.Join(at.dir, s.dir)
+	state := State{File: filepath.Join(root, s.entry)}
+	if state.Registered = exists(state.File); !state.Registered {
+		return state
+	}
+	if module := filepath.Join(root, pluginName, s.host+".ts"); !exists(module) {
+		return state.with(module+" is missing", reinstall(s.host, at))
+	}
+	return state.withRecordedHook(filepath.Join(root, pluginName), reinstall(s.host, at))
+}
+
+var siblingImport = regexp.MustCompile(`(?:from|import) "\./([\w.-]+\.ts)"`)
+
+// modules returns the named extension modules, those that they import and the
+// location of our binaries, all under dir.
+func (j *job) modules(dir string, names ...string) (map[string][]byte, error) {
+	location, err := encode(j.binaries)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{path.Join(dir, binariesFile): location}
+	for ; len(names) > 0; names = names[1:] {
+		if files[path.Join(dir, names[0])] != nil {
+			continue
+		}
+		code, err := fs.ReadFile(j.Plugin, path.Join("extension", names[0]))
+		if err != nil {
+			return nil, err
+		}
+		files[path.Join(dir, names[0])] = code
+		for _, m := range siblingImport.FindAllSubmatch(code, -1) {
+			names = append(names, string(m[1]))
+		}
+	}
+	return files, nil
+}
+
+// withRecordedHook checks the binary that the modules in dir were told of, if any.
+func (s State) withRecordedHook(dir, fix string) State {
+	var b binaries
+	if json.Unmarshal(readThrough(filepath.Join(dir, binariesFile)), &b) == nil && !runnable(b.Hook) && !runnable("augment-hook") {
+		return s.with(gone(b.Hook), fix)
+	}
+	return s
+}
