@@ -26,10 +26,12 @@ func Compare(a, b Symbol) int {
 func IsDefinition(label, file string) bool {
 	switch label {
 	case "Function", "Method", "Class", "Struct", "Interface", "Enum", "Type", "Trait", "Variable":
-		return file != "" && file[0] != '<' && !dataFiles[strings.ToLower(path.Ext(file))]
+		return file != "" && file[0] != '<' && !isData(file)
 	}
 	return false
 }
+
+func isData(file string) bool { return dataFiles[strings.ToLower(path.Ext(file))] }
 
 // IsSource reports whether a file is in a programming language, so that its absence
 // from a graph is worth a word.

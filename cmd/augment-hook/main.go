@@ -1,0 +1,25 @@
+// Command augment-hook forwards one harness event to the sidecar and prints its reply.
+// It always exits 0, within its deadline, having printed a whole reply or nothing.
+package main
+
+import (
+	"io"
+	"os"
+
+	"graphside/internal/hook"
+)
+
+const usage = `usage: augment-hook HOST
+
+Reads one event of HOST (omp, pi, claude, codex, gemini or opencode) on standard input,
+and prints the reply, if any. "augment install" registers it, and "augment status" says
+why it was silent.
+`
+
+func main() {
+	if len(os.Args) < 2 || os.Args[1] == "" || os.Args[1][0] == '-' {
+		_, _ = io.WriteString(os.Stderr, usage)
+		return
+	}
+	hook.Run(os.Args[1])
+}

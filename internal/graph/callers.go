@@ -1,0 +1,97 @@
+package graph
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"graphside/internal/lookup"
+)
+
+// FindCallers finds the definitions that name stands for and, if there is just one, all
+// its callers within depth hops. A name is Name, Owner.Name or package.Name, and may
+// have FILE: or FILE:LINE: before it.
+func FindCallers(ctx context.Context, src Source, name string, depth int) (Findings, error) {
+	t := parseTarget(name)
+	f := Findings{Terms: []lookup.Term{{Text: t.name, Start: true, End: true}}}
+	const everyCandidate = 5000
+	m, err := src.Match(ctx, Filter{Terms: f.Terms, Limit: everyCandidate})
+	if err != nil {
+		return Findings{}, err
+	}
+	f.Symbols = t.narrow(m.Top)
+	f.Total = len(f.Symbols)
+	var files []string
+	for i := range f.Symbols {
+		s := &f.Symbols[i]
+		if s.Callers = nil; f.Total == 1 {
+			if s.Callers, err = src.Callers(ctx, *s, depth); err != nil {
+				return Findings{}, err
+			}
+		}
+		files = append(files, s.File)
+		for _, c := range s.Callers {
+			files = append(files, c.File)
+		}
+	}
+	slices.Sort(files)
+	gaps, err := src.Gaps(ctx, slices.Compact(files))
+	if err != nil {
+		return Findings{}, err
+	}
+	stale := markStale(f.Symbols, gaps)
+	f.Gaps = slices.DeleteFunc(gaps, func(g Gap) bool { return stale[g.File] && g.Kind != Stale })
+	return f, nil
+}
+
+type target struct {
+	file            string
+	line            int
+	qualifier, name string
+}
+
+// Go spells a method (*Store).Save.
+var qualifierSpellings = strings.NewReplacer("(", "", ")", "", "*", "")
+
+func parseTarget(text string) (t target) {
+	text = strings.ReplaceAll(text, "::", ".")
+	if i := strings.LastIndexByte(text, ':'); i >= 0 {
+		t.file, text = strings.TrimPrefix(text[:i], "./"), text[i+1:]
+		if j := strings.LastIndexByte(t.file, ':'); j >= 0 {
+			if line, err := strconv.Atoi(t.file[j+1:]); err == nil {
+				t.file, t.line = t.file[:j], line
+			}
+		}
+	}
+	parts := strings.Split(qualifierSpellings.Replace(text), ".")
+	if t.name = parts[len(parts)-1]; len(parts) > 1 {
+		t.qualifier = parts[len(parts)-2]
+	}
+	return t
+}
+
+func (t target) narrow(symbols []Symbol) []Symbol {
+	symbols = slices.DeleteFunc(symbols, func(s Symbol) bool {
+		return t.file != "" && !strings.HasSuffix("/"+s.File, "/"+t.file) || t.line > 0 && (t.line < s.Start || t.line > s.End)
+	})
+	// A whole path names one file, though longer paths may end the same way.
+	symbols = prefer(symbols, func(s Symbol) bool { return s.File == t.file })
+	if t.qualifier == "" {
+		return symbols
+	}
+	symbols = slices.DeleteFunc(symbols, func(s Symbol) bool {
+		stem, _, _ := strings.Cut(s.File[strings.LastIndexByte(s.File, '/')+1:], ".")
+		return s.Owner != t.qualifier && stem != t.qualifier && !strings.Contains("/"+s.File, "/"+t.qualifier+"/")
+	})
+	symbols = prefer(symbols, func(s Symbol) bool { return s.Owner == t.qualifier })
+	return prefer(symbols, func(s Symbol) bool { return s.Owner == "" })
+}
+
+// prefer keeps the symbols that are good, unless none is.
+func prefer(symbols []Symbol, good func(Symbol) bool) []Symbol {
+	if !slices.ContainsFunc(symbols, good) {
+		return symbols
+	}
+	return slices.DeleteFunc(symbols, func(s Symbol) bool { return !good(s) })
+}

@@ -1,0 +1,86 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"graphside/internal/lookup"
+)
+
+// Only a result's first files are checked for gaps, so that one call to a server covers them.
+const maxResultFiles = 100
+
+// checkFiles finds the gaps in the result's files, and marks the symbols and callers
+// whose files changed since they were indexed.
+func (f *Findings) checkFiles(ctx context.Context, src Source, q Question, inResult []string) error {
+	var files []string
+	reported := map[string]bool{}
+	add := func(file string, report bool) {
+		if _, known := reported[file]; !known {
+			files = append(files, file)
+			reported[file] = report
+		}
+	}
+	for _, file := range inResult {
+		if len(files) < maxResultFiles && (q.Kind == lookup.Read || !isData(file)) {
+			add(file, true)
+		}
+	}
+	for _, s := range f.Symbols {
+		add(s.File, true)
+	}
+	for _, s := range f.Symbols {
+		for _, c := range s.Callers {
+			add(c.File, false)
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	gaps, err := src.Gaps(ctx, files)
+	if err != nil {
+		return err
+	}
+
+	stale := markStale(f.Symbols, gaps)
+	for _, g := range gaps {
+		// What was recorded about a file before it changed may no longer be so.
+		if outdated := stale[g.File] && g.Kind != Stale; reported[g.File] && !outdated && q.concerns(&g) {
+			f.Gaps = append(f.Gaps, g)
+		}
+	}
+	return nil
+}
+
+func markStale(symbols []Symbol, gaps []Gap) map[string]bool {
+	stale := map[string]bool{}
+	for _, g := range gaps {
+		if g.Kind == Stale {
+			stale[g.File] = true
+		}
+	}
+	for i := range symbols {
+		s := &symbols[i]
+		s.Stale = stale[s.File]
+		for j := range s.Callers {
+			s.Callers[j].Stale = stale[s.Callers[j].File]
+		}
+	}
+	return stale
+}
+
+// concerns reports whether a gap bears on the lookup, and trims it to the lines read.
+func (q Question) concerns(g *Gap) bool {
+	switch {
+	case g.Kind == Stale:
+		return !isData(g.File)
+	case g.Kind == Excluded:
+		return q.Kind == lookup.Read || IsSource(g.File)
+	case q.Kind != lookup.Read || len(g.Ranges) == 0:
+		return true
+	}
+	g.Ranges = slices.DeleteFunc(slices.Clone(g.Ranges), func(r [2]int) bool {
+		return r[1] < q.From || q.To > 0 && r[0] > q.To
+	})
+	return len(g.Ranges) > 0
+}

@@ -1,0 +1,147 @@
+// Package hook is the whole of augment-hook. Its start is most of a hook's cost, so it
+// imports only light parts of the standard library and never looks inside the event.
+package hook
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"graphside/internal/config"
+	"graphside/internal/journal"
+	"graphside/internal/paths"
+	"graphside/internal/wire"
+)
+
+const (
+	maxReplyBytes = 64 << 10
+	// Whatever is still going on this long after the deadline is cut off.
+	grace = 20 * time.Millisecond
+)
+
+var errTooLarge = errors.New("the event is over 8 MiB")
+
+type hook struct {
+	wire.Hook
+	// sidecar is set once the event has been read and the wait is the sidecar's doing.
+	sidecar atomic.Pointer[sidecar]
+	ending  sync.Mutex
+}
+
+type sidecar struct {
+	wire.Address
+	augment string
+}
+
+// Run forwards standard input for a host, and exits 0.
+func Run(host string) {
+	h := &hook{Hook: wire.Hook{Host: strings.ToLower(host[:min(len(host), 16)]), Began: time.Now()}}
+	defer func() {
+		if recover() != nil {
+			h.fail(journal.Panicked, errors.New("augment-hook panicked"))
+		}
+	}()
+	settings, _ := config.Load() // status names the mistakes
+	h.Shadow, h.Deadline = settings.Mode == config.Shadow, settings.Deadline
+	if settings.Mode == config.Off {
+		time.AfterFunc(h.Deadline, exit)
+		_, _ = io.Copy(io.Discard, os.Stdin) // spare the harness a broken pipe
+		exit()
+	}
+	time.AfterFunc(h.Deadline, h.expire)
+
+	frame, err := readEvent(h.Append(make([]byte, wire.HeaderBytes, 16<<10)))
+	if errors.Is(err, errTooLarge) {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		h.fail(journal.TooLarge, err)
+	} else if err != nil {
+		h.fail(journal.BadEvent, err)
+	}
+	reply, err := h.exchange(wire.Seal(wire.Event, frame))
+	if err != nil {
+		h.fail(journal.NoSidecar, err)
+	}
+	h.ending.Lock()
+	// os.Stdout would turn a closed pipe into death by SIGPIPE.
+	for len(reply) > 0 {
+		n, err := syscall.Write(syscall.Stdout, reply)
+		if err != nil && !errors.Is(err, syscall.EINTR) {
+			break
+		}
+		reply = reply[max(n, 0):]
+	}
+	exit()
+}
+
+func readEvent(frame []byte) ([]byte, error) {
+	for limit := len(frame) + wire.MaxEventBytes; len(frame) <= limit; {
+		if len(frame) == cap(frame) {
+			frame = slices.Grow(frame, 3*len(frame))
+		}
+		n, err := os.Stdin.Read(frame[len(frame):cap(frame)])
+		frame = frame[:len(frame)+n]
+		if errors.Is(err, io.EOF) {
+			return frame, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return nil, errTooLarge
+}
+
+func (h *hook) exchange(frame []byte) ([]byte, error) {
+	augment, err := paths.Sibling("augment")
+	if err != nil {
+		return nil, err
+	}
+	s := &sidecar{wire.Find(augment), augment}
+	h.sidecar.Store(s)
+	conn, err := s.Connect(augment, h.Began.Add(h.Deadline))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.Write(frame); err != nil {
+		return nil, err
+	}
+	kind, reply, err := wire.Read(conn, maxReplyBytes)
+	if err != nil || kind != wire.Reply {
+		return nil, errors.New("the sidecar hung up without a reply")
+	}
+	return reply, nil
+}
+
+// expire runs at the deadline. A sidecar always answers before that, so a silent one may
+// be frozen: a new one is started, which takes over only if that is so.
+func (h *hook) expire() {
+	time.AfterFunc(grace, exit)
+	s := h.sidecar.Load()
+	if s == nil {
+		h.fail(journal.BadEvent, errors.New("the event did not end before the deadline"))
+	}
+	h.ending.Lock()
+	h.log(journal.Late, errors.New("the sidecar did not answer in time"))
+	_ = s.Revive(s.augment) // a later hook tries again
+	exit()
+}
+
+func (h *hook) fail(outcome string, cause error) {
+	h.ending.Lock()
+	h.log(outcome, cause)
+	exit()
+}
+
+func (h *hook) log(outcome string, cause error) {
+	if dir := paths.State(); os.MkdirAll(dir, 0o700) == nil && wire.Trusted(dir) == nil {
+		journal.Append(dir, journal.Entry{
+			Time: h.Began, Host: h.Host, Outcome: outcome, Micros: time.Since(h.Began).Microseconds(), Cause: cause.Error(),
+		})
+	}
+}
+
+func exit() { os.Exit(0) }

@@ -1,0 +1,29 @@
+// Package live answers from the graph server itself, one search at a time. It needs no
+// preparation and suits a graph of any size, but knows only the server's raw degrees.
+package live
+
+import (
+	"context"
+
+	"graphside/graphclient"
+	"graphside/internal/graph"
+)
+
+// A Source is one project on a server. It implements graph.Source.
+type Source struct {
+	Client  *graphclient.Client
+	Project string
+}
+
+// Gaps asks the server about each file.
+func (s Source) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	coverage, err := s.Client.Coverage(ctx, graphclient.CoverageRequest{Project: s.Project, Paths: files})
+	var gaps []graph.Gap
+	for _, p := range coverage.Paths {
+		gaps = append(gaps, graph.GapsOf(p)...)
+	}
+	return gaps, err
+}

@@ -1,0 +1,24 @@
+package wire
+
+import (
+	"io"
+	"net"
+	"syscall"
+)
+
+// Dial connects to a running sidecar. The connection has no timeouts.
+func (a Address) Dial() (io.ReadWriteCloser, error) { return net.Dial("unix", a.Socket()) }
+
+// Absent reports whether Dial failed because no sidecar is running, which Windows does
+// not tell from other failures.
+func Absent(err error) bool { return err != nil }
+
+// Trusted accepts any directory: the default one inherits the access list of the user's profile.
+func Trusted(string) error { return nil }
+
+func makePrivate(string) error { return nil }
+
+func detach() *syscall.SysProcAttr {
+	const detachedProcess = 0x00000008
+	return &syscall.SysProcAttr{CreationFlags: detachedProcess | syscall.CREATE_NEW_PROCESS_GROUP}
+}
