@@ -26,8 +26,8 @@ var (
 	powerShellQuotes = strings.NewReplacer(`'`, `''`, "’", "’’", "‘", "‘‘")
 	powerShellPlain  = strings.NewReplacer(`''`, `'`, "’’", "’", "‘‘", "‘")
 
-	shellLine      = regexp.MustCompile(`(?s)^\[ -x '(.*?)' \] && exec `)
-	powerShellLine = regexp.MustCompile(`(?s)^if \(Test-Path -LiteralPath '(.*?)'\) \{ `)
+	shellLine      = regexp.MustCompile(`^\[ -x '((?:[^']|'\\.')*)' \] && exec `)
+	powerShellLine = regexp.MustCompile(`^if \(Test-Path -LiteralPath '((?:[^']|'')*)'\) \{ `)
 	// plainLine is the registration that a user would write by hand.
 	plainLine = regexp.MustCompile(`^["']?((?:[^\s"'$;&|]*[/\\])?augment-hook(?:\.exe)?)["']? (\w+)$`)
 )

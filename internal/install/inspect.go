@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -190,8 +189,13 @@ func checkCodex(r registered) (problem, fix string) {
 	user, _ := userSite(codexSite)
 	config := readThrough(filepath.Join(user.dir, "config.toml"))
 	h := r.ours[firstFor(r.ours, "PostToolUse")]
-	if bytes.Contains(config, fmt.Appendf(nil, "hooks.json:post_tool_use:%s:%s", h.group, h.index)) {
-		return "", ""
+	target, _ := resolve(r.path)
+	for _, path := range []string{r.path, target} {
+		// TOML doubles the backslashes of a Windows path in some strings only.
+		key := fmt.Sprintf("%s:post_tool_use:%s:%s", path, h.group, h.index)
+		if strings.Contains(strings.ReplaceAll(string(config), `\\`, `\`), key) {
+			return "", ""
+		}
 	}
 	return "Codex skips a hook until you approve it", "start codex, enter /hooks and trust the augment-hook entries"
 }

@@ -65,6 +65,10 @@ func (d *Doc) load(text string) error {
 			d.text, d.root = text, nil
 			return nil
 		}
+		// The mask would misquote a character such as a curly quote.
+		if _, unmasked := hujson.Parse([]byte(strings.TrimPrefix(text, bom))); unmasked != nil && strings.Contains(err.Error(), "?") {
+			err = unmasked
+		}
 		return errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if root.Value.Kind() != '{' {
