@@ -27,7 +27,7 @@ func fromAugment(ctx context.Context, root string, constants []byte) (map[string
 		return nil, err
 	}
 	defer s.remove()
-	// augment embeds its own outputs, so a deleted one must not stop the build that restores it.
+	// A deleted output must not stop the build that restores it, as it would if it is embedded.
 	standIns := map[string][]byte{}
 	for _, path := range pathsOf(augmentOutputs) {
 		if _, err := os.Stat(filepath.Join(root, path)); err != nil {
