@@ -58,7 +58,10 @@ type keeper struct {
 
 	// Only run uses these.
 	toolchain   modules.Toolchain
+	attempted   bool
 	nextRebuild time.Time
+	// outgrown is the tree that ran out of memory, and is not tried again as it is.
+	outgrown [sha256.Size]byte
 }
 
 func newKeeper(root string, limits survey.Limits) *keeper {
@@ -110,7 +113,10 @@ func (k *keeper) run(ctx context.Context) {
 func (k *keeper) refresh(ctx context.Context) {
 	sleep(ctx, time.Until(k.nextLook))
 	tree, seen, err := k.survey(ctx)
-	if k.snap.Graph != nil && seen != k.snap.generation {
+	if err == nil && tree.Digest == k.outgrown {
+		return
+	}
+	if k.attempted && seen != k.snap.generation {
 		sleep(ctx, time.Until(k.nextRebuild))
 		for start, last := time.Now(), ""; err == nil && seen != last && time.Since(start) < patience; {
 			sleep(ctx, max(quiet, min(time.Until(k.nextLook), patience)))
@@ -160,18 +166,22 @@ func (k *keeper) survey(ctx context.Context) (tree *survey.Tree, seen string, er
 
 func (k *keeper) build(ctx context.Context, tree *survey.Tree) error {
 	start := cpuTime()
-	g, err := index.Build(ctx, tree, k.toolchain, k.progress)
+	defer func() {
+		debug.FreeOSMemory()
+		// The first build earns no rest, so that the first edit shows soon.
+		if k.attempted {
+			k.nextRebuild = time.Now().Add(time.Duration(float64(cpuTime()-start) * rebuildRest))
+		}
+		k.attempted = true
+	}()
+	g, err := index.Build(ctx, tree, k.toolchain, k.limits.Heap, k.progress)
 	if err != nil {
+		k.outgrown = tree.Digest
 		return err
 	}
-	first := k.snap.Graph == nil
+	k.outgrown = [sha256.Size]byte{}
 	snap := snapshot{Graph: g, root: k.root, generation: generation(tree, k.toolchain, g.Inputs), built: time.Now()}
 	k.update(func() { k.snap, k.unavailable = snap, nil })
-	debug.FreeOSMemory()
-	// The first build earns no rest, so that the first edit shows soon.
-	if !first {
-		k.nextRebuild = time.Now().Add(time.Duration(float64(cpuTime()-start) * rebuildRest))
-	}
 	return nil
 }
 

@@ -10,7 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -34,9 +34,13 @@ func Serve(ctx context.Context, root string, in io.Reader, out io.Writer) error 
 	}
 	k := newKeeper(root, survey.DefaultLimits)
 	ctx, stop := context.WithCancel(ctx)
-	var wg sync.WaitGroup
-	wg.Go(func() { k.run(ctx) })
-	defer wg.Wait()
+	ended, end := context.WithCancel(context.Background())
+	go func() {
+		defer end()
+		k.run(ctx)
+	}()
+	// The build gets a moment to clean up, but a type check cannot be interrupted.
+	defer sleep(ended, 300*time.Millisecond)
 	defer stop()
 	err = server.NewStdioServer(newServer(k)).Listen(ctx, in, out)
 	if errors.Is(err, context.Canceled) {

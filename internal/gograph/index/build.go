@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"runtime"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 
@@ -14,8 +15,11 @@ import (
 )
 
 // Build indexes a tree, and reports its progress in words, from any goroutine.
-// Whatever is wrong with the source becomes a gap: only ctx makes it fail.
-func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, progress func(string)) (*Graph, error) {
+// Whatever is wrong with the source becomes a gap. It fails only when ctx ends, or
+// with survey.ErrTooLarge when the live heap passes maxHeap bytes.
+func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, maxHeap uint64, progress func(string)) (*Graph, error) {
+	ctx, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
 	progress(fmt.Sprintf("reading the imports of %d Go files", len(tree.Files)))
 	p := newPlanner(tree, toolchain)
 	units := p.plan(ctx)
@@ -24,15 +28,25 @@ func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, 
 	var done atomic.Int32
 	inOrder(ctx, units, func(u *unit) {
 		c.check(u)
+		// The size of the tree says nothing of the size of its dependencies.
+		if liveHeap() > maxHeap {
+			abandon(fmt.Errorf("%w: its types and those of its dependencies take over %d MiB", survey.ErrTooLarge, maxHeap>>20))
+		}
 		progress(fmt.Sprintf("type-checked %d of %d packages", done.Add(1), len(units)))
 	})
-	if err := ctx.Err(); err != nil {
+	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
 	progress("linking definitions")
 	g := assemble(tree, c.facts, p.gaps)
 	g.Inputs = p.inputs
 	return g, nil
+}
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
 
 // inOrder runs do on each unit after its imports, on all cores. The types of a

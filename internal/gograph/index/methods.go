@@ -53,21 +53,22 @@ func (x *extractor) describe(funcs []*types.Func) []method {
 	methods := make([]method, len(funcs))
 	for i, fn := range funcs {
 		at, _ := x.siteOf(fn) // A method promoted from a dependency has none.
-		methods[i] = method{id: fn.Id(), signature: shapeOf(fn.Type(), maxShapeDepth), at: at}
+		budget := maxShapeSize
+		methods[i] = method{id: fn.Id(), signature: shapeOf(fn.Type(), &budget), at: at}
 	}
 	slices.SortFunc(methods, func(a, b method) int { return strings.Compare(a.id, b.id) })
 	return methods
 }
 
-// maxShapeDepth ends the descent into anonymous interfaces, which can be recursive.
-const maxShapeDepth = 6
+// maxShapeSize ends the descent into anonymous types, which can be recursive or vast.
+const maxShapeSize = 256
 
-func shapeOf(t types.Type, depth int) shape {
+func shapeOf(t types.Type, budget *int) shape {
 	var s shape
 	add := func(args ...types.Type) {
 		for _, arg := range args {
-			if depth > 0 {
-				s.args = append(s.args, shapeOf(arg, depth-1))
+			if *budget--; *budget >= 0 {
+				s.args = append(s.args, shapeOf(arg, budget))
 			}
 		}
 	}

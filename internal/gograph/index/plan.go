@@ -107,7 +107,11 @@ func (p *planner) planDirectory(dir string) {
 	scope, path := p.layout.Package(dir)
 	var plain, tested *unit
 	if len(d.files) > 0 {
-		plain = p.unit(path, d.files, p.resolveAll(scope, d.files)).records(d.files)
+		// Recording the very unit that importers get puts an import cycle among the gaps.
+		if plain = p.resolve(scope, path); plain == nil || plain.files[0].path != d.files[0].path {
+			plain = p.unit(path, d.files, p.resolveAll(scope, d.files))
+		}
+		plain.records(d.files)
 	}
 	if len(d.tests) > 0 {
 		all := slices.Concat(d.files, d.tests)

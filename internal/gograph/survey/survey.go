@@ -16,15 +16,16 @@ import (
 	"graphside/internal/ignore"
 )
 
-// Limits bound the trees that Walk accepts.
+// Limits bound the trees that are indexed.
 type Limits struct {
-	Files   int   // Go files
-	Bytes   int64 // of Go source
-	Entries int   // files and directories of any kind, outside those left out
+	Files   int    // Go files
+	Bytes   int64  // of Go source
+	Entries int    // files and directories of any kind, outside those left out
+	Heap    uint64 // bytes in use during a build, which Walk cannot foresee
 }
 
 // DefaultLimits is about twice the size of Go's own src directory.
-var DefaultLimits = Limits{Files: 20_000, Bytes: 192 << 20, Entries: 500_000}
+var DefaultLimits = Limits{Files: 20_000, Bytes: 192 << 20, Entries: 500_000, Heap: 3 << 30}
 
 // ErrTooLarge reports a tree beyond its Limits.
 var ErrTooLarge = errors.New("too large for the built-in graph")
