@@ -24,12 +24,13 @@ export interface Outcome {
 }
 
 const maxOutput = 1 << 20;
-const maxEnvFile = 1 << 20;
 
 /** The hook keeps its own deadline. This much later it is taken to be wedged. */
 const graceMs = 1000;
 const defaultDeadlineMs = 300;
-const longestTimerMs = 2 ** 31 - 1;
+
+/** A deadline is at most a minute, and OMP reports a handler that takes 30 s as an error. */
+const longestWaitMs = { omp: 29_000, pi: 61_000, opencode: 61_000 };
 
 /** Returns what `work` returns, or undefined if it throws. */
 export function attempt<T>(work: () => T): T | undefined {
@@ -50,19 +51,18 @@ export function print(stream: "stdout" | "stderr", line: string): void {
 	attempt(() => writeFileSync(stream === "stdout" ? 1 : 2, `${line}\n`));
 }
 
-/** Names the variables that a directory's .env files set. It may name too many. */
+/** Reads a regular file, if there is one. Secret managers put named pipes in place of files, and reading one can block. */
+function readText(file: string): string {
+	const isFile = attempt(() => statSync(file, { throwIfNoEntry: false })?.isFile());
+	return (isFile && attempt(() => readFileSync(file, "utf8"))) || "";
+}
+
+/** Names the variables that a directory's .env files set. When in doubt it names too many. */
 function dotenvNames(dir: string): string[] {
 	return (attempt(() => readdirSync(dir)) ?? [])
-		.filter((name) => /^\.env(\.local|\.(development|production|test)(\.local)?)?$/i.test(name))
-		.flatMap((name) => {
-			const file = join(dir, name);
-			const info = attempt(() => statSync(file));
-			// Secret managers put a named pipe here, and reading one can block.
-			if (!info?.isFile()) return [];
-			if (info.size > maxEnvFile) return Object.keys(process.env);
-			const text = attempt(() => readFileSync(file, "utf8")) ?? "";
-			return text.replace(/^[ \t]*#.*/gm, "").match(/\b\w+(?=\s*[=:])/g) ?? [];
-		});
+		.filter((name) => /^\.env(\.(development|production|test))?(\.local)?$/i.test(name))
+		.map((name) => readText(join(dir, name)).replace(/^[ \t]*#.*/gm, ""))
+		.flatMap((text) => text.match(/\b\w+(?=\s*[=:])/g) ?? []);
 }
 
 // Bun and OMP add the repository's .env files to the environment, where a name
@@ -80,13 +80,14 @@ function environment(): NodeJS.ProcessEnv {
 
 function recorded(binary: Binary): unknown {
 	const file = fileURLToPath(new URL("installed.json", import.meta.url));
-	const record = fields(JSON.parse(readFileSync(file, "utf8").trim()));
+	const record = fields(JSON.parse(readText(file).trim() || "{}"));
 	return record.version === 1 ? record[binary === "augment" ? "augment" : "hook"] : undefined;
 }
 
 function isExecutable(path: string): boolean {
+	if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
 	accessSync(path, constants.X_OK);
-	return statSync(path).isFile();
+	return true;
 }
 
 /**
@@ -121,10 +122,7 @@ export function run(
 	return new Promise<Outcome>((resolve) => {
 		const child = spawn(path, args, { cwd: options.cwd, env: environment(), windowsHide: true });
 		const output = { stdout: "", stderr: "" };
-		const timer = setTimeout(
-			() => abandon(`no answer within ${options.limitMs / 1000} s`),
-			Math.min(options.limitMs, longestTimerMs),
-		);
+		const timer = setTimeout(() => abandon(`no answer within ${options.limitMs / 1000} s`), options.limitMs);
 
 		function abandon(failure: string): void {
 			clearTimeout(timer);
@@ -158,23 +156,35 @@ const unitMs: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1
 /** Reads a Go duration in milliseconds. Smaller units and mistakes count as nothing. */
 function milliseconds(duration: string): number {
 	let total = 0;
-	for (const [, amount, unit] of duration.matchAll(/(\d+\.?\d*|\.\d+)(ms|h|m|s)/g)) {
-		total += Number(amount) * (unitMs[unit ?? ""] ?? 0);
+	for (const [, amount, unit] of duration.toLowerCase().matchAll(/([\d.]{1,20}) *(ms|h|m|s)/g)) {
+		total += (Number(amount) || 0) * (unitMs[unit ?? ""] ?? 0);
 	}
 	return total;
 }
 
-function deadlineMs(): number {
-	return Math.max(defaultDeadlineMs, milliseconds(environment().AUGMENT_DEADLINE ?? ""));
+/** The file that internal/paths calls Config. */
+function configFile(env: NodeJS.ProcessEnv): string {
+	const chosen = process.platform === "win32" ? env.APPDATA : env.XDG_CONFIG_HOME;
+	return join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), ".config"), "graphside", "config");
+}
+
+/** Returns the longest deadline that the hook may be keeping. The hook is the judge of which one holds. */
+function deadlineMs(env: NodeJS.ProcessEnv): number {
+	// Without its zero bytes, UTF-16 reads well enough.
+	const config = readText(configFile(env)).replaceAll("\0", "");
+	const lines = config.match(/^[^#\w\r\n]*deadline\b[^#\r\n]*/gim) ?? [];
+	return Math.max(defaultDeadlineMs, ...[env.AUGMENT_DEADLINE ?? "", ...lines].map(milliseconds));
 }
 
 /** Sends one event through augment-hook. Any fault is an empty reply. */
-export async function ask(host: "omp" | "pi" | "opencode", payload: unknown): Promise<Reply> {
+export async function ask(host: keyof typeof longestWaitMs, payload: unknown): Promise<Reply> {
 	try {
-		if (environment().AUGMENT_MODE === "off") return {};
+		const env = environment();
+		if (env.AUGMENT_MODE?.toLowerCase() === "off") return {};
 		const hook = locate("augment-hook");
 		if (!hook) return { notice: missing("augment-hook") };
-		const outcome = await run(hook, [host], { input: JSON.stringify(payload), limitMs: deadlineMs() + graceMs });
+		const limitMs = Math.min(deadlineMs(env) + graceMs, longestWaitMs[host]);
+		const outcome = await run(hook, [host], { input: JSON.stringify(payload), limitMs });
 		if (outcome.status !== 0 || outcome.stdout === "") return {};
 		const { text, notice } = fields(JSON.parse(outcome.stdout));
 		return {
