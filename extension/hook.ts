@@ -2,12 +2,14 @@
 // process, so nothing here throws, rejects or outlives its time limit.
 
 import { spawn } from "node:child_process";
-import { accessSync, constants, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { attempt, fields, readText } from "./safe.ts";
+import { deadlineMs, environment } from "./settings.ts";
 
-export type Binary = "augment" | "augment-hook";
+type Binary = "augment" | "augment-hook";
 
 /** What augment-hook answered: `text` is for the model, `notice` for the user alone. */
 export interface Reply {
@@ -16,7 +18,7 @@ export interface Reply {
 }
 
 /** How a run ended. `failure` is set when there is no exit status, and says why. */
-export interface Outcome {
+interface Outcome {
 	stdout: string;
 	stderr: string;
 	status?: number;
@@ -27,56 +29,9 @@ const maxOutput = 1 << 20;
 
 /** The hook keeps its own deadline. This much later it is taken to be wedged. */
 const graceMs = 1000;
-const defaultDeadlineMs = 300;
 
 /** A deadline is at most a minute, and OMP reports a handler that takes 30 s as an error. */
 const longestWaitMs = { omp: 29_000, pi: 61_000, opencode: 61_000 };
-
-/** Returns what `work` returns, or undefined if it throws. */
-export function attempt<T>(work: () => T): T | undefined {
-	try {
-		return work();
-	} catch {
-		return undefined;
-	}
-}
-
-/** Returns the fields of a JSON object, and no fields for anything else. */
-export function fields(value: unknown): Record<string, unknown> {
-	return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
-}
-
-/** Writes a line synchronously, because a stream reports a closed pipe later, as a fatal event. */
-export function print(stream: "stdout" | "stderr", line: string): void {
-	attempt(() => writeFileSync(stream === "stdout" ? 1 : 2, `${line}\n`));
-}
-
-/** Reads a regular file, if there is one. Secret managers put named pipes in place of files, and reading one can block. */
-function readText(file: string): string {
-	const isFile = attempt(() => statSync(file, { throwIfNoEntry: false })?.isFile());
-	return (isFile && attempt(() => readFileSync(file, "utf8"))) || "";
-}
-
-/** Names the variables that a directory's .env files set. When in doubt it names too many. */
-function dotenvNames(dir: string): string[] {
-	return (attempt(() => readdirSync(dir)) ?? [])
-		.filter((name) => /^\.env(\.(development|production|test))?(\.local)?$/i.test(name))
-		.map((name) => readText(join(dir, name)).replace(/^[ \t]*#.*/gm, ""))
-		.flatMap((text) => text.match(/\b\w+(?=\s*[=:])/g) ?? []);
-}
-
-// Bun and OMP add the repository's .env files to the environment, where a name
-// such as AUGMENT_GRAPH would choose an executable. The files never replace a
-// variable that is set, as PATH and HOME always are.
-const fromRepository = new Set(
-	(process.versions.bun ? [attempt(() => process.cwd()), process.env.PWD] : [])
-		.flatMap((dir) => (dir && dir !== attempt(homedir) ? dotenvNames(dir) : []))
-		.filter((name) => !/^(PATH|HOME|USERPROFILE|SYSTEMROOT)$/i.test(name)),
-);
-
-function environment(): NodeJS.ProcessEnv {
-	return Object.fromEntries(Object.entries(process.env).filter(([name]) => !fromRepository.has(name)));
-}
 
 function recorded(binary: Binary): unknown {
 	const file = fileURLToPath(new URL("installed.json", import.meta.url));
@@ -151,31 +106,6 @@ export function run(
 	}).catch((error: unknown) => ({ stdout: "", stderr: "", failure: String(error) }));
 }
 
-const unitMs: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
-
-/** Reads a Go duration in milliseconds. Smaller units and mistakes count as nothing. */
-function milliseconds(duration: string): number {
-	let total = 0;
-	for (const [, amount, unit] of duration.toLowerCase().matchAll(/([\d.]{1,20}) *(ms|h|m|s)/g)) {
-		total += (Number(amount) || 0) * (unitMs[unit ?? ""] ?? 0);
-	}
-	return total;
-}
-
-/** The file that internal/paths calls Config. */
-function configFile(env: NodeJS.ProcessEnv): string {
-	const chosen = process.platform === "win32" ? env.APPDATA : env.XDG_CONFIG_HOME;
-	return join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), ".config"), "graphside", "config");
-}
-
-/** Returns the longest deadline that the hook may be keeping. The hook is the judge of which one holds. */
-function deadlineMs(env: NodeJS.ProcessEnv): number {
-	// Without its zero bytes, UTF-16 reads well enough.
-	const config = readText(configFile(env)).replaceAll("\0", "");
-	const lines = config.match(/^[^#\w\r\n]*deadline\b[^#\r\n]*/gim) ?? [];
-	return Math.max(defaultDeadlineMs, ...[env.AUGMENT_DEADLINE ?? "", ...lines].map(milliseconds));
-}
-
 /** Sends one event through augment-hook. Any fault is an empty reply. */
 export async function ask(host: keyof typeof longestWaitMs, payload: unknown): Promise<Reply> {
 	try {
@@ -194,15 +124,4 @@ export async function ask(host: keyof typeof longestWaitMs, payload: unknown): P
 	} catch {
 		return {};
 	}
-}
-
-/** Reports whether this is the process's first sight of `key`. A harness may load this module once per subagent. */
-export function isFirst(key: string): boolean {
-	const shared = globalThis as { [seen: symbol]: Set<string> | undefined };
-	const slot = Symbol.for("graphside.seen");
-	const seen = shared[slot] ?? new Set();
-	shared[slot] = seen;
-	const first = !seen.has(key);
-	seen.add(key);
-	return first;
 }

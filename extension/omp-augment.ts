@@ -1,6 +1,6 @@
 // The OMP plugin's `augment` feature: graph context under searches and reads.
 
-import { fields } from "./hook.ts";
+import { fields } from "./safe.ts";
 import { augment, type ExtensionAPI } from "./session.ts";
 
 export default function graphsideAugment(api: ExtensionAPI): void {

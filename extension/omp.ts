@@ -1,6 +1,7 @@
 // The OMP plugin's base extension: the /cbm command.
 
-import { attempt, locate, missing, print, run } from "./hook.ts";
+import { locate, missing, run } from "./hook.ts";
+import { attempt, print } from "./safe.ts";
 import type { Context } from "./session.ts";
 
 interface Completion {

@@ -1,7 +1,8 @@
 // The OpenCode plugin: graph context under searches and reads. OpenCode calls
 // every export as a plugin, so this file has one.
 
-import { ask, fields, isFirst, print } from "./hook.ts";
+import { ask } from "./hook.ts";
+import { fields, isFirst, print } from "./safe.ts";
 
 interface PluginInput {
 	directory: string;

@@ -1,6 +1,6 @@
 // The Pi extension: graph context under searches and reads.
 
-import { fields } from "./hook.ts";
+import { fields } from "./safe.ts";
 import { augment, type ExtensionAPI } from "./session.ts";
 
 export default function graphside(api: ExtensionAPI): void {

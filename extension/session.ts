@@ -1,6 +1,7 @@
 // Augmentation for OMP and Pi, whose extension APIs have one ancestor.
 
-import { ask, attempt, fields, isFirst, print, type Reply } from "./hook.ts";
+import { ask, type Reply } from "./hook.ts";
+import { attempt, fields, isFirst, print } from "./safe.ts";
 
 /** The part of a handler's context that graphside uses. */
 export interface Context {
