@@ -1,0 +1,198 @@
+// Package evidence decides which definitions really refer to which.
+//
+// A graph that links by name joins every ".length" to one method called length. The source
+// tells more: what a file imports, what stands before the dot, which names are local. A Reader
+// resolves each mention of a defined name as far as the source allows, and weighs the graph's
+// edges where it does not.
+package evidence
+
+import (
+	"path"
+	"strings"
+
+	"graphside/internal/graph"
+)
+
+// A Def is a node of the graph, or a declaration that the graph lacks.
+type Def struct {
+	Name, Owner string
+	// Label is the graph's, and empty for a declaration that only the source has.
+	Label            string
+	File, Start, End int32
+}
+
+// An Edge is the graph's claim that one Def refers to another.
+type Edge struct {
+	From, To, Line int32
+	Type           EdgeType
+	// Confidence is a call's, in percent.
+	Confidence uint8
+	// Typed says that the graph resolved a call by types and not by its name.
+	Typed bool
+}
+
+// EdgeType is the sort of reference that an Edge claims.
+type EdgeType uint8
+
+// The sorts of Edge.
+const (
+	Usage     EdgeType = iota // the name occurs
+	Calls                     // it is called
+	Reference                 // it is passed as a function, inherited or implemented
+)
+
+// A Link is a reference that the evidence supports. There is one for each pair of Defs.
+type Link struct {
+	From, To, Line int32
+	Kind           Kind
+}
+
+// Kind says what a Link is, as a set of bits.
+type Kind uint8
+
+// The bits of a Kind.
+const (
+	Counts Kind = 1 << iota // it adds to the degree
+	Call                    // From is listed as a caller
+	Sure                    // and without doubt
+
+	use          = Counts
+	possibleCall = Call
+	likelyCall   = Call | Counts
+	sureCall     = Call | Counts | Sure
+)
+
+// unknown stands for a Def that the source does not settle.
+const unknown = -1
+
+// A mention is an occurrence of a defined name that may refer to a Def.
+type mention struct {
+	from, to, line int32
+	// name is the first Def of that name.
+	name int32
+	call bool
+	// member says that a dot precedes the name.
+	member bool
+	// dynamic says that the receiver is an interface, so that any implementation may run.
+	dynamic bool
+}
+
+// A Reading is what one file's source says. The zero value says nothing.
+type Reading struct {
+	// Minified says that the file is a build product, whose names mean nothing.
+	Minified bool
+	read     bool
+	mentions []mention
+}
+
+// A Reader reads the files of one project. It is not safe for concurrent use.
+type Reader struct {
+	source func(file string) []byte
+	files  []string
+	defs   []Def
+	inFile [][]int32
+	named  map[string][]int32
+
+	golang  *goProgram
+	modules *modules
+}
+
+// NewReader takes the project's files, sorted, and the Defs in them, which it does not change.
+// source returns a file's content, or nil.
+func NewReader(source func(file string) []byte, files []string, defs []Def) *Reader {
+	r := &Reader{
+		source: source, files: files, defs: defs[:len(defs):len(defs)],
+		inFile: make([][]int32, len(files)),
+		named:  make(map[string][]int32, len(defs)),
+	}
+	for i, d := range defs {
+		r.inFile[d.File] = append(r.inFile[d.File], int32(i))
+		if graph.IsDefinition(d.Label, files[d.File]) {
+			r.named[d.Name] = append(r.named[d.Name], int32(i))
+		}
+	}
+	r.golang, r.modules = newGoProgram(r), newModules(r)
+	return r
+}
+
+// Defs returns the Defs given, followed by the declarations found so far that the graph lacks.
+func (r *Reader) Defs() []Def { return r.defs }
+
+// Read resolves the mentions in a file, which must be as it was when it was indexed.
+func (r *Reader) Read(file int32, src []byte) Reading {
+	lang := languageOf(r.files[file])
+	switch {
+	case lang == nil || src == nil:
+		return Reading{}
+	case lang == golang:
+		return r.golang.read(file, src)
+	case isMinified(r.files[file], src):
+		return Reading{Minified: true, read: true}
+	}
+	return Reading{read: true, mentions: distinct(r.modules.read(file, src))}
+}
+
+// Done frees what only Read needs. Weigh may still be called.
+func (r *Reader) Done() { r.golang, r.modules = nil, nil }
+
+// distinct keeps the first of the mentions that differ only in their line.
+func distinct(all []mention) []mention {
+	seen := make(map[mention]bool, len(all)/2)
+	var kept []mention
+	for _, m := range all {
+		key := m
+		key.line = 0
+		if !seen[key] {
+			seen[key] = true
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// topLevel returns the Def that stands for the code outside a file's definitions.
+func (r *Reader) topLevel(file int32) int32 {
+	for _, id := range r.inFile[file] {
+		if r.defs[id].Label == "File" {
+			return id
+		}
+	}
+	return r.hidden(Def{Name: path.Base(r.files[file]), File: file})
+}
+
+// hidden returns the Def of a declaration that the graph lacks, adding it at first sight.
+func (r *Reader) hidden(d Def) int32 {
+	for _, id := range r.inFile[d.File] {
+		if r.defs[id] == d {
+			return id
+		}
+	}
+	id := int32(len(r.defs))
+	r.defs = append(r.defs, d)
+	r.inFile[d.File] = append(r.inFile[d.File], id)
+	return id
+}
+
+func isType(label string) bool {
+	switch label {
+	case "Class", "Struct", "Interface", "Enum", "Type", "Trait":
+		return true
+	}
+	return false
+}
+
+// isMinified goes by the name, or else by lines too long for a person to have written.
+func isMinified(file string, src []byte) bool {
+	if strings.Contains(path.Base(file), ".min.") {
+		return true
+	}
+	const longLine = 1000
+	long := 0
+	for line := range strings.Lines(string(src)) {
+		// Long data, such as base64, has few statements.
+		if len(line) > longLine && strings.Count(line, ";")+strings.Count(line, "(") > len(line)/100 {
+			long += len(line)
+		}
+	}
+	return long > len(src)/2
+}

@@ -1,0 +1,174 @@
+package mirror
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"slices"
+	"unsafe"
+)
+
+// A cache file is magic, version and then sections, each with its length and its checksum.
+// They hold memory as it is, so that opening one is little more than reading it. Numbers are
+// in the machine's byte order, and another machine takes the version for an unknown one.
+const (
+	magic = "graphside mirror"
+	// version also changes with the rules of ranking, whose results are stored.
+	version = 1
+)
+
+var (
+	errDamaged = errors.New("it is damaged")
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+)
+
+// A section is an array without pointers, seen as bytes.
+type section struct {
+	bytes func() []byte
+	// make allocates the array for a number of bytes, and returns them.
+	make func(n int) []byte
+}
+
+func arraySection[T any](array *[]T) section {
+	size := int(unsafe.Sizeof(*new(T)))
+	view := func() []byte {
+		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(*array))), len(*array)*size)
+	}
+	return section{view, func(n int) []byte {
+		*array = make([]T, n/size)
+		return view()
+	}}
+}
+
+func textSection(text *string) section {
+	view := func() []byte { return unsafe.Slice(unsafe.StringData(*text), len(*text)) }
+	return section{view, func(n int) []byte {
+		// The bytes are filled in before anyone sees the string.
+		b := make([]byte, n)
+		*text = unsafe.String(unsafe.SliceData(b), n)
+		return b
+	}}
+}
+
+func (m *Mirror) sections() []section {
+	return []section{
+		textSection(&m.names.text), arraySection(&m.names.ends), textSection(&m.paths.text), arraySection(&m.paths.ends),
+		arraySection(&m.files), arraySection(&m.nodes), arraySection(&m.calls), arraySection(&m.suffixes), arraySection(&m.edges),
+	}
+}
+
+// encode writes the project first, so that a listing need read no further.
+func (m *Mirror) encode(w io.Writer) error {
+	project, err := json.Marshal(m.Of)
+	rest, restErr := json.Marshal(m.about)
+	if err := errors.Join(err, restErr); err != nil {
+		return err
+	}
+	parts := [][]byte{binary.NativeEndian.AppendUint32([]byte(magic), version)}
+	for _, s := range append([]section{arraySection(&project), arraySection(&rest)}, m.sections()...) {
+		body := s.bytes()
+		head := binary.NativeEndian.AppendUint32(nil, uint32(len(body)))
+		parts = append(parts, binary.NativeEndian.AppendUint32(head, crc32.Checksum(body, castagnoli)), body)
+	}
+	for _, part := range parts {
+		if _, err := w.Write(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A decoder never allocates more than is left of its file.
+type decoder struct{ io.LimitedReader }
+
+func (d *decoder) section(s section) error {
+	var head [8]byte
+	if _, err := io.ReadFull(d, head[:]); err != nil {
+		return errDamaged
+	}
+	n := int64(binary.NativeEndian.Uint32(head[:]))
+	if n > d.N {
+		return errDamaged
+	}
+	body := s.make(int(n))
+	if _, err := io.ReadFull(d, body); err != nil || int64(len(body)) != n || crc32.Checksum(body, castagnoli) != binary.NativeEndian.Uint32(head[4:]) {
+		return errDamaged
+	}
+	return nil
+}
+
+func (d *decoder) json(v any) error {
+	var text []byte
+	if d.section(arraySection(&text)) != nil || json.Unmarshal(text, v) != nil {
+		return errDamaged
+	}
+	return nil
+}
+
+func (d *decoder) project() (p Project, err error) {
+	head := make([]byte, len(magic)+4)
+	if _, err := io.ReadFull(d, head); err != nil || !bytes.HasPrefix(head, []byte(magic)) {
+		return p, errDamaged
+	}
+	if v := binary.NativeEndian.Uint32(head[len(magic):]); v != version {
+		return p, fmt.Errorf("it has version %d, not %d", v, version)
+	}
+	return p, d.json(&p)
+}
+
+func (d *decoder) mirror() (*Mirror, error) {
+	p, err := d.project()
+	if err != nil {
+		return nil, err
+	}
+	m := &Mirror{}
+	err = d.json(&m.about)
+	for _, s := range m.sections() {
+		if err == nil {
+			err = d.section(s)
+		}
+	}
+	if err != nil || d.N != 0 || m.Of != p || !m.inBounds() {
+		return nil, errDamaged
+	}
+	m.derive()
+	return m, nil
+}
+
+// inBounds checks every number that is used as an index, since a checksum is easily forged.
+func (m *Mirror) inBounds() bool {
+	if !m.names.inBounds() || !m.paths.inBounds() || len(m.files) != len(m.paths.ends) || m.Listed < 0 || m.Listed > len(m.nodes) {
+		return false
+	}
+	var loaded int64
+	for _, f := range m.files {
+		loaded += int64(f.count)
+	}
+	names, end := uint32(len(m.names.ends)), uint32(0)
+	for _, n := range m.nodes {
+		if n.name >= names || n.owner >= names || n.label >= uint32(len(m.Labels)) || n.file >= uint32(len(m.files)) || n.callsEnd < end {
+			return false
+		}
+		end = n.callsEnd
+	}
+	for _, e := range m.edges {
+		if e.From < 0 || e.To < elsewhere || int64(max(e.From, e.To)) >= loaded {
+			return false
+		}
+	}
+	lengths := make([]uint16, m.Listed)
+	for id := range lengths {
+		lengths[id] = uint16(min(len(m.name(uint32(id))), maxSuffixed))
+	}
+	return loaded <= maxNodes && end <= uint32(len(m.calls)) &&
+		!slices.ContainsFunc(m.calls, func(c call) bool { return c.from >= uint32(len(m.nodes)) }) &&
+		!slices.ContainsFunc(m.suffixes, func(s suffix) bool { return int(s.node()) >= m.Listed || s.offset() >= int(lengths[s.node()]) })
+}
+
+func (t *table) inBounds() bool {
+	return slices.IsSorted(t.ends) && (len(t.ends) == 0 || t.ends[len(t.ends)-1] <= uint32(len(t.text)))
+}

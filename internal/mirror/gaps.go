@@ -1,0 +1,97 @@
+package mirror
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"graphside/graphclient"
+	"graphside/internal/gograph/survey"
+	"graphside/internal/graph"
+)
+
+// The server's words for a file's freshness, and for a directory that it did not enter.
+const (
+	changed     = "metadata_changed"
+	untracked   = "not_tracked"
+	missing     = "missing"
+	excludedDir = "not_indexed_dir"
+)
+
+// A stamp is what the server compares to tell that a file has changed.
+type stamp struct{ size, modified int64 }
+
+var absent = stamp{size: -1}
+
+func stampOf(info fs.FileInfo, err error) stamp {
+	if err != nil {
+		return absent
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}
+}
+
+func (p Project) abs(file string) string { return filepath.Join(p.Root, filepath.FromSlash(file)) }
+
+// Gaps reports what the server recorded of some files, and which have changed since. It costs a stat each.
+func (m *Mirror) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
+	var gaps []graph.Gap
+	for _, file := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !filepath.IsLocal(filepath.FromSlash(file)) {
+			continue
+		}
+		if now := stampOf(os.Stat(m.Of.abs(file))); now != absent {
+			coverage := m.coverage(path.Clean(file), now)
+			coverage.Path = file
+			gaps = append(gaps, graph.GapsOf(coverage)...)
+		}
+	}
+	return gaps, nil
+}
+
+// coverage returns what the server would say of a file that is on disk.
+func (m *Mirror) coverage(file string, now stamp) graphclient.PathCoverage {
+	id, known := m.paths.find(file)
+	if !known {
+		return m.unknownFile(file)
+	}
+	coverage := m.Flawed[file]
+	if coverage.Freshness != untracked && m.files[id].stamp != now {
+		coverage.Freshness = changed
+	}
+	return coverage
+}
+
+func (m *Mirror) unknownFile(file string) graphclient.PathCoverage {
+	language := survey.Language(file)
+	if m.Of.exact() && language == "" || !m.Of.holds(file) {
+		return graphclient.PathCoverage{}
+	}
+	for dir := file; dir != "."; dir = path.Dir(dir) {
+		if coverage, ok := m.Unvisited[dir]; ok {
+			return coverage
+		}
+	}
+	if m.Of.exact() && language != survey.Go {
+		return graphclient.PathCoverage{Status: graph.Skipped, Entries: []graphclient.CoverageEntry{{Detail: survey.Foreign(language)}}}
+	}
+	return graphclient.PathCoverage{Freshness: untracked}
+}
+
+// holds says that no link leads a file out of the project.
+func (p Project) holds(file string) bool {
+	root, err := filepath.EvalSymlinks(p.Root)
+	if err != nil {
+		return false
+	}
+	target, err := filepath.EvalSymlinks(p.abs(file))
+	if err != nil {
+		return false
+	}
+	rel, err := filepath.Rel(root, target)
+	return err == nil && filepath.IsLocal(rel)
+}

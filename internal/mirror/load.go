@@ -1,0 +1,146 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"graphside/graphclient"
+	"graphside/internal/evidence"
+	"graphside/internal/graph"
+)
+
+// The size of the largest graph that is mirrored. It would hold about 200 MB.
+const (
+	maxFiles = 90_000
+	maxNodes = 750_000
+	maxEdges = 5_000_000
+)
+
+var (
+	// ErrChanged says that the project was reindexed in mid-load. Another try may succeed.
+	ErrChanged = errors.New("the project was reindexed while it was being mirrored")
+	// ErrTooLarge says that the graph is over the mirror's limits.
+	ErrTooLarge = errors.New("the graph is too large to mirror")
+)
+
+// A loader gathers a project's graph, in the order of loading: by file, then by line.
+type loader struct {
+	about
+	client   *graphclient.Client
+	progress func(string)
+
+	paths []string
+	files []file
+	defs  []evidence.Def
+	// ids holds the Def of each of the server's node ids.
+	ids   map[int64]int32
+	edges []evidence.Edge
+}
+
+// Load reads a project's graph over c, which it keeps busy. With prev, an earlier mirror of the
+// project, it reads only the edges that may have changed. prev and progress may be nil.
+func Load(ctx context.Context, c *graphclient.Client, p Project, prev *Mirror, progress func(string)) (*Mirror, error) {
+	if err := c.Ready(ctx); err != nil {
+		return nil, err
+	}
+	info := c.Info()
+	l := &loader{about: about{Of: p, Server: info.Name + " " + info.Version}, client: c, progress: progress}
+	if progress == nil {
+		l.progress = func(string) {}
+	}
+	recorded, err := c.Coverage(ctx, graphclient.CoverageRequest{Project: p.Name, Scope: "."})
+	var m *Mirror
+	if l.Indexed = recorded.Generation; err == nil {
+		m, err = l.load(ctx, recorded.Entries, prev)
+		// Half of one graph and half of another can fail in any way.
+		if err != nil && ctx.Err() == nil && errors.Is(l.sameGeneration(ctx), ErrChanged) {
+			err = ErrChanged
+		}
+	}
+	if errors.Is(err, graphclient.ErrReindexed) {
+		err = ErrChanged
+	}
+	return m, err
+}
+
+func (l *loader) load(ctx context.Context, recorded []graphclient.CoverageEntry, prev *Mirror) (*Mirror, error) {
+	l.progress("reading the definitions")
+	fileNodes, err := l.listFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := l.readNodes(ctx, slices.Sorted(maps.Values(fileNodes)))
+	if err != nil {
+		return nil, err
+	}
+	l.arrange(nodes, recorded)
+	if err := l.readCoverage(ctx); err != nil {
+		return nil, err
+	}
+
+	source := openSource(l.Of.Root)
+	defer source.close()
+	wanted := l.reuse(prev, source)
+
+	// The server and this process each have a core's worth to do.
+	g, gctx := errgroup.WithContext(ctx)
+	var judge judge
+	g.Go(func() (err error) {
+		judge, err = l.readSource(gctx, source)
+		return err
+	})
+	g.Go(func() error {
+		if err := l.readEdges(gctx, wanted); err != nil {
+			return err
+		}
+		// A generation is a time in seconds, so the ids must be the same too.
+		again, err := l.listFiles(gctx)
+		if err == nil && !maps.Equal(fileNodes, again) {
+			return ErrChanged
+		}
+		return errors.Join(err, l.sameGeneration(gctx))
+	})
+	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	l.progress("ranking")
+	return l.build(ctx, judge)
+}
+
+func (l *loader) sameGeneration(ctx context.Context) error {
+	now, err := l.client.Coverage(ctx, graphclient.CoverageRequest{Project: l.Of.Name})
+	if err == nil && now.Generation != l.Indexed {
+		return ErrChanged
+	}
+	return err
+}
+
+// readCoverage stamps the files before it asks about them, so that no edit can fall between the two.
+func (l *loader) readCoverage(ctx context.Context) error {
+	for i, path := range l.paths {
+		l.files[i].stamp = stampOf(os.Stat(l.Of.abs(path)))
+	}
+	coverage, err := l.client.Coverage(ctx, graphclient.CoverageRequest{Project: l.Of.Name, Paths: l.paths})
+	if err != nil {
+		return fmt.Errorf("reading the gaps: %w", err)
+	}
+	l.Flawed = map[string]graphclient.PathCoverage{}
+	for _, p := range coverage.Paths {
+		if p.Freshness == missing || p.Freshness == untracked || len(graph.GapsOf(p)) > 0 {
+			l.Flawed[p.Path] = p
+		}
+	}
+	return nil
+}
+
+// asIndexed says that a file was, at load, as the server had read it.
+func (a *about) asIndexed(path string) bool {
+	freshness := a.Flawed[path].Freshness
+	return freshness != changed && freshness != missing
+}

@@ -1,0 +1,179 @@
+package mirror
+
+import (
+	"context"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"graphside/internal/graph"
+	"graphside/internal/lookup"
+)
+
+// firstCallers is how many callers come with a symbol.
+const firstCallers = 12
+
+// Match finds the definitions that f accepts. It is too quick to need its context.
+func (m *Mirror) Match(_ context.Context, f graph.Filter) (graph.Matches, error) {
+	s := borrow()
+	defer s.release()
+
+	var matches graph.Matches
+	var top []uint32
+	if found, narrowed := m.candidates(f, s); narrowed {
+		m.confine(found, f.Scope, s)
+		matches.Total, matches.Exact = found.count(), m.exact(f.Terms, found)
+		top = make([]uint32, 0, max(0, min(f.Limit, matches.Total)))
+		for id := range found.all() {
+			if len(top) == cap(top) {
+				break
+			}
+			top = append(top, id)
+		}
+	} else {
+		top, matches.Total = m.bestIn(f.Scope, max(0, f.Limit))
+	}
+	matches.Top = make([]graph.Symbol, len(top))
+	for i, id := range top {
+		matches.Top[i] = m.symbol(id)
+	}
+	return matches, nil
+}
+
+// candidates applies all of a filter but its scope, if it has any more.
+func (m *Mirror) candidates(f graph.Filter, s *scratch) (found bitset, narrowed bool) {
+	demand := func(set bool, fill func(bitset)) {
+		if !set {
+			return
+		}
+		these := s.set(m.Listed)
+		if fill(these); narrowed {
+			these.keep(found)
+		}
+		found, narrowed = these, true
+	}
+	demand(len(f.Terms) > 0, func(these bitset) {
+		for _, t := range f.Terms {
+			m.withTerm(t, these)
+		}
+	})
+	demand(f.Names != nil, func(these bitset) {
+		for _, name := range f.Names {
+			m.eachNamed(lookup.Term{Text: name, Start: true, End: true}, these.add)
+		}
+	})
+	demand(f.Lines != nil, func(these bitset) {
+		for path, lines := range f.Lines {
+			if file, ok := m.paths.find(path); ok {
+				m.around(file, lines, these)
+			}
+		}
+	})
+	return found, narrowed
+}
+
+// around adds the innermost definition at each of a file's lines.
+func (m *Mirror) around(file uint32, lines []int, found bitset) {
+	for _, line := range lines {
+		best, span := uint32(0), -1
+		for _, id := range m.inFile(file) {
+			n := &m.nodes[id]
+			if start, end := int(n.start), int(n.end); start <= line && line <= end && (span < 0 || end-start < span) {
+				best, span = id, end-start
+			}
+		}
+		if span >= 0 {
+			found.add(best)
+		}
+	}
+}
+
+// confine drops the definitions outside a scope, asking about each file once.
+func (m *Mirror) confine(found bitset, scope *lookup.Scope, s *scratch) {
+	if scope.All() {
+		return
+	}
+	open, inside := s.set(len(m.files)), s.set(len(m.files))
+	m.eachNear(scope, open.add)
+	for id := range found.all() {
+		file := m.nodes[id].file
+		if open.has(file) {
+			if open.remove(file); scope.Contains(m.paths.at(file)) {
+				inside.add(file)
+			}
+		}
+		if !inside.has(file) {
+			found.remove(id)
+		}
+	}
+}
+
+// eachNear visits the files that a scope's prefixes do not rule out.
+func (m *Mirror) eachNear(scope *lookup.Scope, visit func(file uint32)) {
+	for _, prefix := range scope.Prefixes() {
+		first, _ := m.paths.find(prefix)
+		n := sort.Search(len(m.files)-int(first), func(i int) bool { return !strings.HasPrefix(m.paths.at(first+uint32(i)), prefix) })
+		for file := first; file < first+uint32(n); file++ {
+			visit(file)
+		}
+	}
+}
+
+// bestIn returns the best definitions in a scope, and counts all of them.
+func (m *Mirror) bestIn(scope *lookup.Scope, limit int) (top []uint32, total int) {
+	if scope.All() {
+		for id := range min(limit, m.Listed) {
+			top = append(top, uint32(id))
+		}
+		return top, m.Listed
+	}
+	m.eachNear(scope, func(file uint32) {
+		ids := m.inFile(file)
+		if len(ids) == 0 || !scope.Contains(m.paths.at(file)) {
+			return
+		}
+		total += len(ids)
+		for _, id := range ids {
+			if len(top) == limit && (limit == 0 || id > top[limit-1]) {
+				break
+			}
+			at, _ := slices.BinarySearch(top, id)
+			top = slices.Insert(top[:min(len(top), limit-1)], at, id)
+		}
+	})
+	return top, total
+}
+
+// exact returns the best of the definitions found whose name a term spells in full.
+func (m *Mirror) exact(terms []lookup.Term, found bitset) *graph.Symbol {
+	best := uint32(m.Listed)
+	for _, t := range terms {
+		whole, _ := t.Whole()
+		m.eachNamed(whole, func(id uint32) {
+			if id < best && found.has(id) && t.Exact(m.name(id)) {
+				best = id
+			}
+		})
+	}
+	if int(best) == m.Listed {
+		return nil
+	}
+	s := m.symbol(best)
+	return &s
+}
+
+func (m *Mirror) symbol(id uint32) graph.Symbol {
+	n, calls := &m.nodes[id], m.callsTo(id)
+	s := graph.Symbol{
+		Name: m.names.at(n.name), Owner: m.names.at(n.owner), Label: m.Labels[n.label], File: m.paths.at(n.file),
+		Start: int(n.start), End: int(n.end),
+		In: int(n.in), Out: int(n.out), RawIn: int(n.rawIn), RawOut: int(n.rawOut), Reach: int(n.reach),
+		Callers: make([]graph.Caller, min(len(calls), firstCallers)), CallerCount: len(calls),
+		Handle: strconv.Itoa(int(id)),
+	}
+	for i := range s.Callers {
+		s.Callers[i] = m.caller(calls[i], 1)
+	}
+	return s
+}
