@@ -7,6 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
+
+	"graphside/internal/block"
+	"graphside/internal/graph"
+	"graphside/internal/lookup"
 )
 
 func render(t *testing.T) Files {
@@ -55,5 +59,25 @@ func TestFrontmatter(t *testing.T) {
 		if err := dec.Decode(&front); err != nil || front.Name != tt.name || front.Tools != tt.tools || front.Description == "" {
 			t.Errorf("%+v, %v in:\n%s", front, err, tt.doc)
 		}
+	}
+}
+
+func TestTheExampleIsARealBlock(t *testing.T) {
+	b := block.Write(graph.Findings{
+		Subject: graph.Named, Terms: []lookup.Term{{Text: "Invoice"}}, Total: 7,
+		Symbols: []graph.Symbol{
+			{
+				Name: "SendInvoice", Label: "Function", File: "billing/send.go", Start: 40, End: 71, In: 12, Out: 3, Reach: 30,
+				CallerCount: 11, Callers: []graph.Caller{
+					{Name: "closeMonth", File: "billing/month.go", Line: 88, Sure: true},
+					{Name: "retry", Owner: "Job", File: "jobs/retry.go", Line: 19},
+				},
+			},
+			{Name: "InvoiceLine", Label: "Struct", File: "billing/model.go", Out: 1, Stale: true},
+		},
+		Gaps: []graph.Gap{{File: "billing/tax.go", Kind: graph.Partial, Ranges: [][2]int{{61, 61}}}},
+	}, block.Options{Graph: "cbm", Budget: 1200})
+	if !bytes.Contains(render(t).Skill, []byte("```\n"+b.Text+"\n```")) {
+		t.Errorf("the example in text/skill.md should be:\n%s", b.Text)
 	}
 }

@@ -19,7 +19,9 @@ type host struct {
 	local string
 	// trust says what the host demands before it loads a project's settings.
 	trust string
-	setup setup
+	// reapprove says what the host demands after its registration changed.
+	reapprove string
+	setup     setup
 }
 
 // A setup is one way of registering.
@@ -48,12 +50,14 @@ var hosts = []host{
 		name: "claude", user: claudeSite, local: ".claude",
 		setup: hooks{
 			host: "claude", file: "settings.json", timeout: hookSeconds, agents: true, check: checkClaude,
-			events: []event{{"PostToolUse", "Bash|Grep|Glob|Read"}, {"SessionStart", ""}},
+			tolerates: leniency{bom: true},
+			events:    []event{{"PostToolUse", "Bash|Grep|Glob|Read"}, {"SessionStart", ""}},
 		},
 	},
 	{
 		name: "codex", user: codexSite, local: ".codex",
-		trust: "Codex loads a project's hooks once you trust the project",
+		trust:     "Codex loads a project's hooks once you trust the project",
+		reapprove: "Codex skips a new or changed hook until you approve it with /hooks",
 		setup: hooks{
 			host: "codex", file: "hooks.json", timeout: hookSeconds, powerShell: true, check: checkCodex,
 			events: []event{{"PostToolUse", "Bash"}, {"SessionStart", ""}},

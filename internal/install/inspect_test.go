@@ -53,6 +53,8 @@ func TestCodexApprovalIsLeftToTheUser(t *testing.T) {
 	if s := m.state("codex"); s.Problem != "" {
 		t.Errorf("once approved: %+v", s)
 	}
+	m.edit(".codex/hooks.json", `"Bash"`, `"older"`)
+	m.contains(m.install("codex"), "changed hook until you approve it")
 }
 
 func TestAProjectsRegistrationCountsBelowItOnly(t *testing.T) {

@@ -105,6 +105,8 @@ func (j *job) install(ctx context.Context, h host) error {
 	}
 	if s := h.setup.inspect(at); s.Registered && s.Problem != "" {
 		p.note("%s: %s", s.Problem, s.Fix)
+	} else if h.reapprove != "" && slices.ContainsFunc(p.changes, func(c change) bool { return c.shown == s.File }) {
+		p.note("%s", h.reapprove)
 	}
 	if at.project != "" && h.trust != "" {
 		p.note("%s", h.trust)

@@ -39,9 +39,7 @@ func (s settings) install(p *plan) error {
 	if bytes.Equal(d.Bytes(), c.before.data) {
 		return nil
 	}
-	rec.Vacancies = d.Vacancies
-	p.record.Files[c.path] = rec
-	return p.write(c, d.Bytes())
+	return s.store(p, c, d, rec)
 }
 
 func (s settings) uninstall(p *plan) error {
@@ -52,8 +50,17 @@ func (s settings) uninstall(p *plan) error {
 	if err := s.entries.remove(d, &rec); err != nil {
 		return s.leftAlone(err)
 	}
+	return s.store(p, c, d, rec)
+}
+
+// store plans the edited file, which stays on record while it holds entries of ours.
+func (s settings) store(p *plan, c change, d *jsonc.Doc, rec fileRecord) error {
 	delete(p.record.Files, c.path)
-	if !c.before.exists || rec.Created && len(d.Bytes()) == 0 {
+	if s.entries.present(d, &rec) {
+		rec.Vacancies = d.Vacancies
+		p.record.Files[c.path] = rec
+	}
+	if len(d.Bytes()) == 0 && (rec.Created || !c.before.exists) {
 		return p.remove(c)
 	}
 	return p.write(c, d.Bytes())
@@ -152,13 +159,14 @@ func (b bundle) become(p *plan, wanted map[string][]byte) error {
 		names = append(names, filepath.ToSlash(filepath.Join(relative(b.root, b.dir), name)))
 	}
 	slices.Sort(names)
+	whole := change{before: content{exists: exists(b.dir)}, after: content{exists: wanted != nil}}
 	for _, name := range slices.Compact(names) {
 		c, err := openOwn(filepath.Join(b.root, name))
 		if err != nil {
 			return err
 		}
 		if within(b.dir, c.shown) {
-			c.bundle = b.dir
+			c.summary = whole.verb() + " " + tilde(b.dir) + string(filepath.Separator)
 		}
 		if data, ok := wanted[name]; ok {
 			p.record.Files[c.path] = fileRecord{SHA256: digest(data)}

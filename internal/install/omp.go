@@ -221,6 +221,9 @@ func (mcpEntry) present(d *jsonc.Doc, rec *fileRecord) bool {
 }
 
 func (e mcpEntry) add(d *jsonc.Doc, rec *fileRecord) error {
+	if e.command == "" && !runnable(rec.Server) {
+		return e.remove(d, rec) // or OMP would report a broken server at every start
+	}
 	if e.command == "" || declaresCBM(d) && !e.present(d, rec) {
 		return nil
 	}

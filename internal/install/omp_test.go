@@ -72,6 +72,23 @@ func TestTheMCPEntryIsAddedOnlyWhenThereIsNone(t *testing.T) {
 	}
 }
 
+func TestOurMCPEntryFollowsCBM(t *testing.T) {
+	m := newMachine(t)
+	defer m.unchanged()()
+	first := m.program(cbmServer, "exit 1")
+	m.install("omp")
+	second := m.program("newer/"+cbmServer, "exit 1")
+	t.Setenv("AUGMENT_GRAPH", second)
+	m.install("omp")
+	m.contains(m.read(ompMCP), second)
+	m.must(errors.Join(os.Remove(first), os.Remove(second)))
+	m.install("omp")
+	if exists(m.path(ompMCP)) {
+		t.Errorf("with CBM gone: %q", m.read(ompMCP))
+	}
+	m.uninstall("omp")
+}
+
 func (m *machine) harvested(version string, names ...string) {
 	h := harvest.Harvest{Version: version, Files: map[string][]byte{}}
 	for _, name := range names {

@@ -26,8 +26,8 @@ type change struct {
 	// shown is the path that the host reads, and path is where its links lead.
 	shown, path   string
 	before, after content
-	// bundle is the directory to name in place of the file.
-	bundle string
+	// summary, if set, is reported once for all the changes that share it.
+	summary string
 }
 
 // content is what a path holds.

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,13 +25,9 @@ func (j *job) report(subject string, p *plan, done, idle string) {
 			fmt.Fprint(j.Out, c.diff())
 			continue
 		}
-		line := fmt.Sprintf("  %-7s %s\n", c.verb(), tilde(c.shown))
-		if c.bundle != "" {
-			line = fmt.Sprintf("  %-7s %s%c\n", c.verb(), tilde(c.bundle), filepath.Separator)
-		}
-		if !listed[line] {
+		if line := cmp.Or(c.summary, c.verb()+" "+tilde(c.shown)); !listed[line] {
 			listed[line] = true
-			fmt.Fprint(j.Out, line)
+			fmt.Fprintf(j.Out, "  %s\n", line)
 		}
 	}
 	for _, note := range p.notes {

@@ -19,7 +19,7 @@ const (
 	bom    = "\ufeff"
 	blanks = " \t\r\n"
 	// maxDepth keeps the recursive parser far from the end of its stack.
-	maxDepth = 1000
+	maxDepth = 10_000
 )
 
 // A Doc is a JSON object that may have a BOM, comments and trailing commas, or

@@ -69,7 +69,7 @@ func TestErrorsNameTheLineAndCause(t *testing.T) {
 		"\xff\xfe{\x00}\x00":            "UTF-16",
 		"{\n\n\"a\": null}":             `line 3: "a" is not an object`,
 		"{\"a\": {\n\"b\": \"x\"}}":     `line 2: "a.b" is not an array`,
-		strings.Repeat(`{"a":`, 10_000): "levels deep",
+		strings.Repeat(`{"a":`, 20_000): "levels deep",
 	} {
 		d, err := Parse([]byte(text), nil)
 		if err == nil {
