@@ -110,7 +110,7 @@ func openCodeGrep(dir string, in openCodeArgs, text string) []lookup.Lookup {
 	if !ok {
 		return nil
 	}
-	l.Include, l.Exclude = scope.Globs(scope.Literal(in.Path), []string{in.Include})
+	l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), []string{in.Include})
 	var list hits.List
 	file := ""
 	for line := range hits.Lines(text) {

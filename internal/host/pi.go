@@ -61,7 +61,7 @@ func piGrep(in piInput, dir, root, text string) []lookup.Lookup {
 	if in.Literal {
 		l.Dialect = lookup.Fixed
 	}
-	l.Include, l.Exclude = scope.Globs(scope.Literal(root), []string{in.Glob})
+	l.Include, l.Exclude = scope.Globs(scope.From(dir, root), []string{in.Glob})
 	l.Result = hits.Format{Naming: hits.Named, Numbered: true, Context: in.Context > 0}.Parse(orNothing(text, "No matches found"))
 	if l.Result != nil {
 		for i := range l.Result.Hits {

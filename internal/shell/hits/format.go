@@ -42,8 +42,6 @@ type Format struct {
 	Context bool
 	// Partial text is not the line as it is in the file.
 	Partial bool
-	// Headings says that the tool may put a file's name above its lines, as on a terminal.
-	Headings bool
 	// Null says that a NUL ends each file name.
 	Null bool
 }
@@ -71,7 +69,7 @@ func (f Format) Parse(output string) *lookup.Result {
 		return list.Result(output, understood)
 	case f.Null && f.Context:
 		return nil
-	case f.Headings && f.Naming != Unnamed && f.hasHeadings(text):
+	case f.Naming != Unnamed && f.hasHeadings(text): // on a terminal, rg and ag print them unasked
 		f.Numbered = true
 		return f.underHeadings(text).Result(output, false)
 	case f.Naming == Named || f.Naming == Detect && f.hasNames(text):
@@ -89,8 +87,16 @@ func (f Format) Parse(output string) *lookup.Result {
 }
 
 func files(text string) (list List) {
+	previous := ""
 	for line := range Lines(text) {
-		if !isNote(line) && !list.Add(line, 0, "") {
+		if isNote(line) || strings.HasSuffix(line, "/") {
+			continue
+		}
+		// find lists a directory just before what is in it.
+		if rest, ok := strings.CutPrefix(line, previous); ok && previous != "" && strings.HasPrefix(rest, "/") {
+			list = list[:len(list)-1]
+		}
+		if previous = line; !list.Add(line, 0, "") {
 			break
 		}
 	}
@@ -247,10 +253,10 @@ func (f Format) named(text string) (list List) {
 // the output was cut before that match.
 func (f Format) isContext(file string, seen map[string]bool) bool {
 	for i := range len(file) {
-		if file[i] != '-' {
+		if file[i] != '-' && file[i] != '=' { // git grep -p marks a function's line with =
 			continue
 		}
-		_, _, numbered := Number(file[i+1:], '-')
+		_, _, numbered := Number(file[i+1:], file[i])
 		if seen[file[:i]] && (numbered || !f.Numbered) || numbered && hasExtension(file[:i]) {
 			return true
 		}

@@ -103,7 +103,9 @@ func Globs(root string, globs []string) (include, exclude []string) {
 			continue
 		}
 		if strings.Contains(g, "/") {
-			g = Under(root, strings.TrimPrefix(g, "/"))
+			if g = Under(root, strings.TrimPrefix(g, "/")); !strings.Contains(g, "/") {
+				g = "./" + g
+			}
 		}
 		if negated {
 			exclude = append(exclude, g)
@@ -112,6 +114,27 @@ func Globs(root string, globs []string) (include, exclude []string) {
 		}
 	}
 	return include, exclude
+}
+
+// From returns the pattern for the literal path p as Globs needs it: relative to dir.
+func From(dir, p string) string {
+	rel, err := filepath.Rel(dir, Resolve(dir, p))
+	if err != nil || !filepath.IsLocal(rel) {
+		return "**"
+	}
+	return Literal(rel)
+}
+
+// Alternatives returns a bound on the number of patterns that the braces of glob stand for.
+// It stops counting once past limit.
+func Alternatives(glob string, limit int) int {
+	total := 1
+	for i, group := range strings.Split(glob, "{") {
+		if i > 0 && total <= limit {
+			total *= strings.Count(group, ",") + 1
+		}
+	}
+	return total
 }
 
 // Fold returns a glob that matches what glob does, in either letter case.
