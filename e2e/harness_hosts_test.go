@@ -1,0 +1,148 @@
+package e2e_test
+
+// harness is how to drive one real harness.
+type harness struct {
+	name string
+	// configure points the harness at the rig's model, and returns the command that runs one prompt.
+	configure func(r *rig) []string
+	// The model's call of each tool. Only shell is never nil.
+	shell, grep, glob, read func(argument string) move
+	// script runs a program of the model's that calls the grep tool and prints what it got.
+	script func(pattern string) move
+}
+
+const (
+	prompt   = "Look around."
+	dummyKey = "dummy-key"
+)
+
+// tool returns calls of a tool with one argument that varies.
+func tool(name, parameter string, fixed ...string) func(string) move {
+	return func(argument string) move {
+		args := object{parameter: argument}
+		for i := 0; i+1 < len(fixed); i += 2 {
+			args[fixed[i]] = fixed[i+1]
+		}
+		return move{name, args}
+	}
+}
+
+var harnesses = []harness{omp, pi, claude, codex, gemini, opencode}
+
+var omp = harness{
+	name:  "omp",
+	shell: tool("bash", "command"),
+	grep:  tool("grep", "pattern"),
+	glob:  tool("glob", "path"),
+	read:  tool("read", "path"),
+	script: func(pattern string) move {
+		return move{"eval", object{"language": "js", "code": "console.log(JSON.stringify(await tool.grep(" + jsonText(object{"pattern": pattern}) + ")))"}}
+	},
+	configure: func(r *rig) []string {
+		r.write(".omp/agent/models.yml", jsonText(object{"providers": object{"mock": object{
+			"baseUrl": r.url + "/v1", "api": "openai-completions", "apiKey": dummyKey,
+			"models": []object{{"id": "m", "contextWindow": 1_000_000, "maxTokens": 4096}},
+		}}}))
+		r.write(".omp/agent/config.yml", jsonText(object{
+			"startup":           object{"checkUpdate": false},
+			"disabledProviders": []string{"ollama", "llama.cpp", "lm-studio"},
+			"compaction":        object{"keepRecentTokens": 1},
+		}))
+		return r.omp("--model", "mock/m", "-p", prompt)
+	},
+}
+
+// omp returns the command line of OMP with these arguments.
+func (r *rig) omp(args ...string) []string {
+	return append([]string{"bun", r.packaged("@oh-my-pi/pi-coding-agent/dist/cli.js")}, args...)
+}
+
+var pi = harness{
+	name:  "pi",
+	shell: tool("bash", "command"),
+	grep:  tool("grep", "pattern"),
+	glob:  tool("find", "pattern"),
+	read:  tool("read", "path"),
+	script: func(pattern string) move {
+		return move{"codemode", object{"code": "return await tools.grep(" + jsonText(object{"pattern": pattern}) + ")"}}
+	},
+	configure: func(r *rig) []string {
+		r.write(".pi/agent/models.json", jsonText(object{"providers": object{"mock": object{
+			"baseUrl": r.url, "api": "anthropic-messages", "apiKey": dummyKey, "models": []object{{"id": "m"}},
+		}}}))
+		r.env.Set("PI_OFFLINE", "1")
+		return []string{"node", r.packaged(".bin/pi"), "--provider", "mock", "--model", "m", "--tools", "bash,read,grep,find,codemode", "-p", prompt}
+	},
+}
+
+var claude = harness{
+	name:  "claude",
+	shell: tool("Bash", "command"),
+	grep:  tool("Grep", "pattern", "output_mode", "content"),
+	glob:  tool("Glob", "pattern"),
+	read:  tool("Read", "file_path"),
+	configure: func(r *rig) []string {
+		r.env.Set("ANTHROPIC_BASE_URL", r.url)
+		r.env.Set("ANTHROPIC_API_KEY", dummyKey)
+		r.env.Set("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+		return []string{r.packaged("@anthropic-ai/claude-code-*/claude"), "-p", prompt, "--allowedTools", "Bash", "Grep", "Glob"}
+	},
+}
+
+var codex = harness{
+	name:  "codex",
+	shell: tool("exec_command", "cmd"),
+	configure: func(r *rig) []string {
+		r.write(".codex/config.toml", `model = "m"
+model_provider = "mock"
+
+[model_providers.mock]
+name = "mock"
+base_url = "`+r.url+`/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+`)
+		r.env.Set("MOCK_KEY", dummyKey)
+		// A user approves a hook with /hooks. This scratch HOME holds no hook but ours.
+		return []string{"node", r.packaged(".bin/codex"), "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", prompt}
+	},
+}
+
+var gemini = harness{
+	name:  "gemini",
+	shell: tool("run_shell_command", "command"),
+	grep:  tool("grep_search", "pattern"),
+	glob:  tool("glob", "pattern"),
+	read:  tool("read_file", "file_path"),
+	configure: func(r *rig) []string {
+		r.write(".gemini/settings.json", jsonText(object{
+			"security": object{"auth": object{"selectedType": "gemini-api-key"}},
+			"privacy":  object{"usageStatisticsEnabled": false},
+			"general":  object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+		}))
+		r.write(".gemini/trustedFolders.json", jsonText(object{r.repo: "TRUST_FOLDER"}))
+		r.env.Set("GEMINI_API_KEY", dummyKey)
+		r.env.Set("GOOGLE_GEMINI_BASE_URL", r.url)
+		return []string{"node", r.packaged(".bin/gemini"), "-m", "gemini-2.5-pro", "--yolo", "-p", prompt}
+	},
+}
+
+var opencode = harness{
+	name:  "opencode",
+	shell: tool("bash", "command", "description", "Search"),
+	grep:  tool("grep", "pattern"),
+	glob:  tool("glob", "pattern"),
+	read:  tool("read", "filePath"),
+	configure: func(r *rig) []string {
+		r.write(".config/opencode/opencode.json", jsonText(object{"model": "mock/m", "provider": object{"mock": object{
+			"npm":     "@ai-sdk/anthropic",
+			"options": object{"baseURL": r.url + "/v1", "apiKey": dummyKey},
+			"models":  object{"m": object{}},
+		}}}))
+		r.env.Set("OPENCODE_DISABLE_MODELS_FETCH", "1")
+		r.env.Set("OPENCODE_DISABLE_AUTOUPDATE", "1")
+		// At each start OpenCode waits for npm to fetch its plugin types, which ours does not use.
+		r.env.Set("npm_config_offline", "true")
+		return []string{r.packaged("opencode-*-*/bin/opencode"), "run", prompt}
+	},
+}
