@@ -102,15 +102,13 @@ func claudeBash(e *nativeEvent) ([]lookup.Lookup, error) {
 	if r.Meaning != "" {
 		out.Exit = 1
 	}
-	switch {
-	case strings.Contains(r.Stderr, "Shell cwd was reset"):
-		s.EndedIn("") // the command left the project, and Claude went back
-	case r.Stderr != "":
+	ended := e.Dir
+	if strings.Contains(r.Stderr, "Shell cwd was reset") {
+		ended = "" // the command left the project, and Claude went back
+	} else if r.Stderr != "" {
 		out.Text += "\n" + r.Stderr
-		fallthrough
-	default:
-		s.EndedIn(e.Dir)
 	}
+	s.EndedIn(ended, out.Exit != 0)
 	return s.Lookups(out), nil
 }
 
@@ -124,7 +122,7 @@ func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup 
 	for field := range strings.FieldsSeq(in.Glob) {
 		globs = append(globs, splitOutsideBraces(field, ',')...)
 	}
-	l.Include, l.Exclude = scope.Globs(".", globs)
+	l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), globs)
 	if l.Include == nil && in.Type != "" {
 		if l.Include = scope.Type(in.Type); l.Include == nil {
 			return nil

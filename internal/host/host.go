@@ -44,17 +44,15 @@ type adapter struct {
 	parse func(payload []byte) (Event, error)
 	// toolEvent names the event in a native reply. Without one, the reply is for our shim.
 	toolEvent string
-	// notices says that the reply has a field that only the user sees.
-	notices bool
 }
 
 var adapters = []adapter{
-	{name: "omp", parse: parseOMP, notices: true},
-	{name: "pi", parse: parsePi, notices: true},
-	{name: "claude", parse: parseClaude, toolEvent: postToolUse, notices: true},
+	{name: "omp", parse: parseOMP},
+	{name: "pi", parse: parsePi},
+	{name: "claude", parse: parseClaude, toolEvent: postToolUse},
 	{name: "codex", parse: parseCodex, toolEvent: postToolUse},
-	{name: "gemini", parse: parseGemini, toolEvent: afterTool, notices: true},
-	{name: "opencode", parse: parseOpenCode, notices: true},
+	{name: "gemini", parse: parseGemini, toolEvent: afterTool},
+	{name: "opencode", parse: parseOpenCode},
 }
 
 func find(name string) (adapter, bool) {
@@ -75,9 +73,10 @@ func Names() []string {
 }
 
 // Notices reports whether a reply to the named harness can carry a notice for the user alone.
+// All can: the shims show it themselves, and the others show a systemMessage to the user only.
 func Notices(name string) bool {
-	a, _ := find(name)
-	return a.notices
+	_, known := find(name)
+	return known
 }
 
 // Parse reads one payload of the named harness. Well-formed JSON that it does not
@@ -116,12 +115,9 @@ func decode(data []byte, v any) error {
 }
 
 // Reply returns what the hook prints for ev: text for the model, and a notice for the
-// user where the harness can keep it from the model. It is nil with nothing to say.
+// user alone. It is nil with nothing to say.
 func Reply(name string, ev Event, text, notice string) []byte {
 	a, ok := find(name)
-	if !a.notices {
-		notice = ""
-	}
 	if ev.Kind != Tool && ev.Kind != Start {
 		text = ""
 	}

@@ -65,7 +65,6 @@ func TestRecorded(t *testing.T) {
 			}
 			got += len(ev.Lookups)
 			for _, l := range ev.Lookups {
-				t.Log(name, lookuptest.All([]lookup.Lookup{l}))
 				if l.Result == nil && l.Kind != lookup.Glob {
 					t.Errorf("%s: no result for %s", name, lookuptest.Describe(l))
 				}
@@ -125,7 +124,7 @@ func TestReply(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
-	for _, name := range Names() {
+	for _, name := range append(Names(), "cursor") {
 		if carried := Reply(name, Event{Kind: Tool}, "", "n") != nil; carried != Notices(name) {
 			t.Errorf("%s: Notices is %v, but the reply says otherwise", name, Notices(name))
 		}

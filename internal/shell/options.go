@@ -33,6 +33,7 @@ var grepOptions = newOptions(sharedSearch, sharedGrep, map[role]string{
 	ignored:   "s U D= no-messages binary binary-files= devices= line-buffered no-group-separator",
 	wholeWord: "x line-regexp",
 	opaque:    "b T silent byte-offset initial-tab",
+	narrow:    "d= directories=",
 	null:      "Z",
 	recursive: "R dereference-recursive",
 	include:   "include=",
@@ -51,7 +52,7 @@ var gitGrepOptions = newOptions(sharedSearch, sharedGrep, map[role]string{
 
 var ripgrepOptions = newOptions(sharedSearch, map[role]string{
 	ignored: "u L U P z . j= M= E= text hidden no-hidden follow multiline multiline-dotall pcre2 engine= unrestricted " +
-		"no-ignore no-ignore-vcs no-ignore-dot no-ignore-parent no-ignore-global no-require-git no-config no-messages " +
+		"no-ignore no-ignore-vcs no-ignore-dot no-ignore-parent no-ignore-global no-ignore-files no-require-git no-config no-messages " +
 		"no-heading color= colors= sort= sortr= sort-files threads= max-columns= max-columns-preview max-filesize= " +
 		"encoding= binary crlf trim line-buffered one-file-system search-zip include-zero no-column",
 	pattern:     "e= regexp=",
@@ -67,8 +68,8 @@ var ripgrepOptions = newOptions(sharedSearch, map[role]string{
 	pretty:      "p pretty",
 	context:     "passthru",
 	partial:     "r= replace=",
-	opaque:      "q b quiet json stats byte-offset",
-	narrow:      "d= max-depth= maxdepth= type-add= ignore-file=",
+	opaque:      "q b quiet json stats byte-offset context-separator=",
+	narrow:      "d= max-depth= maxdepth= type-add= ignore-file= glob-case-insensitive",
 	counts:      "count-matches",
 	null:        "0",
 	listFiles:   "files",

@@ -114,7 +114,7 @@ func (s *step) sift(c call) bool {
 	args := make([]word, 0, len(c.args))
 	for _, arg := range c.args {
 		// As a filter may invert, drop the -v that no search may have.
-		if isOption(arg) && strings.Trim(arg.text[1:], "viEFwe") == "" || arg.text == "--invert-match" {
+		if isOption(arg) && strings.Trim(arg.text[1:], "viEFPwxne") == "" || arg.text == "--invert-match" {
 			if arg.text = strings.ReplaceAll(arg.text, "v", ""); arg.text == "-" || arg.text[1] == '-' {
 				continue
 			}

@@ -80,8 +80,8 @@ func Parse(command, dir string) *Script {
 }
 
 // EndedIn is for a harness that reports the directory after the command's own cd, in place
-// of the one before. An empty dir says that neither is known.
-func (s *Script) EndedIn(dir string) {
+// of the one before, unless the command failed. An empty dir says that neither is known.
+func (s *Script) EndedIn(dir string, failed bool) {
 	s.start = unknown
 	if dir == unknown {
 		return
@@ -95,8 +95,8 @@ func (s *Script) EndedIn(dir string) {
 	case s.end == unknown || scope.IsAbs(s.end):
 	case down == s.end && arrived:
 		s.start = filepath.Clean(parent + "/")
-	case down == s.end:
-		s.start = dir // no cd, or one that did not last, as after a failure or in a subagent
+	case down == s.end || failed:
+		s.start = dir // no cd, or one that did not last
 	case arrived || down == ".":
 		for i := range s.steps {
 			if rest, ok := strings.CutPrefix(s.steps[i].Dir+"/", s.end+"/"); ok && !strings.HasPrefix(rest, "../") {

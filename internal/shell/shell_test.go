@@ -104,7 +104,7 @@ func TestEndedIn(t *testing.T) {
 		{"cd /srv && cat a", "", "read a @/srv"},
 	} {
 		s := Parse(c.command, c.ended)
-		s.EndedIn(c.ended)
+		s.EndedIn(c.ended, false)
 		if got := describe(s.Lookups(Output{Text: "text"})); got != c.want {
 			t.Errorf("%s, ending in %q: got %q, want %q", c.command, c.ended, got, c.want)
 		}
