@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -34,7 +35,7 @@ func newGlob(base, pattern string) glob {
 		return glob{base: base, subtree: true}
 	}
 	g := glob{base: base, pattern: pattern}
-	if !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > maxBraces || strings.Count(pattern, "**") > maxDoubleStars {
+	if CheckGlob(pattern) != nil {
 		return g // no ending, so no match
 	}
 	head, alternatives := pattern, []string{""}
@@ -92,4 +93,15 @@ func (g *glob) suffix() string {
 		return ""
 	}
 	return g.endings[0]
+}
+
+// CheckGlob says why a pattern would match nothing, if so.
+func CheckGlob(pattern string) error {
+	switch {
+	case !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("%q is not a valid glob: a bracket or brace is not closed", pattern)
+	case strings.Count(pattern, "{") > maxBraces || strings.Count(pattern, "**") > maxDoubleStars:
+		return fmt.Errorf("a glob may have at most %d groups in braces and %d double stars", maxBraces, maxDoubleStars)
+	}
+	return nil
 }

@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"graphside/graphclient"
+	"graphside/internal/graph"
+	"graphside/internal/live"
+	"graphside/internal/lookup"
+	"graphside/internal/project"
+)
+
+// The sources of an answer.
+const (
+	Live   = "live"
+	Mirror = "mirror"
+)
+
+// An Answer is findings and where they came from.
+type Answer struct {
+	Graph, Project, Root, Source string
+	graph.Findings
+}
+
+// open returns the keeper of the project that covers a path, once it has read the cache.
+func (e *Engine) open(ctx context.Context, realPath string) (*keeper, error) {
+	p, err := e.cover(ctx, realPath)
+	if err != nil {
+		return nil, err
+	}
+	k, err := e.keeperOf(p)
+	if err != nil {
+		return nil, err
+	}
+	k.chore.want()
+	select {
+	case <-k.opened:
+		return k, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (k *keeper) answer(source string) Answer {
+	return Answer{Graph: k.project.Graph, Project: k.project.Name, Root: k.project.Root, Source: source}
+}
+
+// Mirrored reports whether a mirror is at hand for path. An offline engine can answer only then.
+func (e *Engine) Mirrored(ctx context.Context, path string) bool {
+	k, err := e.open(ctx, project.Real(path))
+	return err == nil && k.state().mirror != nil
+}
+
+// Find answers from whatever is ready now. It fills in the question's Locate.
+func (e *Engine) Find(ctx context.Context, q graph.Question) (Answer, error) {
+	target := q.Target()
+	realTarget := project.Real(target)
+	k, err := e.open(ctx, realTarget)
+	if err != nil {
+		return Answer{}, err
+	}
+	q.Locate = project.Locator(k.project.Root, target, realTarget)
+
+	s, mirrored := k.state(), k.answer(Mirror)
+	if s.mirror != nil {
+		mirrored.Findings, err = graph.Find(ctx, s.mirror, q)
+		k.suspect(mirrored.Gaps)
+		// A name that a mirror lacks may be in the server's newer graph.
+		missing := q.Kind == lookup.Grep && len(mirrored.Terms) > 0 && (len(mirrored.Symbols) == 0 || mirrored.Subject == graph.Enclosing)
+		if err != nil || !s.behind || !missing {
+			return mirrored, err
+		}
+	}
+	a := k.answer(Live)
+	a.Findings, err = graph.Find(ctx, live.Source{Client: k.client, Project: k.project.Name}, q)
+	if s.mirror != nil && (err != nil || a.Subject == graph.Enclosing) {
+		return mirrored, nil
+	}
+	return a, err
+}
+
+// Callers finds a name's callers in the project that covers dir.
+func (e *Engine) Callers(ctx context.Context, dir, name string, depth int) (Answer, error) {
+	k, err := e.open(ctx, project.Real(dir))
+	if err != nil {
+		return Answer{}, err
+	}
+	a := k.answer(Mirror)
+	if m := k.state().mirror; m != nil {
+		a.Findings, err = graph.FindCallers(ctx, m, name, depth)
+	} else {
+		a.Source = Live
+		err = k.aside(ctx, func(c *graphclient.Client) (err error) {
+			a.Findings, err = graph.FindCallers(ctx, live.Source{Client: c, Project: k.project.Name}, name, depth)
+			return err
+		})
+	}
+	if errors.Is(err, graphclient.ErrTruncated) {
+		err = &Problem{Refused, "there are too many callers to list", "ask with a smaller --depth"}
+	}
+	return a, err
+}

@@ -1,0 +1,149 @@
+package sidecar
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net"
+	"os"
+	"runtime"
+	"time"
+
+	"graphside/internal/block"
+	"graphside/internal/engine"
+	"graphside/internal/graph"
+	"graphside/internal/lookup"
+	"graphside/internal/wire"
+)
+
+// A query that the server has not answered in this time, once ready, is given up.
+const queryLimit = time.Minute
+
+// A Verb says what a Command asks for.
+type Verb string
+
+// The verbs. Find and Callers yield an Answer, the others a Report.
+const (
+	Find    Verb = "find"
+	Callers Verb = "callers"
+	Status  Verb = "status"
+	Warm    Verb = "warm"
+)
+
+// A Command is a request from the command line. Unlike a hook, it waits for the graph.
+type Command struct {
+	Verb Verb
+	// Lookup holds the directory, whatever the verb.
+	Lookup           lookup.Lookup
+	Include, Exclude []string
+	Limit, Budget    int
+	// Name and Depth are for Callers.
+	Name  string
+	Depth int
+	// Until ends the wait, unless it is zero.
+	Until time.Time
+}
+
+// An Answer is what --json prints for a query.
+type Answer struct {
+	Graph   string `json:"graph"`
+	Project string `json:"project"`
+	Root    string `json:"root"`
+	Source  string `json:"source"`
+	Total   int    `json:"total"`
+	// Incomplete says that Total is a lower bound, or that a better symbol may exist.
+	Incomplete bool           `json:"incomplete,omitempty"`
+	Symbols    []graph.Symbol `json:"symbols"`
+	Gaps       []graph.Gap    `json:"gaps"`
+	Text       string         `json:"text"`
+}
+
+// A Report is how the sidecar and its engine stand.
+type Report struct {
+	engine.Report
+	// Sidecar is nil when the command had to do without one.
+	Sidecar *Process `json:"sidecar"`
+}
+
+// A Process describes the running sidecar.
+type Process struct {
+	PID        int       `json:"pid"`
+	Started    time.Time `json:"started"`
+	Goroutines int       `json:"goroutines"`
+}
+
+func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, progress func(string)) (any, error) {
+	if !c.Until.IsZero() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, c.Until)
+		defer cancel()
+	}
+	switch c.Verb {
+	case Status:
+		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForServer, progress), process}, nil
+	case Warm:
+		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForBest, progress), process}, nil
+	}
+	patience := engine.ForAWhile
+	if c.Verb == Callers {
+		patience = engine.ForMirror
+	}
+	if err := e.Wait(ctx, c.Lookup.Target(), patience, progress); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, queryLimit)
+	defer cancel()
+	return c.query(ctx, e)
+}
+
+func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
+	var a engine.Answer
+	var err error
+	if c.Verb == Callers {
+		a, err = e.Callers(ctx, c.Lookup.Dir, c.Name, c.Depth)
+	} else {
+		a, err = e.Find(ctx, graph.Question{Lookup: c.Lookup, Allowed: lookup.NewScope(c.Include, c.Exclude), Limit: c.Limit})
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	opts := block.Options{Graph: a.Graph, Live: a.Source == engine.Live, Budget: c.Budget}
+	var b block.Block
+	if c.Verb == Callers {
+		b = block.WriteCallers(a.Findings, opts, c.Limit)
+	} else {
+		b = block.Write(a.Findings, opts)
+	}
+	// A program should find a list where it expects one, and never null.
+	symbols := append([]graph.Symbol{}, b.Symbols...)
+	for i := range symbols {
+		symbols[i].Callers = append([]graph.Caller{}, symbols[i].Callers...)
+	}
+	return Answer{
+		Graph: a.Graph, Project: a.Project, Root: a.Root, Source: a.Source, Total: a.Total, Incomplete: a.AtLeast || a.Cut,
+		Symbols: symbols, Gaps: append([]graph.Gap{}, b.Gaps...), Text: b.Text,
+	}, nil
+}
+
+func (s *server) serveCommand(conn net.Conn, body []byte) {
+	var c Command
+	if json.Unmarshal(body, &c) != nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	defer cancel()
+	_ = conn.SetReadDeadline(time.Time{})
+	go func() {
+		_, _ = io.Copy(io.Discard, conn) // until the client leaves
+		cancel()
+	}()
+	process := &Process{PID: os.Getpid(), Started: s.began, Goroutines: runtime.NumGoroutine()}
+	result, err := c.run(ctx, s.engine, process, func(text string) { _ = send(conn, wire.Progress, []byte(text)) })
+	kind := wire.Reply
+	if err != nil {
+		kind, result = wire.Failure, engine.AsProblem(err)
+	}
+	if data, err := json.Marshal(result); err == nil {
+		_ = send(conn, kind, data)
+	}
+}

@@ -1,0 +1,146 @@
+// Package sidecar is the long-lived process that answers hooks and commands, and the
+// client that commands reach it with.
+//
+// One sidecar serves all of a user's sessions. A request's deadline runs from the start of
+// its hook, so queueing counts, and a panic costs only the request that caused it.
+package sidecar
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"graphside/internal/config"
+	"graphside/internal/engine"
+	"graphside/internal/journal"
+	"graphside/internal/mirror"
+	"graphside/internal/wire"
+)
+
+const (
+	// How often the sidecar looks whether it is still wanted.
+	tick = 2 * time.Second
+	// A client gets this long to send its request, and again to take the reply.
+	ioLimit         = 5 * time.Second
+	maxRequestBytes = 8 * wire.MaxEventBytes
+)
+
+type server struct {
+	self    string
+	address wire.Address
+	engine  *engine.Engine
+	memory  memory
+	began   time.Time
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+
+	requests sync.WaitGroup
+	busy     atomic.Int64
+	lastUsed atomic.Int64 // as time since began
+	proven   sync.Once
+}
+
+// Run serves until ctx ends, it is told to stop or it is no longer wanted, and then says
+// which. self is the augment executable.
+func Run(ctx context.Context, self string) (why string, err error) {
+	s := &server{self: self, address: wire.Find(self), began: time.Now()}
+	post, err := takePost(ctx, s.address)
+	if err != nil {
+		if !errors.Is(err, errRunning) && wire.Trusted(s.address.Dir) == nil {
+			journal.Append(s.address.Dir, journal.Entry{Time: s.began, Outcome: journal.NoSidecar, Cause: err.Error()})
+		}
+		return "", err
+	}
+	defer post.leave()
+	s.engine = newEngine(self, s.address, false)
+	defer s.engine.Close()
+	s.ctx, s.stop = context.WithCancelCause(ctx)
+	defer s.requests.Wait()
+
+	s.requests.Go(func() {
+		s.stop(s.watch(post))
+		post.listener.Close()
+	})
+	for s.ctx.Err() == nil {
+		conn, err := post.listener.Accept()
+		if err != nil {
+			time.Sleep(5 * time.Millisecond) // out of descriptors, or stopping
+			continue
+		}
+		s.requests.Go(func() { s.serve(conn) })
+	}
+	return context.Cause(s.ctx).Error(), nil
+}
+
+func newEngine(self string, address wire.Address, offline bool) *engine.Engine {
+	settings, _ := config.Load()
+	opts := engine.Options{Self: self, Mirror: settings.Mirror, Offline: offline}
+	if wire.Trusted(address.Dir) == nil {
+		opts.Cache = mirror.Cache{Dir: filepath.Join(address.Dir, "mirrors")}
+	}
+	return engine.New(opts)
+}
+
+// watch returns why the sidecar should end.
+func (s *server) watch(post *post) error {
+	for {
+		settings, _ := config.Load()
+		idle := time.Since(s.began) - time.Duration(s.lastUsed.Load())
+		switch {
+		case s.busy.Load() == 0 && idle >= settings.Idle:
+			return errors.New("idle")
+		case !post.held():
+			return errors.New("its socket was removed")
+		// Holding on to a replaced CBM would lock the user out of the new one. A command
+		// under "go run" may still be at work, though its executable has gone.
+		case wire.Find(s.self) != s.address && s.busy.Load() == 0:
+			return errors.New("augment or CBM was replaced")
+		}
+		s.engine.Trim()
+		select {
+		case <-time.After(min(tick, settings.Idle)):
+		case <-s.ctx.Done():
+			return nil
+		}
+	}
+}
+
+func (s *server) serve(conn net.Conn) {
+	s.busy.Add(1)
+	defer func() {
+		if p := recover(); p != nil {
+			journal.Append(s.address.Dir, journal.Entry{Time: time.Now(), Outcome: journal.Panicked, Cause: fmt.Sprintf("%T in a request", p)})
+		}
+		conn.Close()
+		s.lastUsed.Store(int64(time.Since(s.began)))
+		s.busy.Add(-1)
+	}()
+	_ = conn.SetReadDeadline(time.Now().Add(ioLimit))
+	kind, body, err := wire.Read(bufio.NewReader(conn), maxRequestBytes)
+	if err != nil {
+		return
+	}
+	switch kind {
+	case wire.Event:
+		s.serveEvent(conn, body)
+	case wire.Command:
+		s.serveCommand(conn, body)
+	case wire.Ping:
+		s.address.Serving()
+		_ = send(conn, wire.Reply, nil)
+	case wire.Stop:
+		s.stop(errors.New("asked to stop"))
+	}
+	s.proven.Do(s.address.Serving)
+}
+
+func send(conn net.Conn, kind wire.Kind, body []byte) error {
+	_ = conn.SetWriteDeadline(time.Now().Add(ioLimit))
+	return wire.Write(conn, kind, body)
+}
