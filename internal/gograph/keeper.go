@@ -79,17 +79,19 @@ func (k *keeper) current() (snapshot, error) {
 	return k.snap, nil
 }
 
-// look has the tree checked for edits, and waits for the outcome where that is quick.
-func (k *keeper) look(ctx context.Context) {
+// look has the tree checked for edits. Its result waits for the outcome, if that is quick.
+func (k *keeper) look() (wait func(context.Context)) {
 	k.mu.Lock()
-	looked := k.looked
-	quick := k.unavailable == nil && !k.snap.pending && max(0, time.Until(k.nextLook))+k.lookTime < brief
+	defer k.mu.Unlock()
 	select {
 	case k.wake <- struct{}{}:
 	default:
 	}
-	k.mu.Unlock()
-	if quick {
+	if k.unavailable != nil || k.snap.pending || max(0, time.Until(k.nextLook))+k.lookTime > brief {
+		return func(context.Context) {}
+	}
+	looked := k.looked
+	return func(ctx context.Context) {
 		select {
 		case <-looked:
 		case <-ctx.Done():

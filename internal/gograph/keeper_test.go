@@ -79,7 +79,7 @@ func TestFollowsEdits(t *testing.T) {
 			t.Fatal("it looked for edits although nobody asked")
 		}
 
-		k.look(t.Context())
+		k.look()(t.Context())
 		if old := must(t, k); !old.pending || !has(old, "A") || pathCoverage(old, "a.go")["freshness"] != "metadata_changed" {
 			t.Fatal("the old graph does not serve, pending and with the file stale")
 		}
@@ -99,7 +99,7 @@ func TestFollowsEdits(t *testing.T) {
 		}
 		k.nextRebuild = time.Now().Add(time.Minute)
 		edit("FourthEdit")
-		k.look(t.Context())
+		k.look()
 		if pass(time.Minute - time.Second); !must(t, k).pending {
 			t.Fatal("it rebuilt during its rest")
 		}
@@ -119,7 +119,7 @@ func TestEndlessEditsStillRebuild(t *testing.T) {
 			}
 			text += "\n"
 			fixture.Write(t, filepath.Join(root, "b.go"), text)
-			k.look(t.Context())
+			k.look()
 		}
 	})
 }
@@ -132,7 +132,7 @@ func TestADownloadHealsTheGraph(t *testing.T) {
 			t.Fatalf("got the gaps %v", gaps)
 		}
 		fixture.Write(t, filepath.Join(cache, "example.com/dep@v1.0.0/dep.go"), "package dep\n")
-		k.look(t.Context())
+		k.look()
 		if pass(time.Minute); len(must(t, k).Gaps) != 0 {
 			t.Errorf("the gaps %v remain", must(t, k).Gaps)
 		}
@@ -188,7 +188,7 @@ func TestRefusesWhatIsTooLarge(t *testing.T) {
 			if err := os.Remove(filepath.Join(root, "b.go")); err != nil {
 				t.Fatal(err)
 			}
-			k.look(t.Context())
+			k.look()
 			pass(time.Minute)
 			must(t, k)
 		})

@@ -20,16 +20,24 @@ import (
 	"graphside/internal/gograph/survey"
 )
 
-// untrusted is a workspace, so that go/packages runs. Its manifests are untidy and
-// ask for a newer toolchain, and one dependency is not downloaded.
+// untrusted is a workspace with a dependency, so that go/packages runs. It has no
+// checksums yet, and asks for a newer toolchain.
 const untrusted = `
 -- go.work --
-go 1.999
+go 1.22
 toolchain go1.999.0
 use .
 -- go.mod --
 module shop
 require example.com/dep v1.0.0
+replace example.com/dep => ./dep
+-- dep/go.mod --
+module example.com/dep
+-- dep/dep.go --
+package dep
+
+// #cgo pkg-config: thing
+import "C"
 -- .git/HEAD --
 -- main.go --
 package main
@@ -64,16 +72,26 @@ func TestRunsNothingDownloadsNothingWritesNothing(t *testing.T) {
 	for name, arm := range map[string]func(t *testing.T, tripwire func(rel string) string){
 		"cgo": func(t *testing.T, tripwire func(string) string) {
 			t.Setenv("CGO_ENABLED", "1")
+			t.Setenv("GOFLAGS", "-compiled")
 			t.Setenv("CC", tripwire("cc"))
 			t.Setenv("PKG_CONFIG", tripwire("pkg-config"))
 		},
 		"toolchain directive": func(t *testing.T, tripwire func(string) string) {
-			t.Setenv("GOTOOLCHAIN", "go1.999.0+auto")
+			t.Setenv("GOTOOLCHAIN", "auto")
 			t.Setenv("PATH", path+":"+filepath.Dir(tripwire("bin/go1.999.0")))
 		},
 		"GOFLAGS": func(t *testing.T, tripwire func(string) string) {
-			t.Setenv("GOFLAGS", "-mod=mod -export -toolexec="+tripwire("toolexec"))
-			t.Setenv("GOCACHEPROG", tripwire("cacheprog"))
+			t.Setenv("GOFLAGS", "-a -export -toolexec="+tripwire("toolexec"))
+		},
+		"a module that is not downloaded": func(t *testing.T, tripwire func(string) string) {
+			fixture.Write(t, "go.mod", "module shop\nrequire example.com/dep v1.0.0\n")
+			t.Setenv("GOAUTH", tripwire("auth"))
+		},
+		"an untidy module": func(t *testing.T, tripwire func(string) string) {
+			if err := os.Remove("go.work"); err != nil {
+				t.Fatal(err)
+			}
+			t.Setenv("GOFLAGS", "-mod=mod -toolexec="+tripwire("toolexec"))
 		},
 		"GOPACKAGESDRIVER": func(t *testing.T, tripwire func(string) string) {
 			t.Setenv("GOPACKAGESDRIVER", tripwire("driver"))
@@ -110,6 +128,7 @@ func TestRunsNothingDownloadsNothingWritesNothing(t *testing.T) {
 			defer proxy.Close()
 			t.Setenv("GOPROXY", proxy.URL)
 			t.Setenv("GOSUMDB", "off")
+			t.Setenv("GOTOOLCHAIN", "local")
 			t.Setenv("GOMODCACHE", t.TempDir())
 			t.Setenv("TMPDIR", scratch)
 			t.Chdir(root)

@@ -40,7 +40,7 @@ func search(snap snapshot, args searchArgs) (object, error) {
 			}
 		}
 	}
-	ids, more := page(matches, args.Offset, args.Limit, 50)
+	ids, more := page(matches, args.Offset, args.Limit, defaultPage)
 	var rows grouped
 	for _, id := range ids {
 		n := &snap.Nodes[id]

@@ -3,6 +3,7 @@
 package gograph
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -49,6 +51,8 @@ func Serve(ctx context.Context, root string, in io.Reader, out io.Writer) error 
 	return err
 }
 
+func isSource(file string) bool { return survey.Language(file) != "" }
+
 func directory(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -79,9 +83,9 @@ func newServer(k *keeper) *server.MCPServer {
 	addTool(s, generated.ToolListProjects, "List the one project that this server holds.",
 		func(_ context.Context, args paging) (object, error) {
 			all := []object{{"name": index.ProjectName(k.root), "root_path": k.root}}
-			projects, more := page(all, args.Offset, args.Limit, 50)
+			projects, more := page(all, args.Offset, args.Limit, defaultPage)
 			return object{
-				"projects": projects, "total": len(all), "offset": args.Offset, "limit": max(args.Limit, 1),
+				"projects": projects, "total": len(all), "offset": args.Offset, "limit": cmp.Or(args.Limit, defaultPage),
 				"returned": len(projects), "has_more": more,
 			}, nil
 		})
@@ -90,7 +94,10 @@ func newServer(k *keeper) *server.MCPServer {
 	addTool(s, generated.ToolQueryGraph, "Read nodes or edges in bulk, with a subset of Cypher.", onGraph(k, query))
 	addTool(s, generated.ToolCheckIndexCoverage, "Tell where the graph has gaps or is out of date, and look for edits.",
 		func(ctx context.Context, args coverageArgs) (object, error) {
-			k.look(ctx)
+			// A question about source files comes from a hook, and their own stamps answer it.
+			if looked := k.look(); !slices.ContainsFunc(args.Paths, isSource) {
+				looked(ctx)
+			}
 			return onGraph(k, coverage)(ctx, args)
 		})
 	return s
@@ -140,6 +147,8 @@ func onGraph[A interface{ project() string }](k *keeper, tool func(snapshot, A) 
 		return tool(snap, args)
 	}
 }
+
+const defaultPage = 50
 
 type paging struct {
 	Limit  int `json:"limit,omitempty"`
