@@ -3,9 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -74,15 +71,12 @@ in ~/.local/bin, then the managed copy. A CBM from elsewhere is never touched.
 func storeCommand(c *cobra.Command, act func(*managed.Store, context.Context, string) error) *cobra.Command {
 	c.ValidArgsFunction = cobra.NoFileCompletions
 	c.RunE = func(c *cobra.Command, args []string) error {
-		// An interrupt must get to clear away a partial download.
-		ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
-		defer stop()
 		store, err := managed.Open(release.NewBar(c.ErrOrStderr()))
 		if err != nil {
 			return err
 		}
 		defer store.Close()
-		if err := act(store, ctx, append(args, "")[0]); err != nil {
+		if err := act(store, c.Context(), append(args, "")[0]); err != nil {
 			return err
 		}
 		_, err = fmt.Fprint(c.OutOrStdout(), store.Report())
