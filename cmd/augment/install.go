@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +11,7 @@ import (
 	"graphside"
 	"graphside/internal/guidance"
 	"graphside/internal/install"
+	"graphside/internal/sidecar"
 )
 
 const dryRunUsage = "print the diff and change nothing"
@@ -91,9 +90,6 @@ that CBM installed itself, or that you edited, are kept.`,
 }
 
 func stopOwnSidecar(ctx context.Context) error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	return exec.CommandContext(ctx, self, "stop").Run()
+	_, err := sidecar.StopAll(ctx)
+	return err
 }

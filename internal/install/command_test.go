@@ -88,11 +88,7 @@ func TestGoRunIsRefusedAndABuiltBinaryIsNot(t *testing.T) {
 	for _, dir := range []string{"go-build123/b001/exe", "cache/ab/" + strings.Repeat("ab", 32) + "-d"} {
 		built := testenv.Build(t, "./cmd/augment")
 		copied := filepath.Join(env.Root, dir, filepath.Base(built))
-		data, err := os.ReadFile(built)
-		if err != nil {
-			t.Skip(err)
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(copied), 0o755), os.WriteFile(copied, data, 0o755)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(copied), 0o755), os.Link(built, copied)); err != nil {
 			t.Fatal(err)
 		}
 		out, err := env.Command(copied, "install", "claude").CombinedOutput()
@@ -104,5 +100,20 @@ func TestGoRunIsRefusedAndABuiltBinaryIsNot(t *testing.T) {
 	skill := string(readThrough(filepath.Join(env.Home, claudeDoc)))
 	if !strings.Contains(skill, "`augment callers NAME [") || !strings.Contains(skill, "--depth") || strings.Contains(skill, env.Root) {
 		t.Errorf("the skill lacks the real commands, or names this machine:\n%s", skill)
+	}
+}
+
+// The registered line should cost what a bare exec costs.
+func BenchmarkRegisteredCommand(b *testing.B) {
+	hook := testenv.Build(b, "./cmd/augment-hook")
+	b.Setenv("AUGMENT_MODE", "off")
+	for _, line := range [][2]string{{"bare", "exec '" + hook + "' claude"}, {"registered", hookCommand(hook, "claude", false)}} {
+		b.Run(line[0], func(b *testing.B) {
+			for b.Loop() {
+				if err := exec.Command("sh", "-c", line[1]).Run(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
