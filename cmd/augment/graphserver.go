@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -21,9 +20,6 @@ output, until standard input ends. The sidecar starts one for each project.`,
 		Hidden:  true,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// A build is mostly short-lived syntax, so collecting less often makes it much faster.
-			debug.SetGCPercent(300)
-			debug.SetMemoryLimit(2 << 30)
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			return gograph.Serve(ctx, args[0], cmd.InOrStdin(), cmd.OutOrStdout())

@@ -168,7 +168,12 @@ func (k *keeper) survey(ctx context.Context) (tree *survey.Tree, seen string, er
 
 func (k *keeper) build(ctx context.Context, tree *survey.Tree) error {
 	start := cpuTime()
+	// A build is mostly short-lived syntax, and is much faster with rare collections.
+	// Between builds the memory that is held matters more.
+	debug.SetGCPercent(300)
+	debug.SetMemoryLimit(int64(survey.DefaultLimits.Heap))
 	defer func() {
+		debug.SetGCPercent(50)
 		debug.FreeOSMemory()
 		// The first build earns no rest, so that the first edit shows soon.
 		if k.attempted {

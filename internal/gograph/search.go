@@ -32,10 +32,13 @@ func search(snap snapshot, args searchArgs) (object, error) {
 		reply["hint"] = "file_pattern matches nothing: " + err.Error()
 	} else {
 		nameMatches, fileMatches := remembered(name), remembered(file)
-		for _, id := range snap.ByName {
+		passes := make([]bool, len(snap.Nodes))
+		for id := range snap.Nodes {
 			n := &snap.Nodes[id]
-			if (args.Label == "" || args.Label == n.Label) && int(n.In+n.Out) >= args.MinDegree &&
-				fileMatches(n.File) && nameMatches(n.Name) {
+			passes[id] = (args.Label == "" || args.Label == n.Label) && int(n.In+n.Out) >= args.MinDegree && fileMatches(n.File)
+		}
+		for _, id := range snap.ByName {
+			if passes[id] && (args.NamePattern == "" || nameMatches(snap.Nodes[id].Name)) {
 				matches = append(matches, id)
 			}
 		}
@@ -54,14 +57,12 @@ func search(snap snapshot, args searchArgs) (object, error) {
 	return reply, nil
 }
 
-// remembered matches each distinct text once, since many nodes share a file or a name.
+// remembered matches a run of equal texts once, since neighbours share a file or a name.
 func remembered(pattern *regexp.Regexp) func(string) bool {
-	known := map[string]bool{}
+	last, match := "", pattern.MatchString("")
 	return func(text string) bool {
-		match, ok := known[text]
-		if !ok {
-			match = pattern.MatchString(text)
-			known[text] = match
+		if text != last {
+			last, match = text, pattern.MatchString(text)
 		}
 		return match
 	}
