@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"runtime"
+	"runtime/metrics"
+	"slices"
+	"time"
+
+	"graphside/internal/graph"
+	"graphside/internal/mirror"
+)
+
+const megabyte = 1 << 20
+
+// A load is a mirror with what it cost.
+type load struct {
+	*mirror.Mirror
+	took time.Duration
+	peak uint64
+}
+
+func heapBytes() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+func (s *server) load(ctx context.Context, prev *mirror.Mirror) (l load, err error) {
+	runtime.GC()
+	before, start, done := heapBytes(), time.Now(), make(chan struct{})
+	go func() {
+		defer close(done)
+		l.Mirror, err = mirror.Load(ctx, s.client, s.project, prev, nil)
+		l.took = time.Since(start)
+	}()
+	peak := before
+	for tick := time.Tick(10 * time.Millisecond); ; {
+		select {
+		case <-tick:
+			peak = max(peak, heapBytes())
+		case <-done:
+			l.peak = peak - before
+			return l, err
+		}
+	}
+}
+
+func reportCache(w io.Writer, m *mirror.Mirror) error {
+	dir, err := os.MkdirTemp("", "ranking")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	cache := mirror.Cache{Dir: dir}
+	if err := cache.Save(m); err != nil {
+		return err
+	}
+	var times []time.Duration
+	var held uint64
+	for range 9 {
+		runtime.GC()
+		before, start := heapBytes(), time.Now()
+		opened, err := cache.Open(m.Project())
+		if err != nil {
+			return err
+		}
+		times = append(times, time.Since(start))
+		runtime.GC()
+		held = max(heapBytes(), before) - before
+		runtime.KeepAlive(opened)
+	}
+	slices.Sort(times)
+	fmt.Fprintf(w, "held\t%.1f MB of heap (%.1f MB by its own count)\n", float64(held)/megabyte, float64(m.Bytes())/megabyte)
+	fmt.Fprintf(w, "cache open\t%v\n", times[len(times)/2].Round(100*time.Microsecond))
+	return nil
+}
+
+// reportLookups times Match with reach and callers, for the lookups that match the most.
+func reportLookups(ctx context.Context, w io.Writer, m *mirror.Mirror, all []graph.Symbol, ext string) error {
+	root := m.Project().Root
+	var popular, wild []string
+	for _, s := range all[:min(len(all), 100)] {
+		popular = append(popular, regexp.QuoteMeta(s.Name))
+	}
+	common, everywhere := commonWords(all), glob(root, "**/*"+ext)
+	scoped := slices.Clone(common)
+	for i, q := range common {
+		scoped[i].filter.Scope = everywhere.filter.Scope
+		wild = append(wild, q.text+`\w+`)
+	}
+	pairs := commonest(all, func(name string) []string { return twoLetters.FindAllString(name, -1) })
+
+	var every []time.Duration
+	for _, class := range []struct {
+		name      string
+		questions []question
+	}{
+		{"the 100 best names", greps(popular, false, 100)},
+		{"fmt.Errorf", greps([]string{`fmt\.Errorf`}, false, 1)},
+		{"common words, any case", common},
+		{"the same in " + everywhere.text, scoped},
+		{`the same with \w+`, greps(wild, true, 100)},
+		{"two letters, any case", greps(pairs, true, 100)},
+		{"directories", directories(root, all)},
+		{everywhere.text, []question{everywhere}},
+	} {
+		const runs = 2000
+		var times []time.Duration
+		total := 0
+		for i := 0; i < runs && len(class.questions) > 0; i++ {
+			start := time.Now()
+			matches, err := m.Match(ctx, class.questions[i%len(class.questions)].filter)
+			if err != nil {
+				return err
+			}
+			times, total = append(times, time.Since(start)), total+matches.Total
+		}
+		every = append(every, times...)
+		if len(times) > 0 {
+			fmt.Fprintf(w, "lookup: %s\t%s, %d matches each\n", class.name, spread(times), total/runs)
+		}
+	}
+	fmt.Fprintf(w, "lookup: all of these\t%s\n", spread(every))
+	return nil
+}
+
+func spread(times []time.Duration) string {
+	slices.Sort(times)
+	return fmt.Sprintf("median %d µs, p99 %d µs", times[len(times)/2].Microseconds(), times[len(times)*99/100].Microseconds())
+}
