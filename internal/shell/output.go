@@ -34,6 +34,9 @@ func (s *Script) Lookups(out Output) []lookup.Lookup {
 	var lookups []lookup.Lookup
 	for _, part := range s.parts(text) {
 		blank := strings.TrimSpace(part.text) == ""
+		if blank {
+			part.text = "" // or each step would read through it again
+		}
 		for i, st := range part.steps {
 			// With no sign of its own, a step behind && may never have run.
 			if st.guarded && (i > 0 || !part.marked) && (blank || out.Exit > 0 && st.Kind != lookup.Grep) {
