@@ -22,8 +22,16 @@ type Files struct {
 	Skill, Rule, Agent []byte
 }
 
-// scoutTools only read.
-const scoutTools = "tools: Read, Grep, Glob\n"
+// The frontmatter. A description is all that a model sees until it asks for more.
+const (
+	named      = "name: " + Name + "\n"
+	scoutTools = "tools: Read, Grep, Glob\n"
+
+	skillDescription = "How to read the code graph block under a search or read, and how to find callers with augment. " +
+		"Use when such a block appears, or to learn who calls a function or what a change could break."
+	ruleDescription  = "When to trust the code graph, and when to use grep or a language server instead."
+	agentDescription = "Read-only scout that finds the definitions and callers behind a question, and reports them with file and line."
+)
 
 // ForOMP returns the documents in OMP's shape, which names its tools in lower case.
 func (f Files) ForOMP() Files {
@@ -42,22 +50,18 @@ func Render(root *cobra.Command) (Files, error) {
 	var files Files
 	commands := reference(root)
 	for _, doc := range []struct {
-		into        *[]byte
-		name, front string
+		into                           *[]byte
+		kind, name, description, tools string
 	}{
-		{&files.Skill, "skill", "name: " + Name + "\n" +
-			"description: How to read the code graph block under a search or read, and how to find callers with augment. " +
-			"Use when such a block appears, or to learn who calls a function or what a change could break.\n"},
-		{&files.Rule, "rule", "description: When to trust the code graph, and when to use grep or a language server instead.\n"},
-		{&files.Agent, "agent", "name: " + Name + "\n" +
-			"description: Read-only scout that finds the definitions and callers behind a question, and reports them with file and line.\n" +
-			scoutTools},
+		{&files.Skill, "skill", named, skillDescription, ""},
+		{&files.Rule, "rule", "", ruleDescription, ""},
+		{&files.Agent, "agent", named, agentDescription, scoutTools},
 	} {
-		t, err := template.New(doc.name).Parse(text(doc.name) + `{{define "choice"}}` + text("choice") + "{{end}}")
+		t, err := template.New(doc.kind).Parse(text(doc.kind) + `{{define "choice"}}` + text("choice") + "{{end}}")
 		if err != nil {
 			return Files{}, err
 		}
-		out := bytes.NewBufferString("---\n" + doc.front + "---\n\n")
+		out := bytes.NewBuffer(fmt.Appendf(nil, "---\n%sdescription: %q\n%s---\n\n", doc.name, doc.description, doc.tools))
 		if err := t.Execute(out, commands); err != nil {
 			return Files{}, err
 		}

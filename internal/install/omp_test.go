@@ -36,6 +36,17 @@ func TestThePluginIsCompleteAndKeepsTheUsersChoices(t *testing.T) {
 	}
 }
 
+func TestEveryRouteGivesOMPTheSameGuidance(t *testing.T) {
+	env := testenv.New(t)
+	env.Run("augment", "install", "omp")
+	for _, name := range []string{"skills/code-graph/SKILL.md", "rules/code-graph.md", "agents/code-graph.md"} {
+		installed := readThrough(filepath.Join(env.Home, ompLinked, name))
+		if installed == nil || digest(installed) != digest(readThrough(filepath.Join(testenv.Module(), name))) {
+			t.Errorf("%s is not what `augment install omp` writes; run `go run ./cmd/harvest`", name)
+		}
+	}
+}
+
 func TestAPluginFromAnotherRouteStays(t *testing.T) {
 	m := newMachine(t)
 	m.write("checkout/package.json", "{}")
