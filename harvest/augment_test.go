@@ -1,37 +1,17 @@
 package harvest
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
 
-// A miniature of this module: its augment uses a generated constant and embeds its own rule.
-const miniAugment = `package main
-
-import (
-	"os"
-
-	_ "graphside"
-	"graphside/generated"
-)
-
-func main() {
-	os.Chdir(os.Getenv("HOME") + "/.claude")
-	for _, path := range []string{"skills/code-graph/SKILL.md", "skills/code-graph/rule.md", "agents/code-graph.md"} {
-		os.MkdirAll("skills/code-graph", 0o755)
-		os.MkdirAll("agents", 0o755)
-		os.WriteFile(path, []byte("---\nname: code-graph\ndescription: d\ntools: Read\n---\n"+generated.ToolSearchGraph), 0o644)
-	}
-}
-`
-
 func TestAugmentSource(t *testing.T) {
 	root := harvested(t)
 	cbmLock := must(openTree(root)).lock
-	put(t, root, "go.mod", "module graphside\n\ngo 1.26\n")
-	put(t, root, "embed.go", "package graphside\n\nimport _ \"embed\"\n\n//go:embed rules/code-graph.md\nvar Rule string\n")
-	put(t, root, "cmd/augment/main.go", miniAugment)
-	put(t, root, "cmd/augment-hook/main.go", "package main\n\nfunc main() {}\n")
+	if err := os.CopyFS(root, os.DirFS("testdata/checkout")); err != nil {
+		t.Fatal(err)
+	}
 
 	// With no CBM, and although the embedded rule does not exist.
 	ours := must(Collect(t.Context(), root, ""))
@@ -44,6 +24,11 @@ func TestAugmentSource(t *testing.T) {
 		t.Errorf("skipping CBM changed its part of the lock: %+v", l)
 	}
 	whole := snapshot(t, root)
+
+	editLock(t, root, func(l *lock) { l.SHA256["rules/code-graph.md"] = digest(nil) })
+	if drift := must(ours.Compare()); len(drift) != 1 || drift[0].Fix != command {
+		t.Errorf("a stale entry of augment's needs no CBM to fix, but got %q", drift)
+	}
 
 	drop(t, root, "rules/code-graph.md")
 	wantDrift(t, must(Verify(root)), "rules/code-graph.md", "missing\nfix: go run ./cmd/harvest")

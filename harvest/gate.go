@@ -47,9 +47,12 @@ func (o *Outputs) Compare() ([]Drift, error) {
 	}
 	drift := t.drift(o.lock(t.lock), o.files)
 	for i, d := range drift {
-		// The locked release would undo the drift, where the caller wants to adopt it.
-		if o.CBMVersion != "" && d.Fix != command {
+		switch {
+		case o.CBMVersion != "" && d.Fix != command:
+			// The locked release would undo the drift, where the caller wants to adopt it.
 			drift[i].Fix = command + " --graph " + quoted(o.binary)
+		case d.Path == lockPath && d.Diff != "":
+			drift[i].Fix = command // only augment's entries can have moved
 		}
 	}
 	return drift, nil

@@ -102,3 +102,18 @@ func TestCouldNotCheck(t *testing.T) {
 	s.write("harvest.json", "{")
 	s.run(2, "cannot read harvest.json", "check")
 }
+
+func TestWorksWithoutCBMAndSaysSo(t *testing.T) {
+	s := newSession(t)
+	if err := os.CopyFS(s.dir, os.DirFS("../../harvest/testdata/checkout")); err != nil {
+		t.Fatal(err)
+	}
+	cache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.env = append(s.env, "AUGMENT_GRAPH=builtin", "GOCACHE="+strings.TrimSpace(string(cache)))
+	s.run(0, "harvested augment: 4 files changed\nskipped CBM")
+	s.write("rules/codebase-memory.md", "by hand")
+	s.run(1, "fix: go run ./cmd/harvest --pinned")
+}

@@ -22,10 +22,14 @@ type options struct {
 func (o options) namesCBM() bool { return o.graph != "" || o.pinned || o.latest }
 
 func (o options) regenerate(cmd *cobra.Command) error {
-	if !o.namesCBM() {
-		var err error
-		if o.graph, err = paths.CBM(); err != nil && !errors.Is(err, paths.ErrNoCBM) {
-			return err
+	var skipped error // why there is no CBM
+	switch {
+	case o.namesCBM():
+	case paths.Graph() == paths.Builtin:
+		skipped = errors.New("AUGMENT_GRAPH is " + paths.Builtin)
+	default:
+		if o.graph, skipped = paths.CBM(); skipped != nil && !errors.Is(skipped, paths.ErrNoCBM) {
+			return skipped
 		}
 	}
 	outputs, err := o.collect(cmd)
@@ -45,8 +49,8 @@ func (o options) regenerate(cmd *cobra.Command) error {
 		fmt.Fprintln(out, verb, c.Path)
 	}
 	fmt.Fprintf(out, "harvested %s: %s changed\n", sources(outputs), files(len(changes)))
-	if outputs.CBMVersion == "" {
-		fmt.Fprintf(out, "skipped CBM, since %v; --graph PATH or --pinned includes it\n", paths.ErrNoCBM)
+	if skipped != nil {
+		fmt.Fprintf(out, "skipped CBM, since %v; --graph PATH or --pinned includes it\n", skipped)
 	}
 	// What a skipped source owns is not repaired, and success would suggest that it was.
 	drift, err := harvest.Verify(o.dir())
