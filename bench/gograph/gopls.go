@@ -38,10 +38,11 @@ func (b *bench) startOracle(ctx context.Context, gopls string) (*oracle, error) 
 	if err != nil {
 		return nil, err
 	}
+	env = append(env, "CGO_ENABLED=0")
 	socket := filepath.Join(b.scratch, "gopls")
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(ctx, gopls, args...)
-		cmd.Dir, cmd.Env = b.corpus, append(env, "CGO_ENABLED=0")
+		cmd.Dir, cmd.Env = b.corpus, env
 		return cmd
 	}
 	o := &oracle{
