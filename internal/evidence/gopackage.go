@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"bytes"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -59,7 +60,7 @@ func newGoProgram(r *Reader) *goProgram {
 		p.dirs[name].files = append(p.dirs[name].files, int32(i))
 		for ; !seen[name]; name = path.Dir(name) {
 			seen[name] = true
-			module := modfile.ModulePath(r.source(path.Join(name, "go.mod")))
+			module := modfile.ModulePath(bytes.TrimPrefix(r.source(path.Join(name, "go.mod")), []byte(byteOrderMark)))
 			if old, ok := p.modules[module]; module != "" && (!ok || len(name) < len(old)) {
 				p.modules[module] = name
 			}

@@ -27,10 +27,10 @@ func readImports(lang *language, ls lexemes) imports {
 		start, end := i, i
 		im.exports = im.exports || ls.is(i, "export")
 		switch text := ls[i].text; {
-		case lang == python && (text == "import" || text == "from") && ls.at(i-1).line < ls[i].line:
+		case lang == python && (text == "import" || text == "from") && ls.startsLine(i):
 			end = im.python(ls, i)
 		case lang != javascript:
-			if ls.is(i, "use", "import", "using") && ls.at(i-1).line < ls[i].line && !ls.is(i+1, "(") || ls.is(i, "use") && ls.is(i-1, "pub") {
+			if ls.is(i, "use", "import", "using") && ls.startsLine(i) && !ls.is(i+1, "(") || ls.is(i, "use") && ls.is(i-1, "pub") {
 				end = statementEnd(ls, i)
 			}
 		case (text == "require" || text == "import") && ls.is(i+1, "(") && ls.at(i+2).quoted:

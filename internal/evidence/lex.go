@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 )
 
+const byteOrderMark = "\uFEFF"
+
 // A lexeme is a word, a string or a sign. Comments and numbers leave nothing that is a word.
 type lexeme struct {
 	text string
@@ -39,6 +41,9 @@ func (ls lexemes) is(i int, texts ...string) bool {
 	return false
 }
 
+// startsLine says that nothing stands before the lexeme at i on its line.
+func (ls lexemes) startsLine(i int) bool { return ls.at(i-1).line < ls.at(i).line }
+
 // A lexer reads the languages that look roughly like C or Python. It never fails:
 // what it misreads costs at most the rest of a line, a comment or a template.
 type lexer struct {
@@ -53,7 +58,7 @@ type lexer struct {
 }
 
 func lex(lang *language, src string) lexemes {
-	x := &lexer{lang: lang, src: strings.TrimPrefix(src, "\uFEFF"), line: 1, open: -1, templates: map[int32]string{}}
+	x := &lexer{lang: lang, src: strings.TrimPrefix(src, byteOrderMark), line: 1, open: -1, templates: map[int32]string{}}
 	x.out = make(lexemes, 0, len(src)/6)
 	for x.pos < len(x.src) {
 		x.next()

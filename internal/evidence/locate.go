@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"bytes"
 	"encoding/json"
 	"path"
 	"strings"
@@ -33,7 +34,8 @@ func newLocator(r *Reader) *locator {
 		for dir := path.Dir(file); lang == javascript && !seen[dir]; dir = path.Dir(dir) {
 			seen[dir] = true
 			var manifest struct{ Name string }
-			if json.Unmarshal(r.source(path.Join(dir, "package.json")), &manifest) == nil && manifest.Name != "" {
+			text := bytes.TrimPrefix(r.source(path.Join(dir, "package.json")), []byte(byteOrderMark))
+			if json.Unmarshal(text, &manifest) == nil && manifest.Name != "" {
 				l.packages[manifest.Name] = dir
 			}
 		}
@@ -41,7 +43,6 @@ func newLocator(r *Reader) *locator {
 	return l
 }
 
-// add prefers a TypeScript source to the JavaScript and the declarations made from it.
 func (l *locator) add(lang *language, stem string, file int32) {
 	key := lang.family + ":" + stem
 	old, ok := l.stems[key]
@@ -49,9 +50,20 @@ func (l *locator) add(lang *language, stem string, file int32) {
 		tail := lang.family + ":" + path.Base(stem)
 		l.tails[tail] = append(l.tails[tail], stem)
 	}
-	if !ok || strings.Contains(l.r.files[old], ".d.") || strings.Contains(path.Ext(l.r.files[old]), "js") && strings.Contains(path.Ext(l.r.files[file]), "ts") && !strings.Contains(l.r.files[file], ".d.") {
+	if !ok || derivedness(l.r.files[file]) < derivedness(l.r.files[old]) {
 		l.stems[key] = file
 	}
+}
+
+// derivedness is least for a source, more for what it compiles to, and most for its declarations.
+func derivedness(file string) int {
+	switch ext := path.Ext(file); {
+	case strings.HasSuffix(file, ".d"+ext) || ext == ".pyi":
+		return 2
+	case strings.Contains(ext, "js"):
+		return 1
+	}
+	return 0
 }
 
 func (l *locator) first(lang *language, stems ...string) int32 {
@@ -78,7 +90,7 @@ func (l *locator) locate(from int32, module string) int32 {
 	for name := module; name != "." && name != "/"; name = path.Dir(name) {
 		if home, ok := l.packages[name]; ok {
 			rest := module[min(len(name), len(module)):]
-			return l.first(javascript, path.Join(home, "src", rest), path.Join(home, rest), path.Join(home, "lib", rest), path.Join(home, "src", path.Base(name)))
+			return l.first(javascript, path.Join(home, "src", rest), path.Join(home, rest), path.Join(home, "lib", rest))
 		}
 	}
 	// An alias such as @/ or ~/ stands for some directory. A plain name is a dependency.

@@ -150,7 +150,10 @@ func (m *modules) valueOf(t thing) thing {
 	}
 	d := m.r.defs[t.id]
 	o := m.outline(d.File)
-	if hint := o.hints[slot{o.parent[t.id], d.Name}]; hint != "" || d.Label != "Variable" {
+	switch hint := o.hints[slot{o.parent[t.id], d.Name}]; {
+	case (hint == "this" || hint == "Self") && o.parent[t.id] != unknown:
+		return thing{definition, o.parent[t.id]}
+	case hint != "" || d.Label != "Variable":
 		return m.typeNamed(d.File, hint)
 	}
 	return t

@@ -16,13 +16,13 @@ func (s *scan) binds(i int) bool {
 		}
 		around := s.definitionAt(ls[i].line)
 		return ls.is(i-1, "for", "as", "lambda") || open < 0 && around != unknown && !isType(s.m.r.defs[around].Label) &&
-			(ls.is(i+1, "=") && !ls.is(i-1, ":") || ls.is(i+1, ":", ",") && ls.at(i-1).line < ls[i].line)
+			(ls.is(i+1, "=") && (ls.startsLine(i) || !ls.is(i-1, ":")) || ls.is(i+1, ":", ",") && ls.startsLine(i))
 	}
 	if !s.lang.imports {
 		if ls.is(i, "self", "mut") {
 			return false
 		}
-		typed := s.lang.implicitThis && ls.at(i-1).word && ls.at(i-1).line == ls[i].line && !statementWords[ls[i-1].text] && ls.is(i+1, "=", ";", ",", ")", ":")
+		typed := s.lang.implicitThis && ls.at(i-1).word && !ls.startsLine(i) && !statementWords[ls[i-1].text] && ls.is(i+1, "=", ";", ",", ")", ":")
 		return typed || ls.is(i-1, "let", "var", "val", "mut", "for") && ls.is(i+1, "=", ":", "in", ";") || ls.is(open, "(") && ls.is(i-1, "(", ",") && ls.is(i+1, ":")
 	}
 	switch {
@@ -53,13 +53,13 @@ func (s *scan) isKey(i int) bool {
 	ls := s.ls
 	open := int(ls[i].inside)
 	if s.lang == python {
-		return ls.is(i+1, "=") && !ls.is(i-1, ":") || ls.is(i-1, "def", "class") || open < 0 && ls.is(i+1, ":") && ls.at(i-1).line < ls[i].line
+		return ls.is(i+1, "=") && (ls.startsLine(i) || !ls.is(i-1, ":")) || ls.is(i-1, "def", "class") || open < 0 && ls.is(i+1, ":") && ls.startsLine(i)
 	}
 	if ls.is(i-1, "fn", "def", "fun", "func", "function") {
 		return true
 	}
 	first := ls.is(i-1, "{", ",", ";", "}", "readonly", "async", "static", "abstract", "get", "set", "private", "protected", "public", "pub") ||
-		ls.at(i-1).line < ls[i].line && (ls[max(i-1, 0)].word || ls.is(i-1, ")", "]", ">"))
+		ls.startsLine(i) && (ls[max(i-1, 0)].word || ls.is(i-1, ")", "]", ">"))
 	if !first || !ls.is(open, "{") {
 		return false
 	}

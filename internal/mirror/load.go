@@ -27,6 +27,9 @@ var (
 	ErrChanged = errors.New("the project was reindexed while it was being mirrored")
 	// ErrTooLarge says that the graph is over the mirror's limits.
 	ErrTooLarge = errors.New("the graph is too large to mirror")
+
+	errIncomplete = errors.New("the server left nodes out")
+	errUnreadable = errors.New("unreadable reply")
 )
 
 // A loader gathers a project's graph, in the order of loading: by file, then by line.

@@ -57,7 +57,7 @@ func (l *loader) countLabels(ctx context.Context) (map[string]int, error) {
 		default:
 			n, err := strconv.Atoi(row[1])
 			if err != nil || n < 0 || !plainLabel.MatchString(label) {
-				return nil, fmt.Errorf("unreadable reply: %.40q nodes labelled %.40q", row[1], label)
+				return nil, fmt.Errorf("%w: %.40q nodes labelled %.40q", errUnreadable, row[1], label)
 			}
 			counts[label] = n
 			total += min(n, maxNodes+1)
@@ -119,7 +119,7 @@ func (l *loader) readNodes(ctx context.Context, paths []string) ([]serverNode, e
 			}
 		}
 		if got := len(nodes) - before; err == nil && got != counts[label] {
-			err = fmt.Errorf("the server sent %d of its %d %s nodes", got, counts[label], label)
+			err = fmt.Errorf("%w: it sent %d of %d labelled %s", errIncomplete, got, counts[label], label)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("reading the definitions: %w", err)

@@ -92,7 +92,7 @@ func (l *loader) query(ctx context.Context, cypher string, columns int) ([][]str
 		return nil, fmt.Errorf("%w: %w", graphclient.ErrTruncated, err)
 	}
 	if err == nil && len(rows.Values) > 0 && len(rows.Columns) != columns {
-		return nil, fmt.Errorf("unreadable reply: %d columns for the %d asked", len(rows.Columns), columns)
+		return nil, fmt.Errorf("%w: %d columns for the %d asked", errUnreadable, len(rows.Columns), columns)
 	}
 	return rows.Values, err
 }
@@ -116,7 +116,7 @@ func pattern(label string) string {
 func parseID(cell string) (int64, error) {
 	id, err := strconv.ParseInt(cell, 10, 64)
 	if err != nil {
-		return 0, fmt.Errorf("unreadable reply: the node id %.40q", cell)
+		return 0, fmt.Errorf("%w: the node id %.40q", errUnreadable, cell)
 	}
 	return id, nil
 }

@@ -1,0 +1,193 @@
+package evidence
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
+)
+
+var update = flag.Bool("update", false, "rewrite the links in testdata")
+
+// A comment such as "@Method Store.Save 3" gives the graph a node of three lines.
+var marker = regexp.MustCompile(`(?://|#) @(\w+) (?:(\w+)\.)?([#\w]+)(?: (\d+))?`)
+
+type project struct {
+	sources map[string][]byte
+	files   []string
+	defs    []Def
+}
+
+func newProject(sources map[string][]byte) *project {
+	p := &project{sources: sources}
+	for file := range sources {
+		p.files = append(p.files, file)
+	}
+	slices.Sort(p.files)
+	for f, file := range p.files {
+		p.defs = append(p.defs, Def{Name: path.Base(file), Label: "File", File: int32(f)})
+		for i, line := range strings.Split(string(sources[file]), "\n") {
+			if m := marker.FindStringSubmatch(line); m != nil {
+				lines, _ := strconv.Atoi(m[4])
+				p.defs = append(p.defs, Def{Label: m[1], Owner: m[2], Name: m[3], File: int32(f), Start: int32(i + 1), End: int32(i + max(lines, 1))})
+			}
+		}
+	}
+	return p
+}
+
+func (p *project) title(d Def) string {
+	return p.files[d.File] + ":" + strings.TrimPrefix(d.Owner+"."+d.Name, ".")
+}
+
+// edges reads lines of the form "FROM TO" for a use, or "FROM TO LINE CONFIDENCE [typed]" for a call.
+func (p *project) edges(t testing.TB, text string) (edges []Edge) {
+	find := func(title string) int32 {
+		i := slices.IndexFunc(p.defs, func(d Def) bool { return p.title(d) == title })
+		if i < 0 {
+			t.Fatalf("no node is %s", title)
+		}
+		return int32(i)
+	}
+	for line := range strings.Lines(text) {
+		f := strings.Fields(line)
+		e := Edge{From: find(f[0]), To: find(f[1]), Typed: len(f) > 4}
+		if len(f) > 2 {
+			e.Type = Calls
+			if _, err := fmt.Sscan(f[2]+" "+f[3], &e.Line, &e.Confidence); err != nil {
+				t.Fatal(err)
+			}
+		}
+		edges = append(edges, e)
+	}
+	return edges
+}
+
+// links does not read the files named stale.*.
+func (p *project) links(edges []Edge) string {
+	r := NewReader(func(file string) []byte { return p.sources[file] }, p.files, p.defs)
+	readings := make([]Reading, len(p.files))
+	for f, file := range p.files {
+		if !strings.HasPrefix(path.Base(file), "stale.") {
+			readings[f] = r.Read(int32(f), p.sources[file])
+		}
+	}
+	r.Done()
+	verbs := map[Kind]string{use: "uses", possibleCall: "may call", likelyCall: "likely calls", sureCall: "calls"}
+	var lines []string
+	for f := range p.files {
+		own := slices.DeleteFunc(slices.Clone(edges), func(e Edge) bool { return p.defs[e.From].File != int32(f) })
+		for _, l := range r.Weigh(int32(f), readings[f], own) {
+			line := fmt.Sprint(p.title(r.Defs()[l.From]), " ", verbs[l.Kind], " ", p.title(r.Defs()[l.To]))
+			if l.Kind&Call != 0 {
+				line += fmt.Sprint(" at ", l.Line)
+			}
+			lines = append(lines, line+"\n")
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "")
+}
+
+// Each case holds sources, then the graph's edges, then the links that are right.
+func TestLinks(t *testing.T) {
+	cases, _ := filepath.Glob("testdata/*.txtar")
+	if len(cases) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, name := range cases {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			archive, err := txtar.ParseFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			n := len(archive.Files) - 2
+			edges, want := string(archive.Files[n].Data), &archive.Files[n+1].Data
+			clean, windows := map[string][]byte{}, map[string][]byte{}
+			for _, f := range archive.Files[:n] {
+				clean[f.Name] = f.Data
+				windows[f.Name] = append([]byte("\uFEFF"), bytes.ReplaceAll(f.Data, []byte("\n"), []byte("\r\n"))...)
+			}
+			for i, sources := range []map[string][]byte{clean, windows} {
+				p := newProject(sources)
+				got := p.links(p.edges(t, edges))
+				if *update && i == 0 {
+					*want = []byte(got)
+					if err := os.WriteFile(name, txtar.Format(archive), 0o600); err != nil {
+						t.Fatal(err)
+					}
+				}
+				if diff := cmp.Diff(string(*want), got); diff != "" {
+					t.Errorf("saved %s (-want +got):\n%s", [...]string{"plainly", "with a BOM and CRLF"}[i], diff)
+				}
+			}
+		})
+	}
+}
+
+func TestMinified(t *testing.T) {
+	code := "function a(b){return c(b)};"
+	for _, c := range []struct {
+		file, src string
+		want      bool
+	}{
+		{"app.min.js", code, true},
+		{"bundle.js", strings.Repeat(code, 100), true},
+		{"app.js", strings.Repeat(code+"\n", 100), false},
+		{"logo.js", "const logo = '" + strings.Repeat("QUJD", 5000) + "';\n" + code, false},
+	} {
+		if got := isMinified(c.file, []byte(c.src)); got != c.want {
+			t.Errorf("%s: minified = %v", c.file, got)
+		}
+	}
+}
+
+func TestExactListsButDoesNotCountDispatch(t *testing.T) {
+	got := Exact([]Edge{
+		{From: 1, To: 2, Type: Calls, Confidence: 100, Line: 9},
+		{From: 1, To: 2, Type: Calls, Confidence: 100, Line: 4},
+		{From: 1, To: 2},
+		{From: 1, To: 3, Type: Calls, Confidence: 50, Line: 5},
+		{From: 1, To: 1, Type: Calls, Confidence: 100, Line: 6},
+	})
+	if diff := cmp.Diff([]Link{{1, 2, 4, sureCall}, {1, 3, 5, possibleCall}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// FuzzRead takes any text for a file of any language that imports itself.
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{
+		"package a\nimport . \"m\"\ntype T struct{ *T } // @Struct T\nvar v = v.f() // @Variable v\nfunc (t T[X]) f() { for k := range t { switch y := k.(type) { case T: y.f() } } } // @Method T.f",
+		"import {a as b} from './a'; export * from './a'\nclass A extends A { // @Class A 3\n f(x: A): this { `${b(/[/]/)}`; const y = x.f(); y?.f!() } // @Method A.f\n}",
+		"from . import a as b\nclass A(A): # @Class A 3\n  def f(self, x: A) -> A: # @Method A.f 2\n    f'{self.f()}'",
+		"fn f<'a>(x: &'a A) { A::f::<u8>(x); 'c'; } // @Function f",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, src string) {
+		sources := map[string][]byte{"go.mod": []byte("module m")}
+		for _, file := range []string{"a.go", "a.ts", "a.py", "a.rs", "a.java"} {
+			sources[file] = []byte(src)
+		}
+		p := newProject(sources)
+		r := NewReader(func(file string) []byte { return sources[file] }, p.files, p.defs)
+		for i, file := range p.files {
+			for _, l := range r.Weigh(int32(i), r.Read(int32(i), sources[file]), nil) {
+				if from, to := r.Defs()[l.From], r.Defs()[l.To]; int(from.File) != i || to.File != from.File || l.Line < 1 {
+					t.Fatalf("%s: a link from %v to %v at line %d", file, from, to, l.Line)
+				}
+			}
+		}
+	})
+}
