@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"graphside/harvest"
@@ -27,7 +28,7 @@ type harvestRecord struct {
 
 // Harvest copies the skill, rule and agents of the user's CBM into OMP's user directory.
 func Harvest(ctx context.Context, o Options) error {
-	j, err := newJob(o)
+	j, err := newJob(nil, o)
 	if err != nil {
 		return err
 	}
@@ -42,7 +43,7 @@ func Harvest(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	p, err := j.carryOut(ctx, []item{harvested{at.dir, h}}, item.install)
+	p, err := j.carryOut(ctx, []item{harvested{at, h}}, item.install)
 	if err != nil {
 		return err
 	}
@@ -62,10 +63,10 @@ func HarvestDue(cbmVersion string) bool {
 	}
 	last, ok := rec.Harvests[at.dir]
 	if !ok {
-		return !exists(filepath.Join(at.dir, cbmSkill))
+		return !exists(at.harvestPath(cbmSkill))
 	}
 	return last.CBMVersion != cbmVersion ||
-		slices.ContainsFunc(last.Files, func(name string) bool { return !exists(filepath.Join(at.dir, name)) })
+		slices.ContainsFunc(last.Files, func(name string) bool { return !exists(at.harvestPath(name)) })
 }
 
 func (j *job) harvest(ctx context.Context) (harvest.Harvest, error) {
@@ -97,7 +98,7 @@ func (j *job) harvestDuringInstall(ctx context.Context, at site) item {
 	case err != nil:
 		return remark(fmt.Sprintf("skipped CBM's guidance (%v); `augment cbm harvest` does that step alone", err))
 	}
-	return harvested{at.dir, h}
+	return harvested{at, h}
 }
 
 // A remark is an item that only tells the user something.
@@ -110,23 +111,31 @@ func (r remark) install(p *plan) error {
 
 func (remark) uninstall(*plan) error { return nil }
 
+// harvestPath is where OMP looks for one of harvest's files.
+func (at site) harvestPath(name string) string {
+	if agent, ok := strings.CutPrefix(name, "agents/"); ok {
+		return filepath.Join(at.agents, agent)
+	}
+	return filepath.Join(at.dir, name)
+}
+
 // harvested is CBM's guidance in OMP's user directory.
 type harvested struct {
-	dir string
+	at site
 	harvest.Harvest
 }
 
 func (h harvested) install(p *plan) error {
-	for _, name := range p.record.Harvests[h.dir].Files {
+	for _, name := range p.record.Harvests[h.at.dir].Files {
 		if h.Files[name] == nil {
-			if err := (document{path: filepath.Join(h.dir, name)}).uninstall(p); err != nil {
+			if err := (document{path: h.at.harvestPath(name)}).uninstall(p); err != nil {
 				return err
 			}
 		}
 	}
 	names := slices.Sorted(maps.Keys(h.Files))
 	for _, name := range names {
-		doc := document{filepath.Join(h.dir, name), h.Files[name]}
+		doc := document{h.at.harvestPath(name), h.Files[name]}
 		c, err := open(doc.path)
 		if err != nil {
 			return err
@@ -137,13 +146,13 @@ func (h harvested) install(p *plan) error {
 			return err
 		}
 	}
-	p.record.Harvests[h.dir] = harvestRecord{h.Version, names}
+	p.record.Harvests[h.at.dir] = harvestRecord{h.Version, names}
 	return nil
 }
 
 func (h harvested) uninstall(p *plan) error {
 	// A harvest with no files removes those of the last.
-	err := harvested{dir: h.dir}.install(p)
-	delete(p.record.Harvests, h.dir)
+	err := harvested{at: h.at}.install(p)
+	delete(p.record.Harvests, h.at.dir)
 	return err
 }

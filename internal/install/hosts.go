@@ -33,8 +33,8 @@ type setup interface {
 // A site is where one host keeps the settings of the user or of one project.
 type site struct {
 	dir string
-	// plugins is OMP's plugin directory.
-	plugins string
+	// plugins and agents are OMP's directories for those, which need not be in dir.
+	plugins, agents string
 	// project is empty for the user's settings.
 	project string
 }

@@ -37,10 +37,15 @@ type Options struct {
 // A job is one run of a command.
 type job struct {
 	Options
+	hosts    []host
 	binaries binaries
 }
 
-func newJob(o Options) (*job, error) {
+func newJob(names []string, o Options) (*job, error) {
+	chosen, err := choose(names)
+	if err != nil {
+		return nil, err
+	}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell where your settings are: %w", err)
@@ -53,17 +58,13 @@ func newJob(o Options) (*job, error) {
 			return nil, errors.New("your home directory is not a project; leave out --project")
 		}
 	}
-	return &job{Options: o}, nil
+	return &job{Options: o, hosts: chosen}, nil
 }
 
 // Install registers with the named hosts, or with those that it detects.
 // A host that fails does not stop the others.
 func Install(ctx context.Context, names []string, o Options) error {
-	chosen, err := choose(names)
-	if err != nil {
-		return err
-	}
-	j, err := newJob(o)
+	j, err := newJob(names, o)
 	if err != nil {
 		return err
 	}
@@ -71,17 +72,17 @@ func Install(ctx context.Context, names []string, o Options) error {
 		return err
 	}
 	if len(names) == 0 {
-		if chosen = slices.DeleteFunc(chosen, func(h host) bool { return !h.detected(j.Project) }); len(chosen) == 0 {
+		if j.hosts = slices.DeleteFunc(j.hosts, func(h host) bool { return !h.detected(j.Project) }); len(j.hosts) == 0 {
 			return fmt.Errorf("found no harness on PATH or by its settings; name one of %s", strings.Join(Hosts(), ", "))
 		}
 	}
 	var errs []error
-	for _, h := range chosen {
+	for _, h := range j.hosts {
 		if err := j.install(ctx, h); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", h.name, err))
 		}
 	}
-	if !runnable("augment") && len(errs) < len(chosen) {
+	if !runnable("augment") && len(errs) < len(j.hosts) {
 		fmt.Fprintf(j.Out, "Put %s on PATH, so that a model can run `augment callers`.\n", tilde(j.binaries.dir()))
 	}
 	return errors.Join(errs...)
@@ -117,17 +118,13 @@ func (j *job) install(ctx context.Context, h host) error {
 
 // Uninstall takes our entries and files out of the named hosts, or out of all.
 func Uninstall(ctx context.Context, names []string, o Options) error {
-	chosen, err := choose(names)
-	if err != nil {
-		return err
-	}
-	j, err := newJob(o)
+	j, err := newJob(names, o)
 	if err != nil {
 		return err
 	}
 	var errs []error
 	reported := false
-	for _, h := range chosen {
+	for _, h := range j.hosts {
 		p, err := j.uninstall(ctx, h)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", h.name, err))
@@ -152,7 +149,7 @@ func (j *job) uninstall(ctx context.Context, h host) (*plan, error) {
 		return nil, err
 	}
 	if h.name == ompName && at.project == "" {
-		items = append(items, harvested{dir: at.dir})
+		items = append(items, harvested{at: at})
 	}
 	// In reverse, so that a registration goes before the files that it names.
 	slices.Reverse(items)

@@ -42,7 +42,9 @@ func ompSite(home string) (site, error) {
 	}
 	root := filepath.Join(home, cmp.Or(os.Getenv("PI_CONFIG_DIR"), ".omp"), below)
 	at := site{dir: filepath.Join(root, "agent"), plugins: filepath.Join(root, "plugins")}
+	at.agents = filepath.Join(at.dir, "agents")
 
+	// This moves skills, rules and MCP servers, but neither agents nor plugins.
 	if moved := os.Getenv("PI_CODING_AGENT_DIR"); moved != "" && below == "" {
 		if dir, err := filepath.Abs(moved); err != nil || dir != at.dir {
 			at.dir = dir

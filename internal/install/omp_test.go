@@ -105,8 +105,20 @@ func (m *machine) harvested(version string, names ...string) {
 	for _, name := range names {
 		h.Files[name] = []byte(version)
 	}
-	_, err := (&job{}).carryOut(m.Context(), []item{harvested{m.path(".omp/agent"), h}}, item.install)
+	at, err := userSite(ompSite)
 	m.must(err)
+	_, err = (&job{}).carryOut(m.Context(), []item{harvested{at, h}}, item.install)
+	m.must(err)
+}
+
+func TestAMovedDirectoryTakesTheSkillButNotTheAgents(t *testing.T) {
+	m := newMachine(t)
+	t.Setenv("PI_CODING_AGENT_DIR", m.path("moved"))
+	defer m.unchanged()()
+	m.harvested("1", cbmSkill, "agents/scout.md")
+	m.read("moved/" + cbmSkill)
+	m.read(".omp/agent/agents/scout.md")
+	m.uninstall("omp")
 }
 
 func TestHarvestFollowsCBMsVersionAndYieldsToItsFiles(t *testing.T) {
