@@ -205,6 +205,8 @@ func (p *page) hintAt(i int) string {
 	case ls.is(i, "=") && ls.is(i+1, "new"):
 		name, _ := p.dotted(i + 2)
 		return name
+	case ls.is(i, "=") && ls.is(i+2, "::") && isCapitalized(ls.at(i+1).text): // by custom, a constructor
+		return ls[i+1].text
 	case ls.is(i, "=") && p.lang == python:
 		if name, end := p.dotted(i + 1); ls.is(end, "(") && !ls.is(int(ls[end].pair)+1, ".") {
 			return name

@@ -32,12 +32,6 @@ func (b bitset) add(i uint32)      { b[i/64] |= 1 << (i % 64) }
 func (b bitset) remove(i uint32)   { b[i/64] &^= 1 << (i % 64) }
 func (b bitset) has(i uint32) bool { return b[i/64]&(1<<(i%64)) != 0 }
 
-func (b bitset) keep(other bitset) {
-	for i := range b {
-		b[i] &= other[i]
-	}
-}
-
 func (b bitset) count() (n int) {
 	for _, w := range b {
 		n += bits.OnesCount64(w)

@@ -83,7 +83,11 @@ func (l *loader) load(ctx context.Context, recorded []graphclient.CoverageEntry,
 		return nil, err
 	}
 	l.arrange(nodes, recorded)
-	if err := l.readCoverage(ctx); err != nil {
+	if prev != nil && (prev.Of != l.Of || prev.Server != l.Server || l.Of.exact()) {
+		prev = nil
+	}
+	l.progress("reading the gaps")
+	if err := l.readCoverage(ctx, recorded, prev); err != nil {
 		return nil, err
 	}
 
@@ -125,11 +129,20 @@ func (l *loader) sameGeneration(ctx context.Context) error {
 }
 
 // readCoverage stamps the files before it asks about them, so that no edit can fall between the two.
-func (l *loader) readCoverage(ctx context.Context) error {
+// A file that was clean in prev, and has neither changed nor a recorded gap, is clean still.
+func (l *loader) readCoverage(ctx context.Context, recorded []graphclient.CoverageEntry, prev *Mirror) error {
+	hasGap := map[string]bool{}
+	for _, entry := range recorded {
+		hasGap[entry.Path] = true
+	}
+	var ask []string
 	for i, path := range l.paths {
 		l.files[i].stamp = stampOf(os.Stat(l.Of.abs(path)))
+		if prev == nil || hasGap[path] || !prev.wasClean(path, l.files[i].stamp) {
+			ask = append(ask, path)
+		}
 	}
-	coverage, err := l.client.Coverage(ctx, graphclient.CoverageRequest{Project: l.Of.Name, Paths: l.paths})
+	coverage, err := l.client.Coverage(ctx, graphclient.CoverageRequest{Project: l.Of.Name, Paths: ask})
 	if err != nil {
 		return fmt.Errorf("reading the gaps: %w", err)
 	}

@@ -43,34 +43,35 @@ func (m *Mirror) Match(_ context.Context, f graph.Filter) (graph.Matches, error)
 
 // candidates applies all of a filter but its scope, if it has any more.
 func (m *Mirror) candidates(f graph.Filter, s *scratch) (found bitset, narrowed bool) {
-	demand := func(set bool, fill func(bitset)) {
-		if !set {
-			return
-		}
-		these := s.set(m.Listed)
-		if fill(these); narrowed {
-			these.keep(found)
-		}
-		found, narrowed = these, true
+	if f.Names == nil && f.Lines == nil && len(f.Terms) == 0 {
+		return nil, false
 	}
-	demand(len(f.Terms) > 0, func(these bitset) {
-		for _, t := range f.Terms {
-			m.withTerm(t, these)
-		}
-	})
-	demand(f.Names != nil, func(these bitset) {
-		for _, name := range f.Names {
-			m.eachNamed(lookup.Term{Text: name, Start: true, End: true}, these.add)
-		}
-	})
-	demand(f.Lines != nil, func(these bitset) {
+	found = s.set(m.Listed)
+	switch {
+	case f.Lines != nil:
 		for path, lines := range f.Lines {
 			if file, ok := m.paths.find(path); ok {
-				m.around(file, lines, these)
+				m.around(file, lines, found)
 			}
 		}
-	})
-	return found, narrowed
+	case f.Names != nil:
+		for _, name := range f.Names {
+			m.eachNamed(lookup.Term{Text: name, Start: true, End: true}, found.add)
+		}
+	default:
+		for _, t := range f.Terms {
+			m.withTerm(t, found)
+		}
+		return found, true
+	}
+	// These few are quicker to try than to look up.
+	for id := range found.all() {
+		name := m.name(id)
+		if len(f.Terms) > 0 && !lookup.MatchAny(f.Terms, name) || f.Lines != nil && f.Names != nil && !slices.Contains(f.Names, name) {
+			found.remove(id)
+		}
+	}
+	return found, true
 }
 
 // around adds the innermost definition at each of a file's lines.

@@ -15,7 +15,7 @@ const maxNewNames = 64
 // or that hold a name which is now defined somewhere else than before.
 func (l *loader) reuse(prev *Mirror, source source) (wanted []bool) {
 	wanted = slices.Repeat([]bool{true}, len(l.files))
-	if prev == nil || prev.Of != l.Of || prev.Server != l.Server || l.Of.exact() {
+	if prev == nil {
 		return wanted
 	}
 	// The nodes of an unchanged file are in the same order, whatever their ids.
@@ -62,6 +62,12 @@ func (l *loader) reuse(prev *Mirror, source source) (wanted []bool) {
 		}
 	}
 	return wanted
+}
+
+func (m *Mirror) wasClean(path string, now stamp) bool {
+	id, known := m.paths.find(path)
+	_, flawed := m.Flawed[path]
+	return known && !flawed && m.files[id].stamp == now
 }
 
 // movedNames returns the names that a changed file has gained or lost.
