@@ -15,6 +15,7 @@ type nativeEvent struct {
 	Agent    string `json:"agent_id"`
 	Dir      string `json:"cwd"`
 	Source   string `json:"source"`
+	Trigger  string `json:"trigger"`
 	Tool     string `json:"tool_name"`
 	Remote   bool   `json:"tool_target_is_remote"`
 	Input    raw    `json:"tool_input"`
@@ -29,7 +30,7 @@ func parseNative(payload []byte, toolEvent string, tool func(*nativeEvent) ([]lo
 	}
 	ev := Event{Session: e.Session, Agent: e.Agent, Dir: e.Dir}
 	switch {
-	case e.Name == "PostCompact", e.Name == sessionStart && e.Source == "compact":
+	case e.Name == "PostCompact", e.Name == sessionStart && e.Source == "compact", e.Name == "PreCompress" && e.Trigger == "manual":
 		ev.Kind = Reset
 	case e.Name == sessionStart:
 		ev.Kind = Start
