@@ -109,6 +109,12 @@ func TestOMPTellsOnlyTheUserOfNoGraph(t *testing.T) {
 		t.Errorf("the user got %d notices, want 1:\n%s", n, screen)
 	}
 	r.lacks("the model's context", r.context(), "graphside:")
+
+	logs, err := filepath.Glob(filepath.Join(r.env.Home, ".omp", "logs", "*.log"))
+	r.must(err)
+	if log := r.run(append([]string{"/bin/cat"}, logs...)...); strings.Count(log, "graphside: warm-up") != 1 {
+		t.Errorf("OMP's log should tell of the warm-up once:\n%s", log)
+	}
 }
 
 // The medium corpus is OMP's own source.

@@ -17,7 +17,7 @@ func WriteCallers(f graph.Findings, o Options, limit int) Block {
 		s := f.Symbols[0]
 		advice := "\nambiguous: name one as Owner.Name, FILE:Name or FILE:LINE:Name, such as " +
 			plain.Cut(s.File, maxPath) + ":" + strconv.Itoa(s.Start) + ":" + plain.Cut(s.Name, maxName)
-		f.Symbols, f.Gaps = f.Symbols[:min(len(f.Symbols), limit)], nil
+		f.Symbols, f.Pinned, f.Gaps = f.Symbols[:min(len(f.Symbols), limit)], 0, nil
 		o.Budget -= len(advice)
 		b := Write(f, o)
 		if b.Text != "" {

@@ -61,7 +61,23 @@ func (e *Engine) Find(ctx context.Context, q graph.Question) (Answer, error) {
 		return Answer{}, err
 	}
 	q.Locate = project.Locator(k.project.Root, target, realTarget)
+	a, err := k.find(ctx, q)
+	k.nameRules(a.Gaps)
+	return a, err
+}
 
+// nameRules gives each excluded file the ignore rule behind it, which CBM does not tell.
+func (k *keeper) nameRules(gaps []graph.Gap) {
+	for i, g := range gaps {
+		if g.Kind == graph.Excluded && k.project.Graph == CBM {
+			if rule, ignored := k.state().rules.Match(g.File, false); ignored {
+				gaps[i].Detail = "ignored by " + rule
+			}
+		}
+	}
+}
+
+func (k *keeper) find(ctx context.Context, q graph.Question) (_ Answer, err error) {
 	s, mirrored := k.state(), k.answer(Mirror)
 	if s.mirror != nil {
 		mirrored.Findings, err = graph.Find(ctx, s.mirror, q)

@@ -10,6 +10,7 @@ import (
 
 	"graphside/graphclient"
 	"graphside/internal/graph"
+	"graphside/internal/ignore"
 	"graphside/internal/mirror"
 )
 
@@ -43,6 +44,7 @@ type keeper struct {
 
 type state struct {
 	mirror *mirror.Mirror
+	rules  *ignore.Rules
 	// generation is the server's. The mirror is behind when the server has moved on.
 	generation      string
 	behind, pending bool
@@ -57,6 +59,7 @@ type state struct {
 
 func newKeeper(e *Engine, p mirror.Project) *keeper {
 	k := &keeper{engine: e, project: p, client: e.cbm, chore: newChore(), opened: make(chan struct{}), used: time.Now()}
+	k.now.rules = ignore.New(p.Root)
 	k.ctx, k.stop = context.WithCancel(e.ctx)
 	if p.Graph == Builtin && !e.opts.Offline {
 		k.client = graphclient.Open(graphclient.Options{
@@ -111,7 +114,7 @@ func (k *keeper) sync(ctx context.Context) (rest time.Duration) {
 		return time.Hour
 	}
 	var suspects []string
-	k.update(func(s *state) { suspects, s.suspects = s.suspects, nil })
+	k.update(func(s *state) { suspects, s.suspects, s.rules = s.suspects, nil, ignore.New(k.project.Root) })
 	coverage, err := k.ask(ctx, suspects)
 	k.update(func(s *state) { s.serverErr, s.pending = err, coverage.Pending })
 	if err != nil {

@@ -85,13 +85,11 @@ func (q Question) locateHits() hits {
 	} else if q.Result != nil {
 		all = q.Result.Hits
 	}
-	var last, file string
+	var file string
 	ok := false
-	for _, hit := range all {
-		if hit.File != last {
-			last = hit.File
-			file, ok = q.Locate(q.Abs(hit.File))
-			ok = ok && hit.File != "" && q.Allowed.Contains(file)
+	for i, hit := range all {
+		if i == 0 || hit.File != all[i-1].File {
+			file, ok = q.locate(hit)
 		}
 		if !ok {
 			continue
@@ -106,6 +104,16 @@ func (q Question) locateHits() hits {
 		h.lines[file] = lines
 	}
 	return h
+}
+
+func (q Question) locate(hit lookup.Hit) (file string, ok bool) {
+	switch {
+	case hit.File != "":
+		file, ok = q.Locate(q.Abs(hit.File))
+	case len(q.Paths) == 1: // a search of one file does not name it
+		file, ok = q.Locate(q.Target())
+	}
+	return file, ok && file != "." && q.Allowed.Contains(file)
 }
 
 func (f *Findings) match(ctx context.Context, src Source, q Question, h hits) (Matches, error) {

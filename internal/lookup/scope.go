@@ -4,11 +4,15 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
+
+// MaxPaths bounds a lookup's paths and globs together. With more, its scope is empty.
+const MaxPaths = 512
 
 // A Scope is a set of a project's files, named by slash-separated paths from its root.
 type Scope struct {
@@ -38,6 +42,8 @@ func (l Lookup) Target() string {
 	return base
 }
 
+var escaped = regexp.MustCompile(`\\([*?[\]{}\\])`)
+
 // split parts a path into its absolute fixed start and the pattern below that, if any.
 func (l Lookup) split(name string) (base, pattern string) {
 	if l.Kind == Read || !strings.ContainsAny(name, globSyntax) {
@@ -46,6 +52,9 @@ func (l Lookup) split(name string) (base, pattern string) {
 	// Names such as app/[id] are common, and a tool that finds one takes it as it is.
 	if _, err := os.Lstat(l.Abs(name)); err == nil {
 		return l.Abs(name), ""
+	}
+	if !strings.ContainsAny(escaped.ReplaceAllString(name, ""), globSyntax) {
+		return l.Abs(escaped.ReplaceAllString(name, "$1")), ""
 	}
 	base, pattern = doublestar.SplitPattern(name)
 	return l.Abs(base), strings.TrimSuffix(pattern, "/")
@@ -57,6 +66,8 @@ func (l Lookup) Scope(locate Locator) *Scope {
 	names := l.Paths
 	if len(names) == 0 {
 		names = []string{"."}
+	} else if len(names)+len(l.Include)+len(l.Exclude) > MaxPaths {
+		return s
 	}
 	for _, name := range names {
 		base, pattern := l.split(name)

@@ -1,0 +1,81 @@
+// Package e2e_test runs the built binaries as users and harnesses do.
+package e2e_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"graphside/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// TestScripts runs each script in a copy of the sample repository, named shop, once on
+// each graph. Beyond testscript's own, the scripts have the condition [cbm] and:
+//
+//	index DIR                      has CBM index DIR, and does nothing on the built-in graph
+//	shell SESSION COMMAND          runs COMMAND, and gives its result to Claude Code's hook
+//	event HOST JSON                gives JSON to HOST's hook, with variables expanded
+func TestScripts(t *testing.T) {
+	for _, graph := range []string{"builtin", "cbm"} {
+		t.Run(graph, func(t *testing.T) {
+			if graph == "cbm" {
+				testenv.CBM(t)
+			}
+			testscript.Run(t, testscript.Params{
+				Dir:       filepath.Join("testdata", "script"),
+				Setup:     func(s *testscript.Env) error { return setUpScript(s, graph) },
+				Condition: func(name string) (bool, error) { return name == graph, nil },
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){
+					"index": func(ts *testscript.TestScript, _ bool, args []string) {
+						if graph == "cbm" {
+							scriptMachine(ts).Index(ts.MkAbs(args[0]))
+						}
+					},
+					"shell": scriptShell,
+					"event": func(ts *testscript.TestScript, _ bool, args []string) {
+						scriptHook(ts, args[0], os.Expand(args[1], ts.Getenv))
+					},
+				},
+			})
+		})
+	}
+}
+
+func setUpScript(s *testscript.Env, graph string) error {
+	env := testenv.New(s.T().(testing.TB))
+	env.Set("AUGMENT_GRAPH", graph)
+	env.Set("AUGMENT_DEADLINE", "30s")
+	s.Cd = env.Sample()
+	if graph == "cbm" {
+		env.Index(s.Cd)
+	}
+	s.Vars, s.Values["machine"] = append(append(s.Vars, env.Vars...), "GRAPH="+graph, "SHOP="+s.Cd, "ROOT="+env.Root), env
+	return nil
+}
+
+func scriptMachine(ts *testscript.TestScript) *testenv.Env { return ts.Value("machine").(*testenv.Env) }
+
+func scriptShell(ts *testscript.TestScript, _ bool, args []string) {
+	_ = ts.Exec("sh", "-c", args[1]) // a search that finds nothing fails
+	session, agent, _ := strings.Cut(args[0], "/")
+	payload, err := json.Marshal(map[string]any{
+		"hook_event_name": "PostToolUse", "session_id": session, "agent_id": agent, "cwd": ts.MkAbs("."),
+		"transcript_path": "/t.jsonl", "tool_name": "Bash", "tool_use_id": "1",
+		"tool_input":    map[string]string{"command": args[1]},
+		"tool_response": map[string]any{"stdout": ts.ReadFile("stdout"), "stderr": "", "interrupted": false},
+	})
+	ts.Check(err)
+	scriptHook(ts, "claude", string(payload))
+}
+
+func scriptHook(ts *testscript.TestScript, host, payload string) {
+	file := filepath.Join(ts.Getenv("WORK"), "event")
+	ts.Check(os.WriteFile(file, []byte(payload), 0o600))
+	ts.Check(ts.Exec("sh", "-c", `exec augment-hook "$1" < "$2"`, "sh", host, file))
+}
