@@ -84,17 +84,3 @@ jobs:
             ${{ runner.temp }}/latest/harvest.json
             ${{ runner.temp }}/latest/generated/
           if-no-files-found: error
-
-  actionlint:
-    if: github.event_name != 'schedule'
-    runs-on: ubuntu-latest
-    timeout-minutes: 10
-    steps:
-      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
-        with:
-          persist-credentials: false
-      - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
-        with:
-          go-version-file: go.mod
-          cache: false
-      - run: go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12

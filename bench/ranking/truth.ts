@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { type Node, ScriptTarget, type SourceFile, SyntaxKind } from "typescript/ast";
-import { API, JsxEmit, ModuleKind, ModuleResolutionKind, type Symbol as TsSymbol, SymbolFlags } from "typescript/sync";
+import { API, JsxEmit, ModuleKind, ModuleResolutionKind, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync";
 
 interface Place {
 	file: string;
@@ -32,7 +32,11 @@ const definitions = new Set([
 	SyntaxKind.TypeAliasDeclaration,
 	SyntaxKind.EnumDeclaration,
 ]);
-const holders = new Set([SyntaxKind.VariableDeclaration, SyntaxKind.PropertyDeclaration, SyntaxKind.PropertyAssignment]);
+const holders = new Set([
+	SyntaxKind.VariableDeclaration,
+	SyntaxKind.PropertyDeclaration,
+	SyntaxKind.PropertyAssignment,
+]);
 const functions = new Set([SyntaxKind.ArrowFunction, SyntaxKind.FunctionExpression]);
 const passing = new Set([SyntaxKind.ImportDeclaration, SyntaxKind.ExportDeclaration]);
 
@@ -54,7 +58,10 @@ function isCalled(name: Node): boolean {
 	}
 	while (callee.parent.kind === SyntaxKind.NonNullExpression) callee = callee.parent;
 	const call = callee.parent;
-	return (call.kind === SyntaxKind.CallExpression || call.kind === SyntaxKind.NewExpression) && parts(call).expression === callee;
+	return (
+		(call.kind === SyntaxKind.CallExpression || call.kind === SyntaxKind.NewExpression) &&
+		parts(call).expression === callee
+	);
 }
 
 /** Says that a name declares something, and so refers to nothing. */
@@ -71,12 +78,21 @@ const files = readdirSync(root, { recursive: true, encoding: "utf8" })
 const api = new API({ cwd: root });
 const program = api.createProgram(
 	files.map((file) => join(root, file)),
-	{ target: ScriptTarget.ESNext, module: ModuleKind.Preserve, moduleResolution: ModuleResolutionKind.Bundler, jsx: JsxEmit.Preserve, strict: true, allowImportingTsExtensions: true, noEmit: true },
+	{
+		target: ScriptTarget.ESNext,
+		module: ModuleKind.Preserve,
+		moduleResolution: ModuleResolutionKind.Bundler,
+		jsx: JsxEmit.Preserve,
+		strict: true,
+		allowImportingTsExtensions: true,
+		noEmit: true,
+	},
 );
 const { checker } = program.getProject();
 
 const slashed = (file: string): string => relative(root, file).split(sep).join("/");
-const lineOf = (source: SourceFile, node: Node): number => source.getLineAndCharacterOfPosition(node.getStart(source)).line + 1;
+const lineOf = (source: SourceFile, node: Node): number =>
+	source.getLineAndCharacterOfPosition(node.getStart(source)).line + 1;
 
 const known = new Map<TsSymbol, Place[]>();
 
@@ -88,7 +104,11 @@ function placesOf(symbol: TsSymbol): Place[] {
 	known.set(symbol, places);
 	const target = symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 	for (const handle of target.declarations) {
-		if (handle.kind === SyntaxKind.Parameter || !handle.path.toLowerCase().startsWith(root.toLowerCase().split(sep).join("/"))) continue;
+		if (
+			handle.kind === SyntaxKind.Parameter ||
+			!handle.path.toLowerCase().startsWith(root.toLowerCase().split(sep).join("/"))
+		)
+			continue;
 		const declaration = handle.resolve();
 		const name = declaration && parts(declaration).name;
 		if (declaration === undefined || name === undefined) continue;
