@@ -9,10 +9,12 @@ import (
 	"go/token"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
+
+	"graphside/bench/internal/machine"
 )
 
 // A place is a position in a file, whose path is absolute.
@@ -34,15 +36,10 @@ type oracle struct {
 }
 
 func (b *bench) startOracle(ctx context.Context, gopls string) (*oracle, error) {
-	env, err := b.freshEnv()
-	if err != nil {
-		return nil, err
-	}
-	env = append(env, "CGO_ENABLED=0")
-	socket := filepath.Join(b.scratch, "gopls")
+	socket := b.Path("gopls")
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(ctx, gopls, args...)
-		cmd.Dir, cmd.Env = b.corpus, env
+		cmd.Dir, cmd.Env = b.corpus, append(slices.Clip(b.Env), "CGO_ENABLED=0")
 		return cmd
 	}
 	o := &oracle{
@@ -54,13 +51,13 @@ func (b *bench) startOracle(ctx context.Context, gopls string) (*oracle, error) 
 		return nil, fmt.Errorf("%w (go install golang.org/x/tools/gopls@latest)", err)
 	}
 	for range 300 {
-		if _, err = os.Stat(socket); err == nil {
+		if _, err := os.Stat(socket); err == nil {
 			return o, nil
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
 	o.close()
-	return nil, fmt.Errorf("gopls does not listen: %w", err)
+	return nil, fmt.Errorf("gopls does not listen at %s", socket)
 }
 
 func (o *oracle) close() {
@@ -71,7 +68,7 @@ func (o *oracle) close() {
 var span = regexp.MustCompile(`(?m)^(.+):(\d+):(\d+)-\d+$`)
 
 func (o *oracle) references(of place) ([]place, error) {
-	out, err := output(o.command("references", of.String()))
+	out, err := machine.Output(o.command("references", of.String()))
 	var places []place
 	for _, m := range span.FindAllStringSubmatch(out, -1) {
 		line, _ := strconv.Atoi(m[2])
@@ -86,7 +83,7 @@ func (o *oracle) definition(p place) (place, error) {
 	if target, ok := o.targets[p]; ok {
 		return target, nil
 	}
-	out, err := output(o.command("definition", "-json", p.String()))
+	out, err := machine.Output(o.command("definition", "-json", p.String()))
 	if err != nil {
 		return place{}, err
 	}

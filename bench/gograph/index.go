@@ -2,20 +2,17 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
+	"graphside/bench/internal/machine"
 	"graphside/graphclient"
 )
 
 // timeIndexing alternates the two, so that a change in the machine's load hits both.
-func (b *bench) timeIndexing(ctx context.Context, cbm string, runs int) error {
+func (b *bench) timeIndexing(ctx context.Context, runs int) error {
 	fmt.Printf("%s on %d cores, %s/%s\n", b.project(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	var ours, theirs []time.Duration
 	for i := range runs {
@@ -24,15 +21,15 @@ func (b *bench) timeIndexing(ctx context.Context, cbm string, runs int) error {
 			return err
 		}
 		ours = append(ours, took)
-		if cbm != "" {
-			if took, err = b.timeCBM(ctx, cbm); err != nil {
+		if b.CBM != "" {
+			if took, err = b.timeCBM(ctx); err != nil {
 				return err
 			}
 			theirs = append(theirs, took)
 		}
 	}
 	fmt.Printf("median of %d: built-in %.2f s", runs, median(ours))
-	if cbm != "" {
+	if b.CBM != "" {
 		fmt.Printf(", CBM %.2f s, ratio %.1f", median(theirs), median(theirs)/median(ours))
 	}
 	fmt.Println()
@@ -50,7 +47,7 @@ func (b *bench) timeBuiltin(ctx context.Context, describe bool) (time.Duration, 
 	took := time.Since(start)
 	time.Sleep(2 * time.Second) // The server answers first, and then hands memory back.
 	pid := c.Info().PID
-	fmt.Printf("built-in  %6.2f s  peak %s, after %s\n", took.Seconds(), memory(pid, "VmHWM"), memory(pid, "VmRSS"))
+	fmt.Printf("built-in  %6.2f s  peak %s, after %s\n", took.Seconds(), machine.Memory(pid, "VmHWM"), machine.Memory(pid, "VmRSS"))
 	if describe {
 		err = b.describe(ctx, c)
 	}
@@ -80,52 +77,18 @@ func (b *bench) describe(ctx context.Context, c *graphclient.Client) error {
 }
 
 // timeCBM measures one index_repository call on a new instance, whose start is not counted.
-func (b *bench) timeCBM(ctx context.Context, cbm string) (time.Duration, error) {
-	env, err := b.freshEnv()
+func (b *bench) timeCBM(ctx context.Context) (time.Duration, error) {
+	m, err := machine.Fresh(ctx)
 	if err != nil {
 		return 0, err
 	}
-	run := func(ctx context.Context, args ...string) error {
-		cmd := exec.CommandContext(ctx, cbm, args...)
-		cmd.Env, cmd.Dir = env, b.scratch
-		_, err := output(cmd)
-		return err
-	}
-	if run(ctx, "daemon", "status") == nil {
-		return 0, fmt.Errorf("%s reaches a daemon outside the scratch instance", cbm)
-	}
-	defer run(context.WithoutCancel(ctx), "daemon", "stop") //nolint:errcheck // It may have ended with its session.
-	session := graphclient.Open(graphclient.Options{Command: cbm, Env: env})
-	defer session.Close()
-	if err := session.Ready(ctx); err != nil {
+	defer m.Close()
+	index, err := m.Index(ctx, b.corpus)
+	if err != nil {
 		return 0, err
 	}
-	// A call that does nothing shows what the command line itself costs.
-	start := time.Now()
-	if err := run(ctx, "cli", "list_projects", "{}"); err != nil {
-		return 0, err
-	}
-	overhead := time.Since(start)
-	args, _ := json.Marshal(map[string]string{"repo_path": b.corpus})
-	start = time.Now()
-	err = run(ctx, "cli", "index_repository", string(args))
-	took := time.Since(start) - overhead
-	fmt.Printf("CBM       %6.2f s  without %.2f s for its start\n", took.Seconds(), overhead.Seconds())
-	return took, err
+	fmt.Printf("CBM       %6.2f s\n", index.Took.Seconds())
+	return index.Took, index.Close()
 }
 
-// memory reads one of a process's figures, where Linux's /proc has it.
-func memory(pid int, field string) string {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := strings.Cut(string(status), field+":")
-	var kib int
-	if _, err := fmt.Sscan(rest, &kib); err != nil {
-		return "unknown"
-	}
-	return fmt.Sprintf("%d MB", kib*1024/1e6)
-}
-
-func median(times []time.Duration) float64 {
-	slices.Sort(times)
-	return (times[(len(times)-1)/2] + times[len(times)/2]).Seconds() / 2
-}
+func median(times []time.Duration) float64 { return machine.Percentile(times, 50).Seconds() }

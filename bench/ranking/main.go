@@ -17,34 +17,39 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"graphside/bench/internal/machine"
 	"graphside/internal/graph"
 )
 
 var (
 	accuracy = flag.Bool("accuracy", true, "judge against the compiler")
 	speed    = flag.Bool("speed", true, "measure loading, memory, the cache and lookups")
-	indexed  = flag.Bool("indexed", false, "use the environment's CBM instance, which has the corpora already")
 	truths   = flag.String("truths", "", "keep the compilers' answers in this `directory`, by the corpus's name, and reuse them")
 	misses   = flag.Bool("misses", false, "list each disagreement with the compiler on stderr")
 )
 
 func main() {
 	flag.Parse()
-	if err := run(os.Getenv("CBM_BIN"), flag.Args()); err != nil {
+	if err := run(flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "ranking:", err)
 		os.Exit(1)
 	}
 }
 
-func run(binary string, corpora []string) error {
-	if binary == "" || len(corpora) == 0 {
-		return errors.New("set CBM_BIN to CBM's executable, and name the directories of some Go or TypeScript corpora")
-	}
+func run(corpora []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	m, err := machine.New(ctx)
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	if m.CBM == "" || len(corpora) == 0 {
+		return errors.New("set CBM_BIN to CBM's executable, and name some Go or TypeScript corpora")
+	}
 	for _, corpus := range corpora {
 		w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		err := measure(ctx, w, binary, corpus)
+		err := measure(ctx, w, m, corpus)
 		fmt.Fprintln(w)
 		if err = errors.Join(err, w.Flush()); err != nil {
 			return fmt.Errorf("%s: %w", corpus, err)
@@ -53,11 +58,8 @@ func run(binary string, corpora []string) error {
 	return nil
 }
 
-func measure(ctx context.Context, w io.Writer, binary, corpus string) error {
-	root, err := filepath.Abs(corpus)
-	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
-	}
+func measure(ctx context.Context, w io.Writer, m *machine.Machine, corpus string) error {
+	root, err := m.Corpus(ctx, corpus)
 	if err != nil {
 		return err
 	}
@@ -65,16 +67,12 @@ func measure(ctx context.Context, w io.Writer, binary, corpus string) error {
 	if err != nil {
 		return err
 	}
-	var s *server
-	if *indexed {
-		s, err = serveIndexed(ctx, binary, root, nil)
-	} else {
-		s, err = serveScratch(ctx, binary, root)
-	}
+	index, err := m.Index(ctx, root)
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer index.Close()
+	s := &server{index, root}
 
 	first, err := s.load(ctx, nil)
 	if err != nil {
@@ -84,7 +82,7 @@ func measure(ctx context.Context, w io.Writer, binary, corpus string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "%s\t%d symbols, through CBM %s\n", filepath.Base(root), all.Total, s.client.Info().Version)
+	fmt.Fprintf(w, "%s\t%d symbols, through CBM %s\n", filepath.Base(root), all.Total, s.Info().Version)
 	if *speed {
 		if err := reportSpeed(ctx, w, s, first, all.Top, ext); err != nil {
 			return err
@@ -106,8 +104,8 @@ func measure(ctx context.Context, w io.Writer, binary, corpus string) error {
 
 func reportSpeed(ctx context.Context, w io.Writer, s *server, first load, all []graph.Symbol, ext string) error {
 	fmt.Fprintf(w, "first load\t%v, with at most %d MB of heap\n", first.took.Round(10*time.Millisecond), first.peak/megabyte)
-	if s.indexing > 0 {
-		fmt.Fprintf(w, "indexing\t%v, of which the first load is %.2f\n", s.indexing.Round(10*time.Millisecond), float64(first.took)/float64(s.indexing))
+	if s.Took > 0 {
+		fmt.Fprintf(w, "indexing\t%v, of which the first load is %.2f\n", s.Took.Round(10*time.Millisecond), float64(first.took)/float64(s.Took))
 	}
 	again, err := s.load(ctx, first.Mirror)
 	if err != nil {

@@ -11,11 +11,18 @@ import (
 	"slices"
 	"time"
 
+	"graphside/bench/internal/machine"
 	"graphside/internal/graph"
 	"graphside/internal/mirror"
 )
 
 const megabyte = 1 << 20
+
+// A server is a CBM instance that has indexed one corpus.
+type server struct {
+	machine.Index
+	root string
+}
 
 // A load is a mirror with what it cost.
 type load struct {
@@ -35,7 +42,7 @@ func (s *server) load(ctx context.Context, prev *mirror.Mirror) (l load, err err
 	before, start, done := heapBytes(), time.Now(), make(chan struct{})
 	go func() {
 		defer close(done)
-		l.Mirror, err = mirror.Load(ctx, s.client, s.project, prev, nil)
+		l.Mirror, err = mirror.Load(ctx, s.Client, mirror.Project{Graph: "cbm", Name: s.Project, Root: s.root}, prev, nil)
 		l.took = time.Since(start)
 	}()
 	peak := before
@@ -74,9 +81,8 @@ func reportCache(w io.Writer, m *mirror.Mirror) error {
 		held = max(heapBytes(), before) - before
 		runtime.KeepAlive(opened)
 	}
-	slices.Sort(times)
 	fmt.Fprintf(w, "held\t%.1f MB of heap (%.1f MB by its own count)\n", float64(held)/megabyte, float64(m.Bytes())/megabyte)
-	fmt.Fprintf(w, "cache open\t%v\n", times[len(times)/2].Round(100*time.Microsecond))
+	fmt.Fprintf(w, "cache open\t%v\n", machine.Percentile(times, 50).Round(100*time.Microsecond))
 	return nil
 }
 
@@ -130,6 +136,5 @@ func reportLookups(ctx context.Context, w io.Writer, m *mirror.Mirror, all []gra
 }
 
 func spread(times []time.Duration) string {
-	slices.Sort(times)
-	return fmt.Sprintf("median %d µs, p99 %d µs", times[len(times)/2].Microseconds(), times[len(times)*99/100].Microseconds())
+	return fmt.Sprintf("median %d µs, p99 %d µs", machine.Percentile(times, 50).Microseconds(), machine.Percentile(times, 99).Microseconds())
 }

@@ -1,0 +1,4 @@
+// Command floor does nothing: no hook that is a Go program can be quicker.
+package main
+
+func main() {}
