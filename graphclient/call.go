@@ -67,10 +67,11 @@ func decodeResult[T any](raw json.RawMessage) (T, error) {
 	if err := json.Unmarshal(raw, &result); err != nil {
 		return value, fmt.Errorf("unreadable reply: %w", err)
 	}
-	// Some releases send an empty structuredContent beside the real text.
+	// Some releases send an empty structuredContent beside the real text, which follows any
+	// notice of an update.
 	payload := []byte(result.Structured)
 	if len(payload) <= len("null") && len(result.Content) > 0 {
-		payload = []byte(result.Content[0].Text)
+		payload = []byte(result.Content[len(result.Content)-1].Text)
 	}
 	if result.IsError {
 		var refusal ToolError

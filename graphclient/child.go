@@ -6,10 +6,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
 
+	"graphside/internal/paths"
 	"graphside/internal/proc"
 )
 
@@ -28,7 +30,7 @@ var errFlood = fmt.Errorf("it sent more than %d MiB for one request", maxReplyBy
 type child struct {
 	cmd                   *exec.Cmd
 	stdin, stdout, stderr *os.File
-	scratch               string // its working directory, when we made one
+	scratch               string // its working directory, when that is its alone
 
 	allowance atomic.Int64 // bytes that it may still send
 	fail      func(error)
@@ -47,10 +49,9 @@ func startChild(opts Options, fail func(error)) (_ *child, err error) {
 	c.cmd = exec.Command(opts.Command, opts.Args...)
 	c.cmd.Env, c.cmd.Dir = opts.Env, opts.Dir
 	if opts.Dir == "" {
-		if c.scratch, err = os.MkdirTemp("", "graphclient-"); err != nil {
+		if c.cmd.Dir, c.scratch, err = emptyDir(); err != nil {
 			return nil, err
 		}
-		c.cmd.Dir = c.scratch
 	}
 	proc.Own(c.cmd)
 
@@ -76,6 +77,21 @@ func startChild(opts Options, fail func(error)) (_ *child, err error) {
 		fail(errExited)
 	}()
 	return c, nil
+}
+
+// emptyDir returns a directory for a server to run in, and the same as scratch if that is to
+// be removed later. CBM's auto-index makes a project even of an empty directory, but not of one
+// that it cannot list. Root can list any, and gets no more than one such project.
+func emptyDir() (dir, scratch string, err error) {
+	const enterOnly = 0o100
+	dir = filepath.Join(paths.Temp(), "empty")
+	if paths.MakePrivate(paths.Temp()) == nil && os.MkdirAll(dir, enterOnly) == nil {
+		return dir, "", nil
+	}
+	if dir, err = os.MkdirTemp("", "graphclient-"); err != nil {
+		return "", "", err
+	}
+	return dir, dir, os.Chmod(dir, enterOnly)
 }
 
 // expectReply renews the allowance of output.

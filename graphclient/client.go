@@ -38,7 +38,7 @@ type Options struct {
 	Args    []string
 	// Env is the server's whole environment; nil inherits this process's.
 	Env []string
-	// Dir is the server's working directory. The default is a new empty one, so that
+	// Dir is the server's working directory. The default is an empty one, so that
 	// CBM's auto-index has nothing to take.
 	Dir string
 

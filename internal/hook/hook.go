@@ -137,7 +137,7 @@ func (h *hook) fail(outcome string, cause error) {
 }
 
 func (h *hook) log(outcome string, cause error) {
-	if dir := paths.State(); os.MkdirAll(dir, 0o700) == nil && wire.Trusted(dir) == nil {
+	if dir := paths.State(); paths.MakePrivate(dir) == nil {
 		journal.Append(dir, journal.Entry{
 			Time: h.Began, Host: h.Host, Outcome: outcome, Micros: time.Since(h.Began).Microseconds(), Cause: cause.Error(),
 		})

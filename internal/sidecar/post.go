@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"graphside/internal/paths"
 	"graphside/internal/wire"
 )
 
@@ -130,7 +131,7 @@ func kill(pid string) error {
 
 // tell sends a request without a body, and reports whether a reply came within a second.
 func tell(address wire.Address, kind wire.Kind) bool {
-	if wire.Trusted(address.Dir) != nil {
+	if paths.Trusted(address.Dir) != nil {
 		return false
 	}
 	conn, err := net.DialTimeout("unix", address.Socket(), time.Second)
@@ -150,7 +151,7 @@ func tell(address wire.Address, kind wire.Kind) bool {
 // they and their servers are gone. It returns how many there were.
 func StopAll(ctx context.Context) (stopped int, err error) {
 	for _, address := range wire.All() {
-		if err := wire.Trusted(address.Dir); err != nil {
+		if err := paths.Trusted(address.Dir); err != nil {
 			return 0, err
 		}
 		running := false

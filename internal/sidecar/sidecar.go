@@ -20,6 +20,7 @@ import (
 	"graphside/internal/engine"
 	"graphside/internal/journal"
 	"graphside/internal/mirror"
+	"graphside/internal/paths"
 	"graphside/internal/wire"
 )
 
@@ -52,7 +53,7 @@ func Run(ctx context.Context, self string) (why string, err error) {
 	s := &server{self: self, address: wire.Find(self), began: time.Now()}
 	post, err := takePost(ctx, s.address)
 	if err != nil {
-		if !errors.Is(err, errRunning) && wire.Trusted(s.address.Dir) == nil {
+		if !errors.Is(err, errRunning) && paths.Trusted(s.address.Dir) == nil {
 			journal.Append(s.address.Dir, journal.Entry{Time: s.began, Outcome: journal.NoSidecar, Cause: err.Error()})
 		}
 		return "", err
@@ -81,7 +82,7 @@ func Run(ctx context.Context, self string) (why string, err error) {
 func newEngine(self string, address wire.Address, offline bool) *engine.Engine {
 	settings, _ := config.Load()
 	opts := engine.Options{Self: self, Mirror: settings.Mirror, Offline: offline}
-	if wire.Trusted(address.Dir) == nil {
+	if paths.Trusted(address.Dir) == nil {
 		opts.Cache = mirror.Cache{Dir: filepath.Join(address.Dir, "mirrors")}
 	}
 	return engine.New(opts)

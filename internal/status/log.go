@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"graphside/internal/journal"
-	"graphside/internal/wire"
+	"graphside/internal/paths"
 )
 
 // Counters sum up the log, which holds about the last 15,000 to 30,000 events.
@@ -29,7 +29,7 @@ type Counters struct {
 
 // readLog returns the entries that can be read. A crash or a full disk can tear a line.
 func readLog(dir string) []journal.Entry {
-	if wire.Trusted(dir) != nil {
+	if paths.Trusted(dir) != nil {
 		return nil
 	}
 	var log []journal.Entry

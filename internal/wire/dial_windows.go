@@ -13,11 +13,6 @@ func (a Address) Dial() (io.ReadWriteCloser, error) { return net.Dial("unix", a.
 // not tell from other failures.
 func Absent(err error) bool { return err != nil }
 
-// Trusted accepts any directory: the default one inherits the access list of the user's profile.
-func Trusted(string) error { return nil }
-
-func makePrivate(string) error { return nil }
-
 func detach() *syscall.SysProcAttr {
 	const detachedProcess = 0x00000008
 	return &syscall.SysProcAttr{CreationFlags: detachedProcess | syscall.CREATE_NEW_PROCESS_GROUP}

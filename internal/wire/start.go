@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"graphside/internal/paths"
 )
 
 const (
@@ -94,13 +96,8 @@ func (a Address) Start(augment string) (*os.Process, error) {
 
 // Prepare makes the state directory and the socket's, private to the user.
 func (a Address) Prepare() error {
-	for _, dir := range [...]string{a.Dir, filepath.Dir(a.Socket())} {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
-		}
-		if err := makePrivate(dir); err != nil {
-			return err
-		}
+	if err := paths.MakePrivate(a.Dir); err != nil {
+		return err
 	}
-	return nil
+	return paths.MakePrivate(filepath.Dir(a.Socket()))
 }
