@@ -197,9 +197,9 @@ func (r *rig) run(argv ...string) string {
 	return output.String()
 }
 
-func (r *rig) augment(args ...string) string {
+func (r *rig) augment(args ...string) {
 	r.Helper()
-	return r.run(append([]string{filepath.Join(r.bin, "augment")}, args...)...)
+	r.run(append([]string{filepath.Join(r.bin, "augment")}, args...)...)
 }
 
 func (r *rig) removeBinaries() {

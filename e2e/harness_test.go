@@ -65,7 +65,8 @@ func (r *rig) checkSteps(steps []step) {
 			r.Errorf("the result of %s has %d blocks, want 1:\n%.3000s", what, n, news)
 			continue
 		}
-		r.contains("the block after "+what, news[strings.Index(news, blockStart):], s.block...)
+		_, block, _ := strings.Cut(news, blockStart)
+		r.contains("the block after "+what, block, s.block...)
 	}
 }
 

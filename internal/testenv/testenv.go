@@ -129,10 +129,15 @@ func CBM(t testing.TB) string {
 // UseCBM makes real CBM the only graph and returns its path, or skips the test.
 func (e *Env) UseCBM() string {
 	e.t.Helper()
-	e.cbm = CBM(e.t)
+	return e.UseCBMAt(CBM(e.t))
+}
+
+// UseCBMAt is UseCBM for a copy of real CBM.
+func (e *Env) UseCBMAt(path string) string {
+	e.t.Helper()
+	e.cbm = path
 	// A release that ignores CBM_RUNTIME_DIR would reach the user's own daemon.
 	if out, err := e.Command(e.cbm, "daemon", "status").CombinedOutput(); err == nil {
-		path := e.cbm
 		e.cbm = ""
 		e.t.Fatalf("%s reaches a daemon outside the scratch instance:\n%s", path, out)
 	}

@@ -1,0 +1,140 @@
+//go:build linux
+
+package faults_test
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"graphside/internal/fakegraph"
+)
+
+const (
+	handshake = "initialize"
+	listing   = "list_projects"
+	search    = "search_graph"
+	coverage  = "check_index_coverage"
+)
+
+func TestFaultyServer(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		fault     fakegraph.Fault
+		on, cause string
+	}{
+		{fakegraph.Hang, handshake, "handshake"},
+		{fakegraph.Exit, handshake, fakegraph.LastWords},
+		{fakegraph.EndlessLine, handshake, "more than 32 MiB"},
+		{fakegraph.Hang, listing, "has not listed its projects"},
+		{fakegraph.WrongTypes, listing, "unreadable reply"},
+		{fakegraph.Hang, search, "missed the deadline"},
+		{fakegraph.Deaf, search, "missed the deadline"},
+		{fakegraph.FloodStderr, search, "missed the deadline"},
+		{fakegraph.Exit, search, "graph server"},
+		{fakegraph.DieMidReply, search, "graph server"},
+		{fakegraph.FloodStdout, search, ""},
+		{fakegraph.EndlessLine, search, ""},
+		{fakegraph.NotJSON, search, "unreadable reply"},
+		{fakegraph.WrongTypes, search, "unreadable reply"},
+		{fakegraph.WrongColumns, search, "column"},
+	} {
+		t.Run(fmt.Sprint(c.fault, "/", c.on), func(t *testing.T) {
+			r := newRig(t)
+			script := r.healthy()
+			script.Fault, script.On = c.fault, c.on
+			r.UseFake(script)
+			r.Eventually("the fault", func() bool {
+				r.silent(r.searchEvent(r.repo))
+				return len(r.Requests(c.on)) > 0
+			})
+			for range 4 {
+				r.silent(r.searchEvent(r.repo))
+			}
+			r.names(c.cause)
+			r.UseFake(r.healthy())
+			r.serves()
+		})
+	}
+}
+
+func TestSlowServer(t *testing.T) {
+	r := newRig(t)
+	script := r.healthy()
+	script.On, script.Delay = search, 350*time.Millisecond
+	r.UseFake(script)
+	r.Run("augment", "warm", "-C", r.repo)
+	for range 5 {
+		r.silent(r.searchEvent(r.repo))
+	}
+	r.names("5 of the last 5 searches missed the deadline")
+
+	r.Set("AUGMENT_DEADLINE", "900ms") // as status advises
+	r.serves()
+	if starts := r.status().CBM.Starts; starts != 1 {
+		t.Errorf("the session was opened %d times, but a miss should not cost it", starts)
+	}
+}
+
+func TestRowsOutliveAHungCoverageCall(t *testing.T) {
+	r := newRig(t)
+	script := r.healthy()
+	r.UseFake(script)
+	r.serves()
+	script.On, script.Delay = coverage, time.Second
+	r.UseFake(script)
+	r.Eventually("a block that owns up", func() bool { return strings.Contains(r.search(), "not checked for edits") })
+}
+
+func TestCrashLoopIsNotFedByHooks(t *testing.T) {
+	r := newRig(t)
+	r.UseFake(fakegraph.Script{Fault: fakegraph.Exit, On: handshake})
+	began := time.Now()
+	for range 200 {
+		r.silent(r.searchEvent(r.repo))
+	}
+	if starts, most := len(r.Requests("start")), 3+int(time.Since(began)/(10*time.Second)); starts > most {
+		t.Errorf("the server was started %d times, want at most %d", starts, most)
+	}
+}
+
+// The machine's clean-up fails a test that leaves a process.
+func TestStubbornServerWithAGrandchild(t *testing.T) {
+	t.Parallel()
+	for name, end := range map[string]func(*rig){
+		"stop":    func(r *rig) { r.Run("augment", "stop") },
+		"idle":    func(r *rig) { r.write(r.Home+"/.config/graphside/config", "idle = 1s") },
+		"SIGTERM": func(r *rig) { r.signal(syscall.SIGTERM) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			script := r.healthy()
+			script.Stubborn, script.Grandchild = true, true
+			r.UseFake(script)
+			r.serves()
+			end(r)
+			r.Eventually("the last process to end", func() bool { return len(r.Processes()) == 0 })
+		})
+	}
+}
+
+func TestStubbornServerEndsWithAKilledSidecar(t *testing.T) {
+	r := newRig(t)
+	script := r.healthy()
+	script.Stubborn = true
+	r.UseFake(script)
+	r.serves()
+	r.signal(syscall.SIGKILL)
+	r.Eventually("the last process to end", func() bool { return len(r.Processes()) == 0 })
+}
+
+func TestNoGraphAtAll(t *testing.T) {
+	r := newRig(t)
+	r.Set("AUGMENT_GRAPH", "auto")
+	r.Set("PATH", r.Home)
+	r.repo = r.Home
+	r.silent(r.searchEvent(r.repo))
+	r.names("codebase-memory-mcp is not on PATH")
+}

@@ -1,0 +1,65 @@
+package sidecar
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"graphside/internal/journal"
+	"graphside/internal/testenv"
+	"graphside/internal/wire"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+func TestPanicCostsOneRequest(t *testing.T) {
+	// With no engine, a search panics.
+	s := &server{address: wire.Address{Dir: t.TempDir()}, ctx: t.Context()}
+	request := func(command string) error {
+		ours, theirs := net.Pipe()
+		defer ours.Close()
+		served := make(chan struct{})
+		go func() {
+			defer close(served)
+			s.serve(theirs)
+		}()
+		body := wire.Hook{Host: "claude", Began: time.Now(), Deadline: time.Minute}.Append(nil)
+		body = fmt.Appendf(body, `{"hook_event_name":"PostToolUse","cwd":%q,"tool_name":"Bash","tool_input":{"command":%q},"tool_response":{"stdout":""}}`, s.address.Dir, command)
+		if err := wire.Write(ours, wire.Event, body); err != nil {
+			t.Fatal(err)
+		}
+		_, _, err := wire.Read(ours, 1<<10)
+		<-served
+		return err
+	}
+	if request("rg SaveOrder") == nil {
+		t.Error("the search got a reply")
+	}
+	if err := request("make"); err != nil {
+		t.Errorf("the next request: %v", err)
+	}
+	log, err := os.ReadFile(journal.Files(s.address.Dir)[1])
+	if err != nil || !strings.Contains(string(log), `"outcome":"panic"`) || s.busy.Load() != 0 {
+		t.Errorf("%d requests are open, and the log is %q, %v", s.busy.Load(), log, err)
+	}
+}
+
+func TestMemoryIsBoundedAndKeepsTheRecent(t *testing.T) {
+	var m memory
+	steady := reader{session: "steady"}
+	for i := range 10 * maxKeys {
+		key := []string{fmt.Sprint(i)}
+		m.remember(reader{session: key[0]}, key)
+		m.remember(steady, key)
+	}
+	keys, _ := m.readers.get(hash(steady))
+	if readers, n := len(m.readers.young)+len(m.readers.old), len(keys.young)+len(keys.old); readers > maxReaders || n > maxKeys {
+		t.Errorf("it holds %d readers, and %d keys for one", readers, n)
+	}
+	if m.has(steady, "0") || !m.has(steady, fmt.Sprint(10*maxKeys-maxKeys/2)) {
+		t.Error("it should forget the oldest keys, and keep the last half")
+	}
+}
