@@ -1,0 +1,36 @@
+version: 2
+project_name: graphside
+
+before:
+  hooks:
+    - mkdir -p completions
+    - sh -c 'for shell in bash zsh fish powershell; do go run ./cmd/augment completion $shell > completions/augment.$shell || exit; done'
+
+builds:
+  - &build
+    id: augment
+    main: ./cmd/augment
+    binary: augment
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+  - <<: *build
+    id: augment-hook
+    main: ./cmd/augment-hook
+    binary: augment-hook
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [LICENSE, README.md, docs/*, completions/*]
+
+checksum:
+  name_template: checksums.txt
+
+release:
+  draft: true
