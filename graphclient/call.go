@@ -18,6 +18,9 @@ const (
 	argPathLimit = "path_limit"
 )
 
+// Only the built-in graph declares this argument.
+const argFresh = "fresh"
+
 const (
 	maxTokens = 1_000_000
 	// No listing has this many pages, so a server that claims more is going in circles.

@@ -19,6 +19,8 @@ type CoverageRequest struct {
 	Paths   []string
 	// Scope asks for all that is recorded below a directory; "." is the whole project.
 	Scope string
+	// Fresh has a server that follows edits look for them at once. CBM takes no notice.
+	Fresh bool
 }
 
 // Coverage is what the index records about its own gaps. No record is no proof of completeness.
@@ -77,6 +79,7 @@ func (c *Client) Coverage(ctx context.Context, req CoverageRequest) (Coverage, e
 	var cov Coverage
 	ask := func(args arguments) (coverageReply, error) {
 		args[generated.CheckIndexCoverageProject] = req.Project
+		set(args, argFresh, req.Fresh)
 		reply, err := call[coverageReply](ctx, c, generated.ToolCheckIndexCoverage, args)
 		if err == nil && cov.Generation != "" && cov.Generation != reply.Metadata.Generation {
 			err = ErrReindexed

@@ -44,7 +44,9 @@ func (b *bench) contenders() []contender {
 			return b.hook(e, b.newSession(), liveOnly)
 		}},
 	}
-	if b.CBM == "" {
+	if *quick {
+		return all[:2]
+	} else if b.CBM == "" {
 		return all
 	}
 	return append(all,

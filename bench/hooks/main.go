@@ -22,6 +22,7 @@ import (
 var (
 	rounds = flag.Int("rounds", 200, "run this many `rounds` of the latency benchmark")
 	chart  = flag.String("chart", "", "draw the latencies of greps in this SVG `file`")
+	quick  = flag.Bool("quick", false, "time only the floor and the mirrored hook")
 	parts  = flag.String("parts", "cold,latency,idle,bytes", "run only these `parts`")
 )
 

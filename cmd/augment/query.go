@@ -23,7 +23,7 @@ func grepCommand() *cobra.Command {
 		Use:   "grep PATTERN [PATH...]",
 		Short: "Print the block that a search would get",
 		Long: `List the definitions whose names hold an identifier of PATTERN, by in-degree.
-A search for prose lists the definitions that enclose its hits.`,
+Where no name does, list the definitions that enclose its hits.`,
 		Example: "  augment grep SaveOrder\n  augment grep -i 'save|load' store\n  augment grep --json --limit 3 Order",
 		Args:    cobra.MinimumNArgs(1),
 	}, func(q *sidecar.Command, args []string) error {
@@ -165,10 +165,7 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 		if err := fill(&q, args); err != nil {
 			return err
 		}
-		if q.Verb == sidecar.Find {
-			q.Lookup.Result = search.Run(c.Context(), q.Lookup)
-		}
-		a, err := sidecar.Query(c.Context(), self, q, progress(c))
+		a, err := ask(c, self, q)
 		switch {
 		case err != nil:
 			return err
@@ -184,4 +181,20 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 		return nil
 	}
 	return c
+}
+
+// ask reads the files only when it must, since the graph finds a name faster.
+func ask(c *cobra.Command, self string, q sidecar.Command) (sidecar.Answer, error) {
+	report := progress(c)
+	if q.Lookup.Kind == lookup.Glob {
+		q.Lookup.Result = search.Run(c.Context(), q.Lookup)
+	}
+	a, err := sidecar.Query(c.Context(), self, q, report)
+	if err != nil || a.Total > 0 || q.Lookup.Kind != lookup.Grep {
+		return a, err
+	}
+	if q.Lookup.Result = search.Run(c.Context(), q.Lookup); q.Lookup.Result == nil {
+		return a, nil
+	}
+	return sidecar.Query(c.Context(), self, q, report)
 }

@@ -19,7 +19,7 @@ const (
 	ForServer Patience = iota
 	// ForAWhile gives the mirror some seconds too.
 	ForAWhile
-	// ForMirror waits for the first mirror, however long that takes.
+	// ForMirror waits for the first mirror, however long that takes, and a while for edits.
 	ForMirror
 	// ForBest waits until the mirror holds every edit that the server knows of.
 	ForBest
@@ -42,6 +42,9 @@ func (e *Engine) Wait(ctx context.Context, path string, patience Patience, progr
 		return err
 	}
 	k.client.Retry()
+	if patience >= ForMirror && k.project.Graph == Builtin {
+		k.catchUp(ctx, patience, progress)
+	}
 	for began, changes := time.Now(), 0; ; {
 		k.update(func(s *state) {
 			if patience == ForBest || s.lastCost < cheapLoad && s.loadErr == nil {
@@ -77,6 +80,18 @@ func (e *Engine) Wait(ctx context.Context, path string, patience Patience, progr
 		default:
 			return s.serverErr
 		}
+	}
+}
+
+// catchUp has the built-in graph take in the edits made so far, which it would otherwise
+// come to at its own pace. A failure is left for sync to find.
+func (k *keeper) catchUp(ctx context.Context, patience Patience, progress func(string)) {
+	for began := time.Now(); patience == ForBest || time.Since(began) < mirrorWait; pause(ctx) {
+		coverage, err := k.client.Coverage(ctx, graphclient.CoverageRequest{Project: k.project.Name, Fresh: true})
+		if err != nil || !coverage.Pending {
+			return
+		}
+		progress(state{pending: true}.doing())
 	}
 }
 

@@ -25,6 +25,9 @@ type coverageArgs struct {
 	Scopes      []string `json:"scopes,omitempty"`
 	ScopeLimit  int      `json:"scope_limit,omitempty"`
 	ScopeOffset int      `json:"scope_offset,omitempty"`
+	Fresh       bool     `json:"fresh,omitempty"`
+	// unsettled says that a fresh look could not be had yet.
+	unsettled bool
 }
 
 var statusOf = map[string]string{
@@ -51,7 +54,7 @@ func coverage(snap snapshot, args coverageArgs) (object, error) {
 	}
 	return object{
 		"project": args.Project, "signal": "best_effort", "indexed_at": snap.built.UTC().Format(time.RFC3339),
-		"metadata": object{"generation": snap.generation, "pending": snap.pending, "recording_status": "complete", "generation_matches": true},
+		"metadata": object{"generation": snap.generation, "pending": snap.pending || args.unsettled, "recording_status": "complete", "generation_matches": true},
 		"paths":    paths, "scopes": scopes,
 	}, nil
 }

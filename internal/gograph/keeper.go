@@ -45,7 +45,8 @@ type snapshot struct {
 type keeper struct {
 	root   string
 	limits survey.Limits
-	wake   chan struct{}
+	// wake asks for a look, and hurry ends the rest before it or before a rebuild.
+	wake, hurry chan struct{}
 
 	mu   sync.Mutex
 	snap snapshot
@@ -65,7 +66,7 @@ type keeper struct {
 }
 
 func newKeeper(root string, limits survey.Limits) *keeper {
-	k := &keeper{root: root, limits: limits, wake: make(chan struct{}, 1), looked: make(chan struct{})}
+	k := &keeper{root: root, limits: limits, wake: make(chan struct{}, 1), hurry: make(chan struct{}, 1), looked: make(chan struct{})}
 	k.progress("looking for Go files")
 	return k
 }
@@ -83,10 +84,7 @@ func (k *keeper) current() (snapshot, error) {
 func (k *keeper) look() (wait func(context.Context)) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	select {
-	case k.wake <- struct{}{}:
-	default:
-	}
+	signal(k.wake)
 	if k.unavailable != nil || k.snap.pending || max(0, time.Until(k.nextLook))+k.lookTime > brief {
 		return func(context.Context) {}
 	}
@@ -97,6 +95,32 @@ func (k *keeper) look() (wait func(context.Context)) {
 		case <-ctx.Done():
 		case <-time.After(2 * brief):
 		}
+	}
+}
+
+// lookNow is look for a user who is waiting, and so without rests. It reports whether the
+// snapshot's pending now speaks for every earlier edit.
+func (k *keeper) lookNow(ctx context.Context) bool {
+	k.mu.Lock()
+	looked, busy := k.looked, k.unavailable != nil || k.snap.pending
+	signal(k.wake)
+	signal(k.hurry)
+	k.mu.Unlock()
+	if busy {
+		return false
+	}
+	select {
+	case <-looked:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
 	}
 }
 
@@ -113,15 +137,16 @@ func (k *keeper) run(ctx context.Context) {
 
 // refresh brings the graph up to date with the tree, if it is not.
 func (k *keeper) refresh(ctx context.Context) {
-	sleep(ctx, time.Until(k.nextLook))
+	sleep(ctx, time.Until(k.nextLook), k.hurry)
 	tree, seen, err := k.survey(ctx)
 	if err == nil && tree.Digest == k.outgrown {
 		return
 	}
 	if k.attempted && seen != k.snap.generation {
-		sleep(ctx, time.Until(k.nextRebuild))
+		sleep(ctx, time.Until(k.nextRebuild), k.hurry)
 		for start, last := time.Now(), ""; err == nil && seen != last && time.Since(start) < patience; {
-			sleep(ctx, max(quiet, min(time.Until(k.nextLook), patience)))
+			sleep(ctx, quiet, nil)
+			sleep(ctx, min(time.Until(k.nextLook), patience-quiet), k.hurry)
 			last = seen
 			tree, seen, err = k.survey(ctx)
 		}
@@ -229,8 +254,9 @@ func refusal(err error) *failure {
 	return f
 }
 
-func sleep(ctx context.Context, d time.Duration) {
+func sleep(ctx context.Context, d time.Duration, cut <-chan struct{}) {
 	select {
+	case <-cut:
 	case <-time.After(d):
 	case <-ctx.Done():
 	}

@@ -1,11 +1,13 @@
 package gograph
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -201,4 +203,37 @@ func TestRefusesWithoutGo(t *testing.T) {
 	wantFailure(t, k, "indexing", "looking for Go files", "")
 	k.refresh(t.Context())
 	wantFailure(t, k, "refused", "no usable go command", "put Go on PATH")
+}
+
+func TestAWaitingUserEndsTheRests(t *testing.T) {
+	root := t.TempDir()
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("go.mod", "module m\n\ngo 1.22\n")
+	write("a.go", "package m\n")
+	k := newKeeper(root, survey.DefaultLimits)
+	k.refresh(t.Context())
+	before := k.snap.generation
+	k.nextLook, k.nextRebuild = time.Now().Add(time.Hour), time.Now().Add(time.Hour)
+	write("b.go", "package m\n")
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	var running sync.WaitGroup
+	running.Go(func() { k.run(ctx) })
+	defer running.Wait()
+	defer cancel()
+	for ctx.Err() == nil {
+		settled := k.lookNow(ctx)
+		if snap, _ := k.current(); settled && !snap.pending {
+			if snap.generation == before {
+				t.Error("the new file was not seen")
+			}
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	t.Error("it is still resting")
 }

@@ -42,7 +42,7 @@ func Serve(ctx context.Context, root string, in io.Reader, out io.Writer) error 
 		k.run(ctx)
 	}()
 	// The build gets a moment to clean up, but a type check cannot be interrupted.
-	defer sleep(ended, 300*time.Millisecond)
+	defer sleep(ended, 300*time.Millisecond, nil)
 	defer stop()
 	err = server.NewStdioServer(newServer(k)).Listen(ctx, in, out)
 	if errors.Is(err, context.Canceled) {
@@ -94,9 +94,10 @@ func newServer(k *keeper) *server.MCPServer {
 	addTool(s, generated.ToolQueryGraph, "Read nodes or edges in bulk, with a subset of Cypher.", onGraph(k, query))
 	addTool(s, generated.ToolCheckIndexCoverage, "Tell where the graph has gaps or is out of date, and look for edits.",
 		func(ctx context.Context, args coverageArgs) (object, error) {
-			// A question about source files comes from a hook, and their own stamps answer it.
-			if looked := k.look(); !slices.ContainsFunc(args.Paths, isSource) {
-				looked(ctx)
+			if args.Fresh {
+				args.unsettled = !k.lookNow(ctx)
+			} else if looked := k.look(); !slices.ContainsFunc(args.Paths, isSource) {
+				looked(ctx) // a question about source files comes from a hook, and their own stamps answer it
 			}
 			return onGraph(k, coverage)(ctx, args)
 		})

@@ -56,7 +56,8 @@ func Run(host string) {
 	}
 	time.AfterFunc(h.Deadline, h.expire)
 
-	frame, err := readEvent(h.Append(make([]byte, wire.HeaderBytes, 16<<10)))
+	// Room costs nothing until it is written to, and growing would write it twice.
+	frame, err := readEvent(h.Append(make([]byte, wire.HeaderBytes, 256<<10)))
 	if errors.Is(err, errTooLarge) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		h.fail(journal.TooLarge, err)

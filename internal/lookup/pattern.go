@@ -13,7 +13,7 @@ const MaxPatternBytes = 4096
 
 const maxTerms = 32
 
-// keywords stand beside a name in a search, and are never the name that is sought.
+// keywords stand beside a name in a search, and are no part of the name that is sought.
 var keywords = func() map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(`abstract as async await bool boolean case chan class const def
@@ -38,7 +38,13 @@ func (l Lookup) Terms() []Term {
 			if l.Word {
 				s = slices.Concat(spelling{{class: edge}}, s, spelling{{class: edge}})
 			}
-			for _, w := range identifiers(s.words()) {
+			words := s.words()
+			if len(words) == 1 && keywords[pattern] { // alone, it may be a name in this language
+				words[0].start, words[0].end = true, true
+			} else {
+				words = identifiers(words)
+			}
+			for _, w := range words {
 				if t := w.term(l.IgnoreCase); len(terms) < maxTerms && !slices.Contains(terms, t) {
 					terms = append(terms, t)
 				}

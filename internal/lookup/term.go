@@ -68,22 +68,41 @@ func ExactAny(terms []Term, name string) bool {
 	return false
 }
 
-// Names returns the distinct identifiers in the matched lines that hold one of the terms.
+// Names returns the distinct identifiers in the matched lines that hold one of the terms, and
+// the parts of them that spell a term: a result may be cut before it reaches the exact name.
 // shown is false when some hit shows no line, so that the list would be incomplete.
 func (r *Result) Names(terms []Term) (names []string, shown bool) {
 	seen := map[string]bool{}
+	add := func(name string) {
+		if !seen[name] {
+			seen[name] = true
+			names = append(names, name)
+		}
+	}
 	for _, hit := range r.Hits {
 		if hit.Text == "" {
 			return nil, false
 		}
 		for name := range strings.FieldsFuncSeq(hit.Text, func(c rune) bool { return !inName(c) }) {
-			if MatchAny(terms, name) && !seen[name] {
-				seen[name] = true
-				names = append(names, name)
+			for _, t := range terms {
+				if t.Match(name) {
+					add(name)
+					add(t.spelledIn(name))
+				}
 			}
 		}
 	}
 	return names, true
+}
+
+// spelledIn returns the term in the case that a matching name gives it, or else that name.
+func (t Term) spelledIn(name string) string {
+	for i := 0; i+len(t.Text) <= len(name); i++ {
+		if part := name[i : i+len(t.Text)]; t.Exact(part) {
+			return part
+		}
+	}
+	return name
 }
 
 // inName reports whether a character can be part of an identifier in some common language.

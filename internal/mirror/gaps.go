@@ -57,7 +57,11 @@ func (m *Mirror) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) 
 func (m *Mirror) coverage(file string, now stamp) graphclient.PathCoverage {
 	id, known := m.paths.find(file)
 	if !known {
-		return m.unknownFile(file)
+		coverage := m.unknownFile(file)
+		if coverage.Path = file; len(graph.GapsOf(coverage)) > 0 && m.Of.holds(file) {
+			return coverage
+		}
+		return graphclient.PathCoverage{}
 	}
 	coverage := m.Flawed[file]
 	if coverage.Freshness != untracked && m.files[id].stamp != now {
@@ -68,7 +72,7 @@ func (m *Mirror) coverage(file string, now stamp) graphclient.PathCoverage {
 
 func (m *Mirror) unknownFile(file string) graphclient.PathCoverage {
 	language := survey.Language(file)
-	if m.Of.exact() && language == "" || !m.Of.holds(file) {
+	if m.Of.exact() && language == "" {
 		return graphclient.PathCoverage{}
 	}
 	for dir := file; dir != "."; dir = path.Dir(dir) {

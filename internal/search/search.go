@@ -19,13 +19,10 @@ const (
 	maxFileBytes = 4 << 20
 )
 
-// Run returns the files of a glob, or the matched lines of a search for text. A search for
-// a name gets nil: the graph finds names faster than the files can be read.
+// Run returns the files of a glob or the matched lines of a grep, and nil when it finds none.
 func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	var re *regexp.Regexp
-	if l.Kind == lookup.Read || l.Kind == lookup.Grep && len(l.Terms()) > 0 {
-		return nil
-	} else if l.Kind == lookup.Grep {
+	if l.Kind == lookup.Grep {
 		var err error
 		if re, err = l.Regexp(); err != nil {
 			return nil
@@ -59,7 +56,7 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 			return nil
 		})
 	}
-	if re == nil && len(result.Hits) == 0 {
+	if len(result.Hits) == 0 {
 		return nil
 	}
 	return result
