@@ -1,0 +1,80 @@
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"graphside/internal/testenv"
+)
+
+const testCommand = "go test ./..."
+
+var (
+	fenced = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
+	digits = regexp.MustCompile(`\d+`)
+	link   = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+)
+
+func readFile(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(testenv.Module(), name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+// Output is compared without its numbers, which most changes to this repository move.
+func TestReadmeCommands(t *testing.T) {
+	env := testenv.New(t)
+	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOENV", "GOPROXY"} {
+		env.Set(name, os.Getenv(name))
+	}
+	env.Set("GOBIN", filepath.Join(env.Home, "bin"))
+	env.Set("GOFLAGS", "-buildvcs=false")
+	env.Set("CGO_ENABLED", "0")
+	env.Set("AUGMENT_GRAPH", "builtin")
+	env.Set("PATH", env.Get("GOBIN")+":"+env.Get("PATH"))
+	run := func(script string) string { return env.Run("sh", "-ec", `cd "$0"; `+script, testenv.Module()) }
+
+	var printed string
+	for _, m := range fenced.FindAllStringSubmatch(readFile(t, "README.md"), -1) {
+		command, want, _ := strings.Cut(strings.TrimPrefix(m[2], "$ "), "\n")
+		switch {
+		case command == testCommand:
+			if !strings.Contains(readFile(t, ".ci/run"), testCommand) {
+				t.Error("CI does not run the README's test command")
+			}
+		case m[1] == "sh":
+			printed += run(m[2])
+		default:
+			run(`go run ./cmd/augment warm`) // on a slow machine, a query would settle for a live answer
+			if got := run(command); digits.ReplaceAllString(got, "N") != digits.ReplaceAllString(want, "N") {
+				t.Errorf("%s printed:\n%s\nThe README shows:\n%s", command, got, want)
+			}
+		}
+	}
+	if !regexp.MustCompile(`claude +registered`).MatchString(printed) || strings.Contains(printed, "\nproblem") {
+		t.Errorf("the installation printed:\n%s", printed)
+	}
+}
+
+func TestLinksOfTheDocsLeadSomewhere(t *testing.T) {
+	pages, err := filepath.Glob(filepath.Join(testenv.Module(), "docs", "*.md"))
+	if err != nil || len(pages) == 0 {
+		t.Fatalf("no docs: %v", err)
+	}
+	for i, page := range pages {
+		pages[i] = filepath.Join("docs", filepath.Base(page))
+	}
+	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
+		for _, m := range link.FindAllStringSubmatch(readFile(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(testenv.Module(), filepath.Dir(page), m[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
