@@ -13,6 +13,8 @@ type imports struct {
 	taken, given map[string]binding
 	// stars are the modules whose every name is passed on.
 	stars []string
+	// namespaces are declared in the file, whose top level the graph gives their members.
+	namespaces []string
 	// exports says that the file has an export statement, and so is no script.
 	exports bool
 }
@@ -35,6 +37,8 @@ func readImports(lang *language, ls lexemes) imports {
 			}
 		case (text == "require" || text == "import") && ls.is(i+1, "(") && ls.at(i+2).quoted:
 			start, end = im.required(ls, i)
+		case text == "namespace" && ls.is(i+2, "{"):
+			im.namespaces = append(im.namespaces, strings.Clone(ls[i+1].text))
 		case text == "import":
 			end = im.clause(ls, i+1, im.taken)
 		case text == "export" && ls.is(i+1, "default"):

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -48,6 +49,9 @@ func (m *modules) global(file int32, name string) thing {
 	}
 	if b, ok := o.taken[name]; ok {
 		return m.follow(file, b)
+	}
+	if slices.Contains(o.namespaces, name) {
+		return thing{module, file}
 	}
 	if languageOf(m.r.files[file]) == python {
 		return m.starred(file, name)

@@ -1,5 +1,7 @@
 package evidence
 
+import "strings"
+
 // A scan goes through a page's words from left to right, resolving each.
 type scan struct {
 	*page
@@ -9,6 +11,8 @@ type scan struct {
 	values   []thing
 	locals   map[string]local
 	mentions []mention
+	// unlisted is the top-level declaration being read, if the graph lacks it.
+	unlisted *Def
 }
 
 // A local hides any definition of its name up to a line.
@@ -24,7 +28,7 @@ func (m *modules) read(file int32, src []byte) []mention {
 	m.outlines[file] = s.outline
 	s.values = make([]thing, len(s.ls))
 	for i, l := range s.ls {
-		if _, declared := s.declares[i]; declared || !l.word || l.imported {
+		if _, declared := s.declares[i]; s.followTopLevel(i) || declared || !l.word || l.imported {
 			continue
 		}
 		switch {
@@ -34,11 +38,29 @@ func (m *modules) read(file int32, src []byte) []mention {
 			s.looseMember(i)
 		case s.binds(i):
 			s.locals[l.text] = local{until: s.scopeEnd(i), hint: s.localHint(i), value: s.initialValue(i)}
+		case s.lang == javascript && primitiveTypes[l.text] && !s.ls.is(i+1, "(", "."):
 		case !s.isKey(i):
 			s.bare(i)
 		}
 	}
 	return s.mentions
+}
+
+var primitiveTypes = set(`any bigint boolean never number object string symbol undefined unknown`)
+
+// followTopLevel keeps unlisted up to date, and reports whether the word at i declares it. The graph
+// holds only one of an interface and a constant that share a name, yet each is a referrer.
+func (s *scan) followTopLevel(i int) bool {
+	l := s.ls[i]
+	switch {
+	case s.lang != javascript || !l.word || l.inside >= 0:
+	case s.ls.is(i-1, "interface", "type", "class", "function", "const") && !l.imported && s.definitionAt(l.line) == unknown:
+		s.unlisted = &Def{Name: strings.Clone(l.text), File: s.file, Start: l.line, End: l.line}
+		return true
+	case s.ls.startsLine(i) && !s.ls.is(i, "extends", "implements") && !s.ls.is(i-1, "extends", "=", ","):
+		s.unlisted = nil
+	}
+	return false
 }
 
 // note records the word at i as a mention of a Def, or of an unknown one.
@@ -54,7 +76,9 @@ func (s *scan) note(i int, to int32, dynamic bool) {
 	} else if label := r.defs[to].Label; label == "Interface" || label == "Type" {
 		m.call = false
 	}
-	if m.from == unknown {
+	if m.from == unknown && s.unlisted != nil {
+		m.from = r.hidden(*s.unlisted)
+	} else if m.from == unknown {
 		m.from = r.topLevel(s.file)
 	}
 	s.mentions = append(s.mentions, m)
