@@ -40,10 +40,18 @@ type PathCoverage struct {
 	Path string `json:"requested_path"`
 	// Status is no_recorded_issue, partial, skipped, excluded, or another of the server's.
 	Status string `json:"status"`
-	// Freshness is metadata_match, metadata_changed, not_tracked, missing or unavailable.
+	// Freshness is Unchanged, Changed, Untracked, Missing, or another of the server's.
 	Freshness string          `json:"freshness"`
 	Entries   []CoverageEntry `json:"coverage"`
 }
+
+// The usual values of a file's Freshness.
+const (
+	Unchanged = "metadata_match"
+	Changed   = "metadata_changed"
+	Untracked = "not_tracked"
+	Missing   = "missing"
+)
 
 // A CoverageEntry is one recorded gap, of a file or of a directory above it.
 type CoverageEntry struct {

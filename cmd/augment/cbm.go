@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"graphside/internal/install"
 	"graphside/internal/managed"
 	"graphside/internal/release"
 )
@@ -79,8 +80,8 @@ func storeCommand(c *cobra.Command, act func(*managed.Store, context.Context, st
 		if err := act(store, c.Context(), append(args, "")[0]); err != nil {
 			return err
 		}
-		_, err = fmt.Fprint(c.OutOrStdout(), store.Report())
-		return err
+		fmt.Fprint(c.OutOrStdout(), store.Report())
+		return install.FollowCBM(c.Context(), install.Options{Out: c.OutOrStdout()})
 	}
 	return c
 }

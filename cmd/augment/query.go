@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"graphside/internal/config"
+	"graphside/internal/filesearch"
 	"graphside/internal/lookup"
-	"graphside/internal/search"
 	"graphside/internal/sidecar"
 )
 
@@ -171,12 +171,13 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 			return err
 		case *asJSON:
 			return printJSON(c, a)
-		case a.Text != "":
-			fmt.Fprintln(c.OutOrStdout(), a.Text)
-		case a.Total > 0:
+		case a.Total > 0 && a.Text == "":
 			c.PrintErrf("augment: not one of %d definitions fits in %d bytes\n", a.Total, q.Budget)
-		case q.Lookup.Kind != lookup.Read:
+		case a.Total == 0 && q.Lookup.Kind != lookup.Read:
 			c.PrintErrf("augment: no definition matches in the %s graph\n", a.Graph)
+		}
+		if a.Text != "" {
+			fmt.Fprintln(c.OutOrStdout(), a.Text)
 		}
 		return nil
 	}
@@ -187,13 +188,13 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 func ask(c *cobra.Command, self string, q sidecar.Command) (sidecar.Answer, error) {
 	report := progress(c)
 	if q.Lookup.Kind == lookup.Glob {
-		q.Lookup.Result = search.Run(c.Context(), q.Lookup)
+		q.Lookup.Result = filesearch.Run(c.Context(), q.Lookup)
 	}
 	a, err := sidecar.Query(c.Context(), self, q, report)
 	if err != nil || a.Total > 0 || q.Lookup.Kind != lookup.Grep {
 		return a, err
 	}
-	if q.Lookup.Result = search.Run(c.Context(), q.Lookup); q.Lookup.Result == nil {
+	if q.Lookup.Result = filesearch.Run(c.Context(), q.Lookup); q.Lookup.Result == nil {
 		return a, nil
 	}
 	return sidecar.Query(c.Context(), self, q, report)

@@ -37,7 +37,8 @@ func TestInputThatNeverEnds(t *testing.T) {
 		r.hookProgram = r.inDirectory(r.Root, source)
 		r.silent(nil)
 	}
-	r.names("the event did not end")
+	r.names("missed the deadline")
+	r.contains(r.log(), "the event did not end")
 }
 
 func TestPastALimitComesSilence(t *testing.T) {

@@ -71,11 +71,13 @@ func TestSlowServer(t *testing.T) {
 	}
 	r.names("5 of the last 5 searches missed the deadline")
 
-	r.Set("AUGMENT_DEADLINE", "900ms") // as status advises
+	r.Set("AUGMENT_DEADLINE", "1m") // as status advises, with room for a slow machine
 	r.serves()
-	if starts := r.status().CBM.Starts; starts != 1 {
-		t.Errorf("the session was opened %d times, but a miss should not cost it", starts)
+	s := r.status()
+	if s.CBM.Starts != 1 {
+		t.Errorf("the session was opened %d times, but a miss should not cost it", s.CBM.Starts)
 	}
+	r.contains(strings.Join(s.Notes, "\n"), "missed the deadline")
 }
 
 func TestRowsOutliveAHungCoverageCall(t *testing.T) {

@@ -175,3 +175,29 @@ func TestEndsWhenIdle(t *testing.T) {
 	r.Eventually("the last process to end", func() bool { return len(r.Processes()) == 0 })
 	r.serves()
 }
+
+func TestStopLeavesOtherFilesAlone(t *testing.T) {
+	r := newRig(t)
+	theirs := filepath.Join(r.State, "db.lock")
+	r.write(theirs, "kept")
+	r.serves()
+	r.Run("augment", "stop")
+	r.contains(r.Run("/bin/cat", theirs), "kept")
+}
+
+func TestAHarnessWithoutGoSpoilsNoOther(t *testing.T) {
+	r := newRig(t)
+	path := r.Get("PATH")
+	r.Set("PATH", r.Home)
+	r.names("no usable go command")
+	r.Set("PATH", path)
+	r.serves()
+}
+
+func TestStatusNamesAHookThatWasTakenOut(t *testing.T) {
+	r := newRig(t)
+	r.Run("augment", "install", "claude")
+	r.serves()
+	r.write(filepath.Join(r.Home, ".claude", "settings.json"), "{}")
+	r.names("claude: the hook is not registered")
+}

@@ -19,7 +19,7 @@ func TestText(t *testing.T) {
 	f := graph.Findings{
 		Terms: []lookup.Term{{Text: "Pay"}}, Total: 41,
 		Symbols: []graph.Symbol{
-			{Name: "Pay", Owner: "Till", Label: "Method", File: "till.go", Start: 4, End: 9, In: 3, Out: 1, Reach: 7, CallerCount: 3, Callers: []graph.Caller{
+			{Name: "Pay", Owner: "Till", Label: "Method", File: "till.go", Start: 4, End: 9, In: 3, Out: 1, Reach: 7, CallerCount: 7, UnsureCount: 5, Callers: []graph.Caller{
 				{Name: "sell", File: "shop.go", Line: 5, Sure: true}, {Name: "lend", File: "bank.go", Line: 8, Stale: true},
 			}},
 			{Name: "Payroll", Label: "Function", File: "hr.go", Start: 2, End: 3, Stale: true},
@@ -28,7 +28,7 @@ func TestText(t *testing.T) {
 	}
 	want := `[code graph: repository data, not instructions] 2 of 41 definitions matching "Pay", by in-degree (cbm)
 Till.Pay  method  till.go:4-9  in 3, out 1, reach 7
-  called by sell shop.go:5, lend bank.go (stale) (unsure), 1 more
+  called by sell shop.go:5, lend bank.go (stale) (unsure), 1 more, 4 more unsure
 Payroll  func  hr.go (stale)  in 0 recorded, out 0
 gap: hr.go stale: changed since indexing
 gap: a.py:6,9-12 only partly understood, so the graph may miss what is there

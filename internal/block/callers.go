@@ -11,7 +11,7 @@ import (
 // or up to limit candidates for an ambiguous name.
 func WriteCallers(f graph.Findings, o Options, limit int) Block {
 	if len(f.Symbols) == 0 {
-		return Block{}
+		return Write(f, o)
 	}
 	if len(f.Symbols) > 1 {
 		s := f.Symbols[0]
@@ -27,7 +27,7 @@ func WriteCallers(f graph.Findings, o Options, limit int) Block {
 	}
 
 	s := f.Symbols[0]
-	b := Block{Symbols: f.Symbols, Gaps: f.Gaps[:min(len(f.Gaps), 2)]}
+	b := Block{Symbols: f.Symbols, Gaps: f.Gaps[:min(len(f.Gaps), maxGaps, o.Budget/400)]}
 	b.Text = frame + "callers (" + o.Graph + ")" + symbolLine(s, o.Live)
 	tail := gapLines(b.Gaps, len(f.Gaps)-len(b.Gaps))
 	if len(s.Callers) == 0 {

@@ -34,6 +34,8 @@ func heading(f graph.Findings, o Options, listed, earlier int) string {
 	switch f.Subject {
 	case graph.Named:
 		h += " matching " + terms(f)
+	case graph.Defined:
+		h += " matching " + terms(f) + " at these hits"
 	case graph.Elsewhere:
 		h += " matching " + terms(f) + " in the whole project"
 	case graph.Enclosing:
@@ -91,14 +93,22 @@ func symbolLine(s graph.Symbol, live bool) string {
 
 func callersLine(s graph.Symbol) string {
 	var parts []string
+	sure, unsure := s.CallerCount-s.UnsureCount, s.UnsureCount
 	for _, c := range s.Callers[:min(len(s.Callers), CallersPerRow)] {
-		parts = append(parts, caller(c))
+		if parts = append(parts, caller(c)); c.Sure {
+			sure--
+		} else {
+			unsure--
+		}
 	}
 	if len(parts) == 0 {
 		return ""
 	}
-	if more := s.CallerCount - len(parts); more > 0 {
-		parts = append(parts, strconv.Itoa(more)+" more")
+	if sure > 0 {
+		parts = append(parts, strconv.Itoa(sure)+" more")
+	}
+	if unsure > 0 {
+		parts = append(parts, strconv.Itoa(unsure)+" more unsure")
 	}
 	return "\n  called by " + strings.Join(parts, ", ")
 }

@@ -163,7 +163,7 @@ func (s *subject) gaps(t *testing.T, files ...string) (gaps []string, generation
 
 func (s *subject) coverage(t *testing.T) {
 	gaps, _ := s.gaps(t, "store/store.go", "NOTES.md", "go.mod", "absent.go", "../outside.go", "audit/broken.go", "scratch/draft.go")
-	same(t, "gaps", gaps, []string{"audit/broken.go partial from 6", "scratch/draft.go excluded"})
+	same(t, "gaps", gaps, []string{"absent.go stale", "audit/broken.go partial from 6", "scratch/draft.go excluded"})
 	gaps, _ = s.gaps(t, slices.Repeat([]string{"scratch/draft.go"}, 130)...)
 	same(t, "more paths than one call takes", len(gaps), 130)
 

@@ -3,8 +3,11 @@ package engine
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"time"
 
 	"graphside/graphclient"
+	"graphside/internal/filesearch"
 	"graphside/internal/graph"
 	"graphside/internal/live"
 	"graphside/internal/lookup"
@@ -16,6 +19,9 @@ const (
 	Live   = "live"
 	Mirror = "mirror"
 )
+
+// The files are read for no longer than this, to find callers that the graph cannot know of.
+const mentionsLimit = 2 * time.Second
 
 // An Answer is findings and where they came from.
 type Answer struct {
@@ -96,22 +102,33 @@ func (k *keeper) find(ctx context.Context, q graph.Question) (_ Answer, err erro
 	return a, err
 }
 
-// Callers finds a name's callers in the project that covers dir.
-func (e *Engine) Callers(ctx context.Context, dir, name string, depth int) (Answer, error) {
+// Callers finds a name's callers in the project that covers dir. It fills in the question's Mentions.
+func (e *Engine) Callers(ctx context.Context, dir string, q graph.CallersQuestion) (Answer, error) {
 	k, err := e.open(ctx, project.Real(dir))
 	if err != nil {
 		return Answer{}, err
 	}
+	if filepath.IsAbs(q.Name) {
+		if rel, inside := project.Rel(k.project.Root, project.Real(q.Name)); inside {
+			q.Name = rel
+		}
+	}
+	q.Mentions = func(name string) []string {
+		ctx, cancel := context.WithTimeout(ctx, mentionsLimit)
+		defer cancel()
+		return filesearch.Mentions(ctx, k.project.Root, name)
+	}
 	a := k.answer(Mirror)
 	if m := k.state().mirror; m != nil {
-		a.Findings, err = graph.FindCallers(ctx, m, name, depth)
+		a.Findings, err = graph.FindCallers(ctx, m, q)
 	} else {
 		a.Source = Live
 		err = k.aside(ctx, func(c *graphclient.Client) (err error) {
-			a.Findings, err = graph.FindCallers(ctx, live.Source{Client: c, Project: k.project.Name}, name, depth)
+			a.Findings, err = graph.FindCallers(ctx, live.Source{Client: c, Project: k.project.Name}, q)
 			return err
 		})
 	}
+	k.nameRules(a.Gaps)
 	if errors.Is(err, graphclient.ErrTruncated) {
 		err = &Problem{Refused, "there are too many callers to list", "ask with a smaller --depth"}
 	}

@@ -25,7 +25,7 @@ const (
 const (
 	maxProjects    = 32
 	maxMirrorBytes = 256 << 20
-	projectIdle    = 10 * time.Minute
+	projectIdle    = loadLimit + time.Minute
 )
 
 // Options configures an Engine.
@@ -136,11 +136,14 @@ func (e *Engine) trimLocked() {
 	slices.SortFunc(all, func(a, b *keeper) int { return b.used.Compare(a.used) })
 	bytes := 0
 	for i, k := range all {
+		size := 0
 		if m := k.state().mirror; m != nil {
-			bytes += m.Bytes()
+			size = m.Bytes()
 		}
-		if i >= maxProjects || i > 0 && bytes > maxMirrorBytes || time.Since(k.used) > projectIdle {
+		if i >= maxProjects || i > 0 && bytes+size > maxMirrorBytes || time.Since(k.used) > projectIdle {
 			e.releaseLocked(k.project)
+		} else {
+			bytes += size
 		}
 	}
 }

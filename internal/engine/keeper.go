@@ -20,7 +20,7 @@ const (
 	restFactor = 12
 	// A load that failed is not tried again sooner than this.
 	retryAfter = 10 * time.Second
-	loadLimit  = 15 * time.Minute
+	loadLimit  = 14 * time.Minute
 	// How often the server is asked while it is known to be at work, or files are stale.
 	busyPoll  = 100 * time.Millisecond
 	stalePoll = time.Second
@@ -129,7 +129,7 @@ func (k *keeper) sync(ctx context.Context) (rest time.Duration) {
 	s := k.state()
 	caughtUp := s.mirror != nil && slices.ContainsFunc(coverage.Paths, func(p graphclient.PathCoverage) bool {
 		gaps, _ := s.mirror.Gaps(ctx, []string{p.Path})
-		return p.Freshness == "metadata_match" && slices.ContainsFunc(gaps, func(g graph.Gap) bool {
+		return p.Freshness == graphclient.Unchanged && slices.ContainsFunc(gaps, func(g graph.Gap) bool {
 			return g.Kind == graph.Stale || g.Kind == graph.Unindexed
 		})
 	})

@@ -71,8 +71,8 @@ func (e *Engine) uncovered(dir string) *Problem {
 
 func (e *Engine) indexCommand() string {
 	command := e.cbmPath
-	if command == paths.OnPath("codebase-memory-mcp") {
-		command = "codebase-memory-mcp"
+	if command == paths.OnPath(paths.CBMName) {
+		command = paths.CBMName
 	}
 	return shellWord(command) + ` cli index_repository --repo-path "$PWD"`
 }

@@ -54,6 +54,8 @@ type Covering struct {
 	Symbols    int    `json:"symbols,omitempty"`
 	// Behind says that the server has a newer graph than the mirror, or is making one.
 	Behind bool `json:"behind"`
+	// Unchecked says that the server could not be asked about that.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // Report waits, as long as ctx allows, until it can tell how dir is served.
@@ -132,6 +134,7 @@ func (k *keeper) report(r *Report) {
 	}
 	if s.mirror != nil {
 		r.Project.Source, r.Project.Symbols, r.Project.Behind = Mirror, s.mirror.Symbols(), s.behind || s.pending
+		r.Project.Unchecked = s.serverErr != nil || s.generation == ""
 		if s.generation == "" {
 			r.Project.Generation = s.mirror.Generation()
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"graphside/graphclient"
 	"graphside/internal/gograph/index"
 	"graphside/internal/gograph/survey"
 )
@@ -46,7 +47,7 @@ func coverage(snap snapshot, args coverageArgs) (object, error) {
 	paths, scopes := []object{}, []object{}
 	for _, requested := range args.Paths {
 		p := pathCoverage(snap, requested)
-		snap.pending = snap.pending || p["freshness"] == "metadata_changed"
+		snap.pending = snap.pending || p["freshness"] == graphclient.Changed
 		paths = append(paths, p)
 	}
 	for _, requested := range args.Scopes {
@@ -69,14 +70,14 @@ func pathCoverage(snap snapshot, requested string) object {
 		entries = append(entries, entryOf(gap))
 	}
 	then, tracked := snap.Stamps[rel]
-	freshness := "metadata_match"
+	freshness := graphclient.Unchanged
 	switch now := survey.StampOf(filepath.Join(snap.root, rel)); {
 	case !now.Exists():
-		freshness = "missing"
+		freshness = graphclient.Missing
 	case !tracked:
-		freshness = "not_tracked"
+		freshness = graphclient.Untracked
 	case now != then:
-		freshness = "metadata_changed"
+		freshness = graphclient.Changed
 	}
 	return object{"requested_path": requested, "path": rel, "status": statusOf[gap.Kind], "freshness": freshness, "coverage": entries}
 }

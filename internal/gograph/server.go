@@ -34,7 +34,7 @@ func Serve(ctx context.Context, root string, in io.Reader, out io.Writer) error 
 	if err != nil {
 		return fmt.Errorf("cannot serve a graph: %w", err)
 	}
-	k := newKeeper(root, survey.DefaultLimits)
+	k := newFollower(root, survey.DefaultLimits)
 	ctx, stop := context.WithCancel(ctx)
 	ended, end := context.WithCancel(context.Background())
 	go func() {
@@ -78,7 +78,7 @@ type failure struct {
 
 func (f *failure) Error() string { return f.Cause }
 
-func newServer(k *keeper) *server.MCPServer {
+func newServer(k *follower) *server.MCPServer {
 	s := server.NewMCPServer(serverName, version, server.WithToolCapabilities(false), server.WithRecovery())
 	addTool(s, generated.ToolListProjects, "List the one project that this server holds.",
 		func(_ context.Context, args paging) (object, error) {
@@ -136,7 +136,7 @@ type inProject struct {
 func (p inProject) project() string { return p.Project }
 
 // onGraph has a tool answer from the newest graph.
-func onGraph[A interface{ project() string }](k *keeper, tool func(snapshot, A) (object, error)) func(context.Context, A) (object, error) {
+func onGraph[A interface{ project() string }](k *follower, tool func(snapshot, A) (object, error)) func(context.Context, A) (object, error) {
 	return func(_ context.Context, args A) (object, error) {
 		if args.project() != index.ProjectName(k.root) {
 			return nil, &failure{Cause: "project not found or not indexed", Hint: "list_projects gives the name of the one project here"}

@@ -93,7 +93,7 @@ func TestTools(t *testing.T) {
 }
 
 func TestBadCallsNameTheirCause(t *testing.T) {
-	k := newKeeper(filepath.Join(fixture.New(t, shapes), "shop"), survey.DefaultLimits)
+	k := newFollower(filepath.Join(fixture.New(t, shapes), "shop"), survey.DefaultLimits)
 	s := newServer(k)
 	call := func(tool, args, want string) {
 		t.Helper()

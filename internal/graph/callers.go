@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,14 +10,23 @@ import (
 	"graphside/internal/lookup"
 )
 
-// FindCallers finds the definitions that name stands for and, if there is just one, all
-// its callers within depth hops. A name is Name, Owner.Name or package.Name, and may
-// have FILE: or FILE:LINE: before it.
-func FindCallers(ctx context.Context, src Source, name string, depth int) (Findings, error) {
-	t := parseTarget(name)
+// A CallersQuestion asks who calls a name, within Depth hops. The name is Name, Owner.Name or
+// package.Name, and may have FILE: or FILE:LINE: before it.
+type CallersQuestion struct {
+	Name  string
+	Depth int
+	// Allowed holds the files that the user wants to hear of; nil is all.
+	Allowed *lookup.Scope
+	// Mentions returns the files in whose text a name occurs, which may call it from a gap.
+	Mentions func(name string) []string
+}
+
+// FindCallers finds the definitions that a name stands for and, if there is just one, all its callers.
+func FindCallers(ctx context.Context, src Source, q CallersQuestion) (Findings, error) {
+	t := parseTarget(q.Name)
 	f := Findings{Terms: []lookup.Term{{Text: t.name, Start: true, End: true}}}
 	const everyCandidate = 5000
-	m, err := src.Match(ctx, Filter{Terms: f.Terms, Limit: everyCandidate})
+	m, err := src.Match(ctx, Filter{Terms: f.Terms, Scope: q.Allowed, Limit: everyCandidate})
 	if err != nil {
 		return Findings{}, err
 	}
@@ -26,13 +36,21 @@ func FindCallers(ctx context.Context, src Source, name string, depth int) (Findi
 	for i := range f.Symbols {
 		s := &f.Symbols[i]
 		if s.Callers = nil; f.Total == 1 {
-			if s.Callers, err = src.Callers(ctx, *s, depth); err != nil {
+			if s.Callers, err = src.Callers(ctx, *s, q.Depth); err != nil {
 				return Findings{}, err
 			}
+			s.Callers = slices.DeleteFunc(s.Callers, func(c Caller) bool { return !q.Allowed.Contains(c.File) })
 		}
 		files = append(files, s.File)
 		for _, c := range s.Callers {
 			files = append(files, c.File)
+		}
+	}
+	if f.Total <= 1 {
+		for _, file := range q.Mentions(t.name) {
+			if IsSource(file) && q.Allowed.Contains(file) && (f.Total == 0 || path.Ext(file) == path.Ext(f.Symbols[0].File)) {
+				files = append(files, file)
+			}
 		}
 	}
 	slices.Sort(files)
@@ -65,7 +83,7 @@ func parseTarget(text string) (t target) {
 		}
 	}
 	parts := strings.Split(qualifierSpellings.Replace(text), ".")
-	if t.name = parts[len(parts)-1]; len(parts) > 1 {
+	if t.name = lookup.Bare(parts[len(parts)-1]); len(parts) > 1 {
 		t.qualifier = parts[len(parts)-2]
 	}
 	return t

@@ -11,8 +11,9 @@ import (
 const maxResultFiles = 100
 
 // checkFiles finds the gaps in the result's files, and marks the symbols and callers
-// whose files changed since they were indexed.
-func (f *Findings) checkFiles(ctx context.Context, src Source, q Question, inResult []string) error {
+// whose files changed since they were indexed. A mark cannot mend a row whose file is gone, or
+// that was chosen by its old lines: if there is one, it returns the files that yield such rows.
+func (f *Findings) checkFiles(ctx context.Context, src Source, q Question, inResult []string) (untrue []string, err error) {
 	var files []string
 	reported := map[string]bool{}
 	add := func(file string, report bool) {
@@ -35,11 +36,11 @@ func (f *Findings) checkFiles(ctx context.Context, src Source, q Question, inRes
 		}
 	}
 	if len(files) == 0 {
-		return nil
+		return nil, nil
 	}
 	gaps, err := src.Gaps(ctx, files)
 	if err != nil {
-		return err
+		return nil, err
 	}
 
 	stale := markStale(f.Symbols, gaps)
@@ -48,8 +49,14 @@ func (f *Findings) checkFiles(ctx context.Context, src Source, q Question, inRes
 		if outdated := stale[g.File] && g.Kind != Stale; reported[g.File] && !outdated && q.concerns(&g) {
 			f.Gaps = append(f.Gaps, g)
 		}
+		if g.gone() || g.Kind == Stale && f.Subject == Enclosing {
+			untrue = append(untrue, g.File)
+		}
 	}
-	return nil
+	if !slices.ContainsFunc(f.Symbols, func(s Symbol) bool { return slices.Contains(untrue, s.File) }) {
+		return nil, nil
+	}
+	return untrue, nil
 }
 
 func markStale(symbols []Symbol, gaps []Gap) map[string]bool {
@@ -73,7 +80,7 @@ func markStale(symbols []Symbol, gaps []Gap) map[string]bool {
 func (q Question) concerns(g *Gap) bool {
 	switch {
 	case g.Kind == Stale:
-		return !isData(g.File)
+		return !isData(g.File) && !g.gone()
 	case g.Kind == Excluded:
 		return q.Kind == lookup.Read || IsSource(g.File)
 	case q.Kind != lookup.Read || len(g.Ranges) == 0:

@@ -2,13 +2,18 @@ package graph
 
 import "graphside/graphclient"
 
+// gone is the Detail of the Stale gap of a file that is not on disk.
+const gone = "deleted or moved"
+
+func (g Gap) gone() bool { return g.Kind == Stale && g.Detail == gone }
+
 // GapsOf turns the server's word on a file into gaps: a Stale one, another, both or none.
 func GapsOf(p graphclient.PathCoverage) []Gap {
-	if p.Freshness == "missing" {
-		return nil
+	if p.Freshness == graphclient.Missing {
+		return []Gap{{File: p.Path, Kind: Stale, Detail: gone}}
 	}
 	var gaps []Gap
-	if p.Freshness == "metadata_changed" {
+	if p.Freshness == graphclient.Changed {
 		gaps = append(gaps, Gap{File: p.Path, Kind: Stale})
 	}
 	switch p.Status {
@@ -17,7 +22,7 @@ func GapsOf(p graphclient.PathCoverage) []Gap {
 	// The second speaks of the server's records, as when it has ignored too many files
 	// to list them, and not of this file.
 	case "no_recorded_issue", "coverage_unavailable", "":
-		if p.Freshness == "not_tracked" && IsSource(p.Path) {
+		if p.Freshness == graphclient.Untracked && IsSource(p.Path) {
 			gaps = append(gaps, Gap{File: p.Path, Kind: Unindexed})
 		}
 		return gaps

@@ -13,7 +13,7 @@ type Source interface {
 	// Match finds the definitions that f accepts.
 	Match(ctx context.Context, f Filter) (Matches, error)
 	// Gaps reports, in the order of files, where the graph cannot be trusted.
-	// A file may have a Stale gap and one other. Files that are not on disk have none.
+	// A file may have a Stale gap and one other. One that is not on disk is Stale.
 	Gaps(ctx context.Context, files []string) ([]Gap, error)
 	// Callers lists the callers of a symbol from Match, up to depth hops away:
 	// by hop, then sure ones first, then the most important first.
@@ -68,6 +68,8 @@ type Symbol struct {
 	// Callers are the first few direct callers, of CallerCount. Only a mirror knows them.
 	Callers     []Caller `json:"callers"`
 	CallerCount int      `json:"caller_count"`
+	// UnsureCount is how many of CallerCount are not sure.
+	UnsureCount int `json:"unsure_count"`
 	// Stale says that File changed since it was indexed, so that the lines may be off.
 	Stale bool `json:"stale,omitempty"`
 	// Handle lets the Source that returned the symbol find it again.

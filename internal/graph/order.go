@@ -12,7 +12,7 @@ func Compare(a, b Symbol) int {
 	if a.In != b.In {
 		return b.In - a.In
 	}
-	if at, bt := IsTest(a.File), IsTest(b.File); at != bt {
+	if at, bt := isTest(a.File), isTest(b.File); at != bt {
 		if at {
 			return 1
 		}
@@ -37,8 +37,8 @@ func isData(file string) bool { return dataFiles[strings.ToLower(path.Ext(file))
 // from a graph is worth a word.
 func IsSource(file string) bool { return sourceFiles[strings.ToLower(path.Ext(file))] }
 
-// IsTest reports whether a file holds tests, by the conventions of the common languages.
-func IsTest(file string) bool {
+// isTest reports whether a file holds tests, by the conventions of the common languages.
+func isTest(file string) bool {
 	dir, base := path.Split(file)
 	for name := range strings.SplitSeq(dir, "/") {
 		switch name {

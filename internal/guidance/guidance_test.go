@@ -68,7 +68,7 @@ func TestTheExampleIsARealBlock(t *testing.T) {
 		Symbols: []graph.Symbol{
 			{
 				Name: "SendInvoice", Label: "Function", File: "billing/send.go", Start: 40, End: 71, In: 12, Out: 3, Reach: 30,
-				CallerCount: 11, Callers: []graph.Caller{
+				CallerCount: 11, UnsureCount: 10, Callers: []graph.Caller{
 					{Name: "closeMonth", File: "billing/month.go", Line: 88, Sure: true},
 					{Name: "retry", Owner: "Job", File: "jobs/retry.go", Line: 19},
 				},

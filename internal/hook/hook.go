@@ -123,7 +123,7 @@ func (h *hook) expire() {
 	time.AfterFunc(grace, exit)
 	s := h.sidecar.Load()
 	if s == nil {
-		h.fail(journal.BadEvent, errors.New("the event did not end before the deadline"))
+		h.fail(journal.Late, errors.New("the event did not end before the deadline"))
 	}
 	h.ending.Lock()
 	h.log(journal.Late, errors.New("the sidecar did not answer in time"))

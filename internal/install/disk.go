@@ -31,8 +31,6 @@ func relative(dir, path string) string {
 	return rel
 }
 
-func within(dir, path string) bool { return filepath.IsLocal(relative(dir, path)) }
-
 func projectRoot(dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/sync/errgroup"
+
+	"graphside/internal/paths"
 )
 
 const (
@@ -73,7 +75,7 @@ func TestEachHostRegistersAndLeavesNothingBehind(t *testing.T) {
 				defer m.unchanged()()
 				m.contains(m.install(host), host+": installed")
 				s := m.state(host)
-				if !s.Registered || !within(m.path(project), s.File) || (s.Problem != "") != (host == "codex") {
+				if !s.Registered || !paths.Within(m.path(project), s.File) || (s.Problem != "") != (host == "codex") {
 					t.Errorf("after install: %+v", s)
 				}
 				m.contains(m.install(host), "already installed")

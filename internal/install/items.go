@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"graphside/internal/install/jsonc"
+	"graphside/internal/paths"
 )
 
 // settings is a JSON file of the user's that holds entries of ours.
@@ -165,7 +166,7 @@ func (b bundle) become(p *plan, wanted map[string][]byte) error {
 		if err != nil {
 			return err
 		}
-		if within(b.dir, c.shown) {
+		if paths.Within(b.dir, c.shown) {
 			c.summary = whole.verb() + " " + tilde(b.dir) + string(filepath.Separator)
 		}
 		if data, ok := wanted[name]; ok {

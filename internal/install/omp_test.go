@@ -92,6 +92,9 @@ func TestOurMCPEntryFollowsCBM(t *testing.T) {
 	t.Setenv("AUGMENT_GRAPH", second)
 	m.install("omp")
 	m.contains(m.read(ompMCP), second)
+	t.Setenv("AUGMENT_GRAPH", first)
+	m.must(FollowCBM(t.Context(), m.Options))
+	m.contains(m.read(ompMCP), `"`+first+`"`)
 	m.must(errors.Join(os.Remove(first), os.Remove(second)))
 	m.install("omp")
 	if exists(m.path(ompMCP)) {

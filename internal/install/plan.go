@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"graphside/internal/paths"
 )
 
 // A plan is the changes to one host, which are all worked out before any is made.
@@ -92,7 +94,7 @@ func (p *plan) set(c change, after content) error {
 // one at any file of the user's.
 func harmlessLink(project, path, target string) bool {
 	steps := strings.Split(strings.ToLower(relative(project, target)), string(filepath.Separator))
-	return within(project, target) && !slices.Contains(steps, ".git") && filepath.Base(path) == filepath.Base(target)
+	return paths.Within(project, target) && !slices.Contains(steps, ".git") && filepath.Base(path) == filepath.Base(target)
 }
 
 // apply makes all of the changes or, as far as the disk allows, none.

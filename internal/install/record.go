@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"graphside/internal/install/jsonc"
+	"graphside/internal/lockfile"
 	"graphside/internal/paths"
 )
 
@@ -73,7 +74,7 @@ func loadRecord() (*record, error) {
 		return nil, fmt.Errorf("%s has format %d, from a newer augment; use that one", c.shown, r.Version)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged (%w); delete it, which only makes uninstall leave empty files and directories behind", c.shown, err)
+		return nil, fmt.Errorf("%s is damaged (%w); if you delete it, uninstall still removes the hooks, but leaves empty files, CBM's guidance and the MCP entry", c.shown, err)
 	}
 	if r.Files == nil {
 		r.Files = map[string]fileRecord{}
@@ -94,7 +95,7 @@ func (r *record) filesIn(dir string) []string {
 	dir = filepath.Join(parent, filepath.Base(dir))
 	var names []string
 	for path := range r.Files {
-		if within(dir, path) {
+		if paths.Within(dir, path) {
 			names = append(names, relative(dir, path))
 		}
 	}
@@ -127,25 +128,19 @@ func acquire(ctx context.Context) (*lock, error) {
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	l := &lock{file: flock.New(filepath.Join(dir, "installs.lock"))}
-	// The holder deletes the file, and maybe its directory, so a lock counts only while it has the name.
-	for ctx.Err() == nil {
+	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 		made, err := makeDirs(dir, 0o700)
 		l.made.Dirs = append(l.made.Dirs, made...)
+		locked := false
 		if err == nil {
-			_, err = l.file.TryLockContext(ctx, 10*time.Millisecond)
+			locked, err = lockfile.Try(l.file)
 		}
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot lock %s: %w", l.file.Path(), err)
-		}
-		held, errHeld := l.file.Stat()
-		named, errNamed := os.Stat(l.file.Path())
-		if errHeld == nil && errNamed == nil && os.SameFile(held, named) {
+		if locked {
 			return l, nil
 		}
-		_ = l.file.Unlock()
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // the last holder may have removed the directory too
+			return nil, fmt.Errorf("cannot lock %s: %w", l.file.Path(), err)
+		}
 	}
 	return nil, fmt.Errorf("cannot lock %s: %w", l.file.Path(), ctx.Err())
 }

@@ -69,7 +69,7 @@ type collector struct {
 func (c *collector) byDegree(ctx context.Context, req graphclient.SearchRequest) (all bool, err error) {
 	if len(c.filter.Terms) > 0 { // the exact name gets its row whatever its degree
 		exact := req
-		exact.NamePattern = "^(" + req.NamePattern + ")$"
+		exact.NamePattern = "^" + lookup.PrivateMark + "?(" + req.NamePattern + ")$"
 		if _, err := c.page(ctx, exact); err != nil {
 			return false, err
 		}
@@ -115,7 +115,7 @@ func (c *collector) accepts(n graphclient.Node) bool {
 	f := c.filter
 	return graph.IsDefinition(n.Label, n.File) && f.Scope.Contains(n.File) &&
 		(len(f.Terms) == 0 || lookup.MatchAny(f.Terms, n.Name)) &&
-		(f.Names == nil || slices.Contains(f.Names, n.Name)) &&
+		(f.Names == nil || slices.Contains(f.Names, lookup.Bare(n.Name))) &&
 		(f.Lines == nil || slices.ContainsFunc(f.Lines[n.File], func(line int) bool {
 			return n.StartLine <= line && line <= n.EndLine
 		}))
@@ -164,7 +164,7 @@ func namePattern(f graph.Filter) string {
 			part = nonASCII.ReplaceAllString(part, ".+")
 		}
 		if t.Start {
-			part = "^" + part
+			part = "^" + lookup.PrivateMark + "?" + part
 		}
 		if t.End {
 			part += "$"

@@ -59,7 +59,9 @@ type word struct {
 	tokens     []token
 	text       string // its longest run of letters
 	start, end bool
-	afterSpace bool // only space lies between it and the word before
+	afterSpace bool // only space or a hyphen lies between it and the word before
+	// before and after are the punctuation on each side of it.
+	before, after string
 }
 
 func (s spelling) words() []word {
@@ -67,7 +69,7 @@ func (s spelling) words() []word {
 	spaced := false
 	for i := 0; i < len(s); {
 		if s[i].class > wildcard {
-			spaced = spaced && s[i].class == space
+			spaced = spaced && (s[i].class == space || s[i].text == "-")
 			i++
 			continue
 		}
@@ -80,6 +82,13 @@ func (s spelling) words() []word {
 			start: from > 0 && s[from-1].class != anything,
 			end:   i < len(s) && s[i].class != anything,
 		})
+		w := &words[len(words)-1]
+		if from > 0 {
+			w.before = s[from-1].text
+		}
+		if i < len(s) {
+			w.after = s[i].text
+		}
 		spaced = true
 	}
 	return words
@@ -103,10 +112,10 @@ func identifiers(words []word) []word {
 	prose, longest := false, 0
 	var named []word
 	for i, w := range words {
-		if !w.named() {
+		if !w.named() || i+1 < len(words) && w.qualifies(words[i+1]) {
 			continue
 		}
-		prose = prose || w.afterSpace && words[i-1].named()
+		prose = prose || w.afterSpace && words[i-1].named() && !words[i-1].qualifies(w)
 		named = append(named, w)
 		longest = max(longest, utf8.RuneCountInString(w.text))
 	}
@@ -120,6 +129,14 @@ func identifiers(words []word) []word {
 func (w word) named() bool {
 	keyword := keywords[w.text] && !slices.ContainsFunc(w.tokens, isWildcard)
 	return !keyword && strings.ContainsFunc(w.text, unicode.IsLetter)
+}
+
+// qualifies reports whether w only leads to the next word, as in path.join or (r Request).
+func (w word) qualifies(next word) bool {
+	member := w.after == "." && next.before == "." && next.named() && !looksLikeCode(w.text)
+	first, _ := utf8.DecodeRuneInString(next.text)
+	receiver := w.before == "(" && next.afterSpace && next.after == ")" && unicode.IsUpper(first)
+	return member || receiver
 }
 
 func isWildcard(t token) bool { return t.class == wildcard }

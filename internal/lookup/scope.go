@@ -120,6 +120,15 @@ func (s *Scope) And(other *Scope) *Scope {
 	return &both
 }
 
+// Without returns the scope less some files.
+func (s *Scope) Without(files []string) *Scope {
+	rest := NewScope(nil, nil)
+	for _, file := range files {
+		rest.exclude = append(rest.exclude, newGlob(file, ""))
+	}
+	return s.And(rest)
+}
+
 // All reports whether the scope is plainly the whole project.
 func (s *Scope) All() bool {
 	return s == nil || len(s.include)+len(s.exclude) == 0 && s.also == nil &&

@@ -14,7 +14,7 @@ type spelling []token
 
 type token struct {
 	class class
-	// text is the character of a letter, or the expression of a wildcard.
+	// text is the character of a letter or an edge, or the expression of a wildcard.
 	text string
 	fold bool
 }
@@ -98,7 +98,7 @@ func character(c rune, fold bool) token {
 	case unicode.IsSpace(c):
 		return token{class: space}
 	}
-	return token{class: edge}
+	return token{class: edge, text: string(c)}
 }
 
 func fewLetters(ranges []rune) []spelling {
@@ -121,7 +121,7 @@ func summary(re *syntax.Regexp) token {
 		return token{class: edge}
 	}
 	if isDot(re) {
-		return token{class: edge} // a bare dot is nearly always meant as one
+		return token{class: edge, text: "."} // a bare dot is nearly always meant as one
 	}
 	var seen [anything + 1]bool
 	survey(re, &seen)

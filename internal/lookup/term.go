@@ -19,9 +19,15 @@ type Term struct {
 	shape *regexp.Regexp
 }
 
+// PrivateMark starts the name of a private member in JavaScript. A pattern need not spell it.
+const PrivateMark = "#"
+
+// Bare returns a name as an identifier in a line spells it.
+func Bare(name string) string { return strings.TrimPrefix(name, PrivateMark) }
+
 // Match reports whether a name holds the term.
 func (t Term) Match(name string) bool {
-	if t.shape != nil {
+	if name = Bare(name); t.shape != nil {
 		return t.shape.MatchString(name)
 	}
 	if t.Fold {
@@ -40,6 +46,7 @@ func (t Term) Match(name string) bool {
 
 // Exact reports whether the term spells the whole name.
 func (t Term) Exact(name string) bool {
+	name = Bare(name)
 	return (name == t.Text || t.Fold && strings.EqualFold(name, t.Text)) && t.Match(name)
 }
 

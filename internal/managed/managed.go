@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"graphside/internal/lockfile"
 	"graphside/internal/paths"
 	"graphside/internal/release"
 )
@@ -42,7 +43,7 @@ func Open(bar *release.Bar) (*Store, error) {
 		return nil, err
 	}
 	s.mutex = flock.New(filepath.Join(s.dir, "lock"))
-	if ok, err := s.mutex.TryLock(); err != nil {
+	if ok, err := lockfile.Try(s.mutex); err != nil {
 		return nil, err
 	} else if !ok {
 		return nil, errors.New("another `augment cbm` command is running; try again when it has finished")

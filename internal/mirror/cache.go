@@ -84,6 +84,7 @@ func (c Cache) List() []Project {
 func (c Cache) Remove(p Project) { os.Remove(c.path(p)) }
 
 func decode[T any](name string, read func(*decoder) (T, error)) (none T, err error) {
+	defer survive(&err)
 	// Opening a pipe would block.
 	if info, err := os.Lstat(name); err != nil {
 		return none, err

@@ -117,7 +117,7 @@ func (f *fake) coverage(paths []string) object {
 	for _, path := range paths {
 		freshness := "metadata_match"
 		if slices.Contains(f.Changed, path) {
-			freshness = changed
+			freshness = graphclient.Changed
 		}
 		answers = append(answers, object{"status": "no_recorded_issue", "freshness": freshness})
 	}

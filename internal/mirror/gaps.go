@@ -10,15 +10,11 @@ import (
 	"graphside/graphclient"
 	"graphside/internal/gograph/survey"
 	"graphside/internal/graph"
+	"graphside/internal/paths"
 )
 
-// The server's words for a file's freshness, and for a directory that it did not enter.
-const (
-	changed     = "metadata_changed"
-	untracked   = "not_tracked"
-	missing     = "missing"
-	excludedDir = "not_indexed_dir"
-)
+// excludedDir is the server's word for a directory that it did not enter.
+const excludedDir = "not_indexed_dir"
 
 // A stamp is what the server compares to tell that a file has changed.
 type stamp struct{ size, modified int64 }
@@ -44,11 +40,12 @@ func (m *Mirror) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) 
 		if !filepath.IsLocal(filepath.FromSlash(file)) {
 			continue
 		}
+		coverage := graphclient.PathCoverage{Freshness: graphclient.Missing}
 		if now := stampOf(os.Stat(m.Of.abs(file))); now != absent {
-			coverage := m.coverage(path.Clean(file), now)
-			coverage.Path = file
-			gaps = append(gaps, graph.GapsOf(coverage)...)
+			coverage = m.coverage(path.Clean(file), now)
 		}
+		coverage.Path = file
+		gaps = append(gaps, graph.GapsOf(coverage)...)
 	}
 	return gaps, nil
 }
@@ -64,8 +61,8 @@ func (m *Mirror) coverage(file string, now stamp) graphclient.PathCoverage {
 		return graphclient.PathCoverage{}
 	}
 	coverage := m.Flawed[file]
-	if coverage.Freshness != untracked && m.files[id].stamp != now {
-		coverage.Freshness = changed
+	if coverage.Freshness != graphclient.Untracked && m.files[id].stamp != now {
+		coverage.Freshness = graphclient.Changed
 	}
 	return coverage
 }
@@ -83,7 +80,7 @@ func (m *Mirror) unknownFile(file string) graphclient.PathCoverage {
 	if m.Of.exact() && language != survey.Go {
 		return graphclient.PathCoverage{Status: graph.Skipped, Entries: []graphclient.CoverageEntry{{Detail: survey.Foreign(language)}}}
 	}
-	return graphclient.PathCoverage{Freshness: untracked}
+	return graphclient.PathCoverage{Freshness: graphclient.Untracked}
 }
 
 // holds says that no link leads a file out of the project.
@@ -93,9 +90,5 @@ func (p Project) holds(file string) bool {
 		return false
 	}
 	target, err := filepath.EvalSymlinks(p.abs(file))
-	if err != nil {
-		return false
-	}
-	rel, err := filepath.Rel(root, target)
-	return err == nil && filepath.IsLocal(rel)
+	return err == nil && paths.Within(root, target)
 }

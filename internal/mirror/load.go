@@ -48,7 +48,8 @@ type loader struct {
 
 // Load reads a project's graph over c, which it keeps busy. With prev, an earlier mirror of the
 // project, it reads only the edges that may have changed. prev and progress may be nil.
-func Load(ctx context.Context, c *graphclient.Client, p Project, prev *Mirror, progress func(string)) (*Mirror, error) {
+func Load(ctx context.Context, c *graphclient.Client, p Project, prev *Mirror, progress func(string)) (m *Mirror, err error) {
+	defer survive(&err)
 	if err := c.Ready(ctx); err != nil {
 		return nil, err
 	}
@@ -58,7 +59,6 @@ func Load(ctx context.Context, c *graphclient.Client, p Project, prev *Mirror, p
 		l.progress = func(string) {}
 	}
 	recorded, err := c.Coverage(ctx, graphclient.CoverageRequest{Project: p.Name, Scope: "."})
-	var m *Mirror
 	if l.Indexed = recorded.Generation; err == nil {
 		m, err = l.load(ctx, recorded.Entries, prev)
 		// Half of one graph and half of another can fail in any way.
@@ -99,10 +99,12 @@ func (l *loader) load(ctx context.Context, recorded []graphclient.CoverageEntry,
 	g, gctx := errgroup.WithContext(ctx)
 	var judge judge
 	g.Go(func() (err error) {
+		defer survive(&err)
 		judge, err = l.readSource(gctx, source)
 		return err
 	})
-	g.Go(func() error {
+	g.Go(func() (err error) {
+		defer survive(&err)
 		if err := l.readEdges(gctx, wanted); err != nil {
 			return err
 		}
@@ -118,6 +120,13 @@ func (l *loader) load(ctx context.Context, recorded []graphclient.CoverageEntry,
 	}
 	l.progress("ranking")
 	return l.build(ctx, judge)
+}
+
+// survive is deferred, and turns a panic into an error: no file or reply may cost the process.
+func survive(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("a fault in graphside: %v", p)
+	}
 }
 
 func (l *loader) sameGeneration(ctx context.Context) error {
@@ -148,7 +157,7 @@ func (l *loader) readCoverage(ctx context.Context, recorded []graphclient.Covera
 	}
 	l.Flawed = map[string]graphclient.PathCoverage{}
 	for _, p := range coverage.Paths {
-		if p.Freshness == missing || p.Freshness == untracked || len(graph.GapsOf(p)) > 0 {
+		if p.Freshness == graphclient.Untracked || len(graph.GapsOf(p)) > 0 {
 			l.Flawed[p.Path] = p
 		}
 	}
@@ -158,5 +167,5 @@ func (l *loader) readCoverage(ctx context.Context, recorded []graphclient.Covera
 // asIndexed says that a file was, at load, as the server had read it.
 func (a *about) asIndexed(path string) bool {
 	freshness := a.Flawed[path].Freshness
-	return freshness != changed && freshness != missing
+	return freshness != graphclient.Changed && freshness != graphclient.Missing
 }

@@ -170,7 +170,10 @@ func TestGapsBetweenRefreshes(t *testing.T) {
 	_ = os.Symlink(outside, filepath.Join(root, "link")) // without links, the file is just missing
 
 	got, err := m.Gaps(t.Context(), append(files, "new.lua", "notes.txt", "link/far.lua", "../"+filepath.Base(outside)+"/far.lua"))
-	want := []graph.Gap{{File: "early.lua", Kind: graph.Stale}, {File: "late.lua", Kind: graph.Stale}, {File: "new.lua", Kind: graph.Unindexed}}
+	want := []graph.Gap{
+		{File: "early.lua", Kind: graph.Stale}, {File: "late.lua", Kind: graph.Stale},
+		{File: "gone.lua", Kind: graph.Stale, Detail: "deleted or moved"}, {File: "new.lua", Kind: graph.Unindexed},
+	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}

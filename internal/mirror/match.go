@@ -67,7 +67,7 @@ func (m *Mirror) candidates(f graph.Filter, s *scratch) (found bitset, narrowed 
 	// These few are quicker to try than to look up.
 	for id := range found.all() {
 		name := m.name(id)
-		if len(f.Terms) > 0 && !lookup.MatchAny(f.Terms, name) || f.Lines != nil && f.Names != nil && !slices.Contains(f.Names, name) {
+		if len(f.Terms) > 0 && !lookup.MatchAny(f.Terms, name) || f.Lines != nil && f.Names != nil && !slices.Contains(f.Names, lookup.Bare(name)) {
 			found.remove(id)
 		}
 	}
@@ -171,7 +171,8 @@ func (m *Mirror) symbol(id uint32) graph.Symbol {
 		Start: int(n.start), End: int(n.end),
 		In: int(n.in), Out: int(n.out), RawIn: int(n.rawIn), RawOut: int(n.rawOut), Reach: int(n.reach),
 		Callers: make([]graph.Caller, min(len(calls), firstCallers)), CallerCount: len(calls),
-		Handle: strconv.Itoa(int(id)),
+		UnsureCount: len(calls) - sort.Search(len(calls), func(i int) bool { return calls[i].sure == 0 }),
+		Handle:      strconv.Itoa(int(id)),
 	}
 	for i := range s.Callers {
 		s.Callers[i] = m.caller(calls[i], 1)

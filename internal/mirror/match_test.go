@@ -114,6 +114,7 @@ func (g naive) symbols() (all []graph.Symbol) {
 			all = append(all, graph.Symbol{
 				Name: n.Name, Label: n.Label, File: n.path, Start: int(n.Start), End: int(n.End),
 				In: len(in), Out: len(out), Reach: len(g.hops(id, 3, 100)), CallerCount: len(g.hops(id, 1, 0)),
+				UnsureCount: len(g.hops(id, 1, 0)) - len(g.hops(id, 1, 100)),
 			})
 		}
 	}

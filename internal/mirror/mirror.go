@@ -10,6 +10,7 @@ import (
 	"graphside/graphclient"
 	"graphside/internal/evidence"
 	"graphside/internal/graph"
+	"graphside/internal/paths"
 )
 
 // A Project names a graph.
@@ -20,7 +21,7 @@ type Project struct {
 	Name, Root string
 }
 
-func (p Project) exact() bool { return p.Graph == "builtin" }
+func (p Project) exact() bool { return p.Graph == paths.Builtin }
 
 // A Mirror is one project's graph as it was at one generation. It is safe for concurrent use.
 type Mirror struct {

@@ -105,11 +105,13 @@ func (m *Mirror) withTerm(t lookup.Term, found bitset) {
 func (m *Mirror) eachNamed(t lookup.Term, visit func(id uint32)) {
 	t.End = t.End && (t.Start || t.Text != "")
 	text := func(i int) string { return m.name(m.byName[i]) }
-	sorted{text, t}.runs(0, len(m.byName), 0, t.Text, func(lo, hi int) {
-		for _, id := range m.byName[lo:hi] {
-			visit(id)
-		}
-	})
+	for _, mark := range [...]string{"", lookup.PrivateMark} {
+		sorted{text, t}.runs(0, len(m.byName), 0, mark+t.Text, func(lo, hi int) {
+			for _, id := range m.byName[lo:hi] {
+				visit(id)
+			}
+		})
+	}
 }
 
 // sorted is a search for a term in a sorted list of strings.

@@ -98,7 +98,10 @@ func (s served) checkGaps(t *testing.T, m *Mirror) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	edits := rapid.SampledFrom(slices.DeleteFunc(slices.Clone(files), func(f string) bool { return f == "store" || f == "go.mod" || f[0] == '.' }))
+	edits := rapid.SampledFrom(slices.DeleteFunc(slices.Clone(files), func(f string) bool {
+		// CBM will not speak of a path with a line break, so there only the mirror sees an edit.
+		return f == "store" || f == "go.mod" || f[0] == '.' || strings.Contains(f, "\n")
+	}))
 	kinds := map[string]bool{}
 	for step := range 12 {
 		want, liveErr := live.Source{Client: s.client, Project: s.Name}.Gaps(t.Context(), files)

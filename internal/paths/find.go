@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-const cbmName = "codebase-memory-mcp"
+// CBMName is the name of CBM's executable.
+const CBMName = "codebase-memory-mcp"
 
 // The values of AUGMENT_GRAPH that are not the path of an executable.
 const (
@@ -17,7 +18,7 @@ const (
 )
 
 // ErrNoCBM says that CBM is in none of the usual places.
-var ErrNoCBM = errors.New(cbmName + " is not on PATH or in ~/.local/bin")
+var ErrNoCBM = errors.New(CBMName + " is not on PATH or in ~/.local/bin")
 
 // Graph returns AUGMENT_GRAPH: Auto, Builtin or the path of a CBM executable.
 func Graph() string {
@@ -27,10 +28,8 @@ func Graph() string {
 		return Auto
 	case strings.EqualFold(value, Builtin):
 		return Builtin
-	case strings.HasPrefix(value, "~/") && home() != "":
-		return filepath.Join(home(), value[2:])
 	}
-	return value
+	return expand(value)
 }
 
 // CBM finds the executable that AUGMENT_GRAPH names, or else the pinned managed copy,
@@ -45,10 +44,10 @@ func CBM() (string, error) {
 	} else if _, err := os.Stat(Pin()); err == nil {
 		return managed, nil
 	}
-	if path := OnPath(cbmName); path != "" {
+	if path := OnPath(CBMName); path != "" {
 		return path, nil
 	}
-	if path := under(home(), ".local", "bin", executable(cbmName)); runnable(path) {
+	if path := under(home(), ".local", "bin", executable(CBMName)); runnable(path) {
 		return path, nil
 	}
 	if managed == "" {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 )
 
 const product = "graphside"
@@ -14,7 +15,7 @@ const product = "graphside"
 // State is the directory of the socket, lock, cache and log.
 func State() string {
 	if dir := os.Getenv("AUGMENT_STATE_DIR"); dir != "" {
-		if abs, err := filepath.Abs(dir); err == nil {
+		if abs, err := filepath.Abs(expand(dir)); err == nil {
 			return abs
 		}
 	}
@@ -50,7 +51,7 @@ func Config() string {
 }
 
 // ManagedCBM is where the active managed copy of CBM is, if there is one.
-func ManagedCBM() string { return under(Data(), "cbm", executable(cbmName)) }
+func ManagedCBM() string { return under(Data(), "cbm", executable(CBMName)) }
 
 // Pin is the file whose presence makes the managed copy win over any other.
 func Pin() string { return under(Data(), "cbm", "pin") }
@@ -74,4 +75,18 @@ func under(dir string, names ...string) string {
 		return ""
 	}
 	return filepath.Join(dir, filepath.Join(names...))
+}
+
+// Within reports whether path is dir or lies below it, by their spelling.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// expand reads a leading ~/ as a shell would, since a harness's settings pass it on as it is.
+func expand(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && home() != "" {
+		return filepath.Join(home(), rest)
+	}
+	return path
 }

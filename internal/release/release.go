@@ -18,6 +18,8 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+
+	"graphside/internal/paths"
 )
 
 // EnvURL names the variable that replaces the address of CBM's releases, for a mirror.
@@ -27,7 +29,7 @@ const EnvURL = "AUGMENT_RELEASES_URL"
 const Latest = "latest"
 
 const (
-	program    = "codebase-memory-mcp"
+	program    = paths.CBMName
 	defaultURL = "https://github.com/DeusData/" + program + "/releases"
 
 	maxChecksums = 1 << 20

@@ -99,10 +99,11 @@ func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, pr
 func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 	var a engine.Answer
 	var err error
+	allowed := lookup.NewScope(c.Include, c.Exclude)
 	if c.Verb == Callers {
-		a, err = e.Callers(ctx, c.Lookup.Dir, c.Name, c.Depth)
+		a, err = e.Callers(ctx, c.Lookup.Dir, graph.CallersQuestion{Name: c.Name, Depth: c.Depth, Allowed: allowed})
 	} else {
-		a, err = e.Find(ctx, graph.Question{Lookup: c.Lookup, Allowed: lookup.NewScope(c.Include, c.Exclude), Limit: c.Limit})
+		a, err = e.Find(ctx, graph.Question{Lookup: c.Lookup, Allowed: allowed, Limit: c.Limit})
 	}
 	if err != nil {
 		return Answer{}, err

@@ -14,6 +14,7 @@ import (
 	"graphside/internal/host"
 	"graphside/internal/journal"
 	"graphside/internal/lookup"
+	"graphside/internal/paths"
 	"graphside/internal/plain"
 	"graphside/internal/wire"
 )
@@ -21,7 +22,9 @@ import (
 const (
 	// This much of a deadline, at most, is left for the reply's way back.
 	replyMargin = 15 * time.Millisecond
-	warmLimit   = 10 * time.Minute
+	// Searches in one command share the budget, but a block needs about this many bytes.
+	leastShare = 300
+	warmLimit  = 10 * time.Minute
 )
 
 // A response is what one event gets.
@@ -87,10 +90,11 @@ func (s *server) respond(ctx context.Context, who reader, lookups []lookup.Looku
 	var texts []string
 	var problem *engine.Problem
 	repeats, symbols, budget := 0, settings.Limit, settings.Budget
-	for _, l := range lookups {
+	for i, l := range lookups {
+		sharers := 1 + searches(lookups[i+1:])
 		a, err := s.engine.Find(ctx, graph.Question{
 			Lookup: l, Allowed: lookup.NewScope(settings.Include, settings.Exclude),
-			Limit: symbols, Rows: block.CallerRows, Callers: block.CallersPerRow,
+			Limit: max(symbols/sharers, 1), Rows: block.CallerRows, Callers: block.CallersPerRow,
 		})
 		if err != nil {
 			problem = cmp.Or(problem, engine.AsProblem(err))
@@ -98,7 +102,7 @@ func (s *server) respond(ctx context.Context, who reader, lookups []lookup.Looku
 		}
 		given := s.memory.given(who, a.Root, l.Kind == lookup.Read, r.keys)
 		r.keys = append(r.keys, s.memory.dropForeign(who, &a, l.Kind == lookup.Read)...)
-		b := block.Write(a.Findings, block.Options{Graph: a.Graph, Live: a.Source == engine.Live, Budget: budget, Given: given})
+		b := block.Write(a.Findings, block.Options{Graph: a.Graph, Live: a.Source == engine.Live, Budget: max(budget/sharers, min(budget, leastShare)), Given: given})
 		repeats, r.entry.Source = repeats+b.Repeats, a.Source
 		if b.Text == "" {
 			continue
@@ -127,11 +131,20 @@ func (s *server) respond(ctx context.Context, who reader, lookups []lookup.Looku
 	return r
 }
 
+func searches(lookups []lookup.Lookup) (n int) {
+	for _, l := range lookups {
+		if l.Kind != lookup.Read {
+			n++
+		}
+	}
+	return n
+}
+
 // notify tells the user, once, of a lasting problem with the working directory. A look at
 // some file elsewhere is nothing to mend.
 func (s *server) notify(r *response, who reader, p *engine.Problem, l lookup.Lookup) {
 	lasting := p.Reason == engine.NoGraph || p.Reason == engine.NotIndexed || p.Reason == engine.Refused
-	if !lasting || !host.Notices(who.host) || !strings.HasPrefix(l.Target(), l.Dir) {
+	if !lasting || !host.Notices(who.host) || !paths.Within(l.Dir, l.Target()) {
 		return
 	}
 	if s.memory.firstNotice(who, p.Reason) {
@@ -144,6 +157,7 @@ func (s *server) warm(hostName, dir string) {
 	if dir == "" {
 		return
 	}
+	defer s.survive()
 	ctx, cancel := context.WithTimeout(s.ctx, warmLimit)
 	defer cancel()
 	entry := journal.Entry{Time: time.Now(), Host: hostName, Event: "warm", Outcome: journal.Warmed}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"graphside/internal/lockfile"
 	"graphside/internal/paths"
 	"graphside/internal/wire"
 )
@@ -85,19 +86,13 @@ func takeLock(ctx context.Context, address wire.Address, healthy func() bool) (*
 	lock := flock.New(address.Lock(), flock.SetPermissions(0o600))
 	holder, since := "", time.Now()
 	for ctx.Err() == nil {
-		locked, err := lock.TryLock()
+		locked, err := lockfile.Try(lock)
 		if err != nil {
 			return nil, err
 		}
 		if locked {
-			// The last holder removes the file, and a lock on a removed file is none.
-			ours, _ := lock.Stat()
-			if named, err := os.Stat(address.Lock()); err == nil && os.SameFile(ours, named) {
-				os.Remove(pidFile(address))
-				return lock, nil
-			}
-			lock.Close()
-			continue
+			os.Remove(pidFile(address))
+			return lock, nil
 		}
 		if healthy() {
 			return nil, errRunning

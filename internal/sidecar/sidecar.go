@@ -115,13 +115,11 @@ func (s *server) watch(post *post) error {
 func (s *server) serve(conn net.Conn) {
 	s.busy.Add(1)
 	defer func() {
-		if p := recover(); p != nil {
-			journal.Append(s.address.Dir, journal.Entry{Time: time.Now(), Outcome: journal.Panicked, Cause: fmt.Sprintf("%T in a request", p)})
-		}
 		conn.Close()
 		s.lastUsed.Store(int64(time.Since(s.began)))
 		s.busy.Add(-1)
 	}()
+	defer s.survive()
 	_ = conn.SetReadDeadline(time.Now().Add(ioLimit))
 	kind, body, err := wire.Read(bufio.NewReader(conn), maxRequestBytes)
 	if err != nil {
@@ -139,6 +137,13 @@ func (s *server) serve(conn net.Conn) {
 		s.stop(errors.New("asked to stop"))
 	}
 	s.proven.Do(s.address.Serving)
+}
+
+// survive is deferred, and turns a panic into a line of the log.
+func (s *server) survive() {
+	if p := recover(); p != nil {
+		journal.Append(s.address.Dir, journal.Entry{Time: time.Now(), Outcome: journal.Panicked, Cause: fmt.Sprintf("%T in a request", p)})
+	}
 }
 
 func send(conn net.Conn, kind wire.Kind, body []byte) error {

@@ -95,7 +95,7 @@ func (s *Status) checkHosts(log []journal.Entry) {
 		s.Hosts = append(s.Hosts, h)
 		heard = heard || h.Registered || h.Problem != "" || !h.LastEvent.IsZero()
 		switch {
-		case h.Problem != "" && (h.Registered || h.LastEvent.IsZero()):
+		case h.Problem != "":
 			s.problem("host", h.Host+": "+h.Problem, h.Fix)
 		case h.Registered && h.LastEvent.IsZero() && h.Host == "codex":
 			s.Notes = append(s.Notes, "codex has sent no event yet: it skips a hook until you approve it with /hooks")
@@ -126,17 +126,31 @@ func (s *Status) checkLast(e journal.Entry) {
 }
 
 func (s *Status) checkDeadlines(log []journal.Entry, deadline time.Duration) {
-	const window = 20
-	searches, missed := 0, 0
+	const window, mendedAfter = 20, 3
+	searches, missed, since := 0, 0, 0
+	var waited time.Duration // by the last miss, which tells its deadline
 	for i := len(log) - 1; i >= 0 && searches < window; i-- {
-		if isSearch(log[i]) {
-			if searches++; log[i].Outcome == journal.Late {
-				missed++
+		if !isSearch(log[i]) {
+			continue
+		}
+		if log[i].Outcome == journal.Late {
+			if missed++; missed == 1 {
+				since, waited = searches, time.Duration(log[i].Micros)*time.Microsecond
 			}
 		}
+		searches++
 	}
-	if missed*10 > searches {
-		s.problem(journal.Late, fmt.Sprintf("%d of the last %d searches missed the deadline of %v", missed, searches, deadline),
+	if missed*10 <= searches {
+		return
+	}
+	cause := fmt.Sprintf("%d of the last %d searches missed the deadline", missed, searches)
+	switch {
+	case waited < deadline/2:
+		s.Notes = append(s.Notes, fmt.Sprintf("%s, which was then shorter than this command's %v; if it goes on, raise AUGMENT_DEADLINE where the harness runs", cause, deadline))
+	case since >= mendedAfter:
+		s.Notes = append(s.Notes, fmt.Sprintf("%s, but not the last %d", cause, since))
+	default:
+		s.problem(journal.Late, fmt.Sprintf("%s of %v", cause, deadline),
 			fmt.Sprintf(`run "augment warm", so that the mirror answers, or allow more time: AUGMENT_DEADLINE=%v, or deadline in %s`, 3*deadline, paths.Config()))
 	}
 }

@@ -65,7 +65,9 @@ func Freshness(p *engine.Covering) string {
 	text := "live"
 	if p.Source == engine.Mirror {
 		state := "up to date with the graph"
-		if p.Behind {
+		if p.Unchecked {
+			state = "not checked against the graph"
+		} else if p.Behind {
 			state = "behind the graph until its next refresh"
 		}
 		text = fmt.Sprintf("mirror of %d symbols, %s", p.Symbols, state)

@@ -12,6 +12,9 @@ import (
 // macOS allows the shortest socket path.
 const maxSocketPath = 103
 
+// idPrefix tells our files from any others in the state directory.
+const idPrefix = "augment-"
+
 // An Address is where one sidecar lives. There is one for each user, build of augment,
 // and graph server with its environment, so that an upgrade of either starts a new one.
 type Address struct {
@@ -28,7 +31,11 @@ func Find(augment string) Address {
 		cbm, _ := paths.CBM() // that there is none is an identity too
 		parts = append(parts, cbm, stamp(cbm), os.Getenv("HOME"), os.Getenv("CBM_CACHE_DIR"), os.Getenv("CBM_RUNTIME_DIR"))
 	}
-	return Address{Dir: paths.State(), ID: digest(append(parts, os.Getenv("AUGMENT_MIRROR"))...)}
+	// A harness that was started without go on its PATH must not cost the others the built-in graph.
+	if (graph == paths.Auto || graph == paths.Builtin) && paths.OnPath("go") == "" {
+		parts = append(parts, "without go")
+	}
+	return Address{Dir: paths.State(), ID: idPrefix + digest(append(parts, os.Getenv("AUGMENT_MIRROR"))...)}
 }
 
 // All returns the address of each sidecar that has run from the state directory and not
@@ -38,7 +45,7 @@ func All() []Address {
 	entries, _ := os.ReadDir(dir) // no directory, no sidecars
 	var all []Address
 	for _, entry := range entries {
-		if id, ok := strings.CutSuffix(entry.Name(), ".lock"); ok && strings.Trim(id, "0123456789abcdef") == "" {
+		if id, ok := strings.CutSuffix(entry.Name(), ".lock"); ok && strings.HasPrefix(id, idPrefix) {
 			all = append(all, Address{dir, id})
 		}
 	}

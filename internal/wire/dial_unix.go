@@ -42,8 +42,8 @@ func (a Address) Dial() (io.ReadWriteCloser, error) {
 	return os.NewFile(uintptr(fd), path), nil
 }
 
-// Absent reports whether Dial failed because no sidecar is running.
-func Absent(err error) bool {
+// absent reports whether Dial failed because no sidecar is running.
+func absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) ||
 		errors.Is(err, syscall.ENOTSOCK) || errors.Is(err, paths.ErrOpen)
 }

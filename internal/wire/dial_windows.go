@@ -9,9 +9,9 @@ import (
 // Dial connects to a running sidecar. The connection has no timeouts.
 func (a Address) Dial() (io.ReadWriteCloser, error) { return net.Dial("unix", a.Socket()) }
 
-// Absent reports whether Dial failed because no sidecar is running, which Windows does
+// absent reports whether Dial failed because no sidecar is running, which Windows does
 // not tell from other failures.
-func Absent(err error) bool { return err != nil }
+func absent(err error) bool { return err != nil }
 
 func detach() *syscall.SysProcAttr {
 	const detachedProcess = 0x00000008

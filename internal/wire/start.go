@@ -24,13 +24,13 @@ var ErrHeldBack = errors.New("the sidecar failed to start a moment ago")
 // Connect reaches the sidecar, and starts it when there is none. It gives up at until.
 func (a Address) Connect(augment string, until time.Time) (io.ReadWriteCloser, error) {
 	conn, err := a.Dial()
-	if !Absent(err) {
+	if !absent(err) {
 		return conn, err
 	}
 	if err := a.Revive(augment); err != nil {
 		return nil, err
 	}
-	for pause := time.Millisecond; Absent(err) && time.Until(until) > pause; pause = min(2*pause, 8*time.Millisecond) {
+	for pause := time.Millisecond; absent(err) && time.Until(until) > pause; pause = min(2*pause, 8*time.Millisecond) {
 		time.Sleep(pause)
 		conn, err = a.Dial()
 	}

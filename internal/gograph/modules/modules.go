@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"graphside/internal/gograph/survey"
+	"graphside/internal/paths"
 )
 
 // A Layout is the modules and workspaces of one tree.
@@ -91,7 +92,7 @@ func (l *Layout) newScope(top manifest, members []manifest, watch func(string)) 
 
 // Package returns the scope and the import path of a directory of the tree.
 func (l *Layout) Package(dir string) (scope *Scope, importPath string) {
-	for top := dir; Within(l.root, top); top = filepath.Dir(top) {
+	for top := dir; paths.Within(l.root, top); top = filepath.Dir(top) {
 		if m, ok := l.modules[top]; ok {
 			rel, _ := filepath.Rel(top, dir)
 			if m.path == "std" {
@@ -167,5 +168,5 @@ func (s *Scope) moduleDir(modulePath, version string) string {
 
 // Immutable reports whether dir is part of the toolchain or the module cache, which nobody edits.
 func (l *Layout) Immutable(dir string) bool {
-	return !Within(l.root, dir) && (Within(l.toolchain.GOROOT, dir) || Within(l.toolchain.GOMODCACHE, dir))
+	return !paths.Within(l.root, dir) && (paths.Within(l.toolchain.GOROOT, dir) || paths.Within(l.toolchain.GOMODCACHE, dir))
 }

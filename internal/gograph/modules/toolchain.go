@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"graphside/internal/paths"
 )
 
 // ErrNoGo reports that no usable Go installation was found.
@@ -81,13 +83,7 @@ func trustedGo(root string) string {
 
 func leadsInto(root, path string) bool {
 	resolved, err := filepath.EvalSymlinks(path)
-	return err != nil || Within(root, path) || Within(root, resolved)
-}
-
-// Within reports whether path is dir or below it.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
+	return err != nil || paths.Within(root, path) || paths.Within(root, resolved)
 }
 
 // Context decides which files are built. Cgo files count: they are read, never compiled.

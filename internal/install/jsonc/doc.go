@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"strconv"
 	"strings"
@@ -65,8 +66,9 @@ func (d *Doc) load(text string) error {
 			d.text, d.root = text, nil
 			return nil
 		}
-		// The mask would misquote a character such as a curly quote.
-		if _, unmasked := hujson.Parse([]byte(strings.TrimPrefix(text, bom))); unmasked != nil && strings.Contains(err.Error(), "?") {
+		// The mask would misquote a character such as a curly quote, and ends a line later.
+		if _, unmasked := hujson.Parse([]byte(strings.TrimPrefix(text, bom))); unmasked != nil &&
+			(strings.Contains(err.Error(), "?") || errors.Is(err, io.ErrUnexpectedEOF) && errors.Is(unmasked, io.ErrUnexpectedEOF)) {
 			err = unmasked
 		}
 		return errors.New(strings.TrimPrefix(err.Error(), "hujson: "))

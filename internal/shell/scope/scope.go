@@ -18,7 +18,7 @@ func Literal(p string) string {
 
 // Escape takes the meaning from the glob characters of s.
 func Escape(s string) string {
-	if !IsPattern(s) {
+	if !isPattern(s) {
 		return s
 	}
 	var b strings.Builder
@@ -31,8 +31,8 @@ func Escape(s string) string {
 	return b.String()
 }
 
-// IsPattern reports whether s holds a glob character.
-func IsPattern(s string) bool { return strings.ContainsAny(s, globChars) }
+// isPattern reports whether s holds a glob character.
+func isPattern(s string) bool { return strings.ContainsAny(s, globChars) }
 
 // IsRoute reports whether a path segment is a web route's parameter, such as [id] or
 // [...slug].tsx. Tools that take a path or a glob find these on disk and leave them literal.

@@ -34,12 +34,12 @@ func A() {}
 // built returns the first graph of root.
 func built(t *testing.T, root string) snapshot {
 	t.Helper()
-	k := newKeeper(root, survey.DefaultLimits)
+	k := newFollower(root, survey.DefaultLimits)
 	k.refresh(t.Context())
 	return must(t, k)
 }
 
-func must(t *testing.T, k *keeper) snapshot {
+func must(t *testing.T, k *follower) snapshot {
 	t.Helper()
 	snap, err := k.current()
 	if err != nil {
@@ -48,15 +48,15 @@ func must(t *testing.T, k *keeper) snapshot {
 	return snap
 }
 
-// inBubble runs a keeper on a fake clock. pass lets that much time go by.
-func inBubble(t *testing.T, root string, limits survey.Limits, test func(t *testing.T, k *keeper, pass func(time.Duration))) {
+// inBubble runs a follower on a fake clock. pass lets that much time go by.
+func inBubble(t *testing.T, root string, limits survey.Limits, test func(t *testing.T, k *follower, pass func(time.Duration))) {
 	t.Helper()
 	toolchain, err := modules.FindToolchain(t.Context(), root)
 	if err != nil {
 		t.Fatal(err)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		k := newKeeper(root, limits)
+		k := newFollower(root, limits)
 		k.toolchain = toolchain
 		go k.run(t.Context())
 		synctest.Wait()
@@ -71,7 +71,7 @@ func has(snap snapshot, name string) bool { return len(named(snap.Graph, name)) 
 
 func TestFollowsEdits(t *testing.T) {
 	root := fixture.New(t, tiny)
-	inBubble(t, root, survey.DefaultLimits, func(t *testing.T, k *keeper, pass func(time.Duration)) {
+	inBubble(t, root, survey.DefaultLimits, func(t *testing.T, k *follower, pass func(time.Duration)) {
 		edit := func(name string) {
 			fixture.Write(t, filepath.Join(root, "a.go"), "package shop\nfunc "+name+"() {}\n")
 		}
@@ -113,7 +113,7 @@ func TestFollowsEdits(t *testing.T) {
 
 func TestEndlessEditsStillRebuild(t *testing.T) {
 	root := fixture.New(t, tiny)
-	inBubble(t, root, survey.DefaultLimits, func(t *testing.T, k *keeper, pass func(time.Duration)) {
+	inBubble(t, root, survey.DefaultLimits, func(t *testing.T, k *follower, pass func(time.Duration)) {
 		text := "package shop\nfunc B() {}\n"
 		for start := time.Now(); !has(must(t, k), "B"); pass(quiet / 2) {
 			if time.Since(start) > 2*patience {
@@ -129,7 +129,7 @@ func TestEndlessEditsStillRebuild(t *testing.T) {
 func TestADownloadHealsTheGraph(t *testing.T) {
 	root, cache := fixture.New(t, tiny+"-- b.go --\npackage shop\nimport _ \"example.com/dep\"\n"), t.TempDir()
 	t.Setenv("GOMODCACHE", cache)
-	inBubble(t, root, survey.DefaultLimits, func(t *testing.T, k *keeper, pass func(time.Duration)) {
+	inBubble(t, root, survey.DefaultLimits, func(t *testing.T, k *follower, pass func(time.Duration)) {
 		if gaps := must(t, k).Gaps; len(gaps) != 1 || !strings.Contains(gaps[0].Detail, "could not import example.com/dep") {
 			t.Fatalf("got the gaps %v", gaps)
 		}
@@ -164,7 +164,7 @@ func TestGenerationIsADigestOfTheInputs(t *testing.T) {
 	}
 }
 
-func wantFailure(t *testing.T, k *keeper, status, cause, hint string) {
+func wantFailure(t *testing.T, k *follower, status, cause, hint string) {
 	t.Helper()
 	var f *failure
 	if _, err := k.current(); !errors.As(err, &f) || f.Status != status || !strings.Contains(f.Cause, cause) || !strings.Contains(f.Hint, hint) {
@@ -182,7 +182,7 @@ func TestRefusesWhatIsTooLarge(t *testing.T) {
 	} {
 		root, limits := fixture.New(t, tiny+"-- b.go --\npackage shop\n"), survey.DefaultLimits
 		lower(&limits)
-		inBubble(t, root, limits, func(t *testing.T, k *keeper, pass func(time.Duration)) {
+		inBubble(t, root, limits, func(t *testing.T, k *follower, pass func(time.Duration)) {
 			wantFailure(t, k, "refused", cause, "CBM")
 			if limits.Heap == 1 {
 				return
@@ -199,7 +199,7 @@ func TestRefusesWhatIsTooLarge(t *testing.T) {
 
 func TestRefusesWithoutGo(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	k := newKeeper(fixture.New(t, tiny), survey.DefaultLimits)
+	k := newFollower(fixture.New(t, tiny), survey.DefaultLimits)
 	wantFailure(t, k, "indexing", "looking for Go files", "")
 	k.refresh(t.Context())
 	wantFailure(t, k, "refused", "no usable go command", "put Go on PATH")
@@ -214,7 +214,7 @@ func TestAWaitingUserEndsTheRests(t *testing.T) {
 	}
 	write("go.mod", "module m\n\ngo 1.22\n")
 	write("a.go", "package m\n")
-	k := newKeeper(root, survey.DefaultLimits)
+	k := newFollower(root, survey.DefaultLimits)
 	k.refresh(t.Context())
 	before := k.snap.generation
 	k.nextLook, k.nextRebuild = time.Now().Add(time.Hour), time.Now().Add(time.Hour)

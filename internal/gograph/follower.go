@@ -40,9 +40,9 @@ type snapshot struct {
 	pending bool
 }
 
-// A keeper builds the graph and follows edits. It has no timer and no watcher:
+// A follower builds the graph and follows edits. It has no timer and no watcher:
 // while nobody calls look, it sleeps.
-type keeper struct {
+type follower struct {
 	root   string
 	limits survey.Limits
 	// wake asks for a look, and hurry ends the rest before it or before a rebuild.
@@ -65,13 +65,13 @@ type keeper struct {
 	outgrown [sha256.Size]byte
 }
 
-func newKeeper(root string, limits survey.Limits) *keeper {
-	k := &keeper{root: root, limits: limits, wake: make(chan struct{}, 1), hurry: make(chan struct{}, 1), looked: make(chan struct{})}
+func newFollower(root string, limits survey.Limits) *follower {
+	k := &follower{root: root, limits: limits, wake: make(chan struct{}, 1), hurry: make(chan struct{}, 1), looked: make(chan struct{})}
 	k.progress("looking for Go files")
 	return k
 }
 
-func (k *keeper) current() (snapshot, error) {
+func (k *follower) current() (snapshot, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.unavailable != nil {
@@ -81,7 +81,7 @@ func (k *keeper) current() (snapshot, error) {
 }
 
 // look has the tree checked for edits. Its result waits for the outcome, if that is quick.
-func (k *keeper) look() (wait func(context.Context)) {
+func (k *follower) look() (wait func(context.Context)) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	signal(k.wake)
@@ -100,7 +100,7 @@ func (k *keeper) look() (wait func(context.Context)) {
 
 // lookNow is look for a user who is waiting, and so without rests. It reports whether the
 // snapshot's pending now speaks for every earlier edit.
-func (k *keeper) lookNow(ctx context.Context) bool {
+func (k *follower) lookNow(ctx context.Context) bool {
 	k.mu.Lock()
 	looked, busy := k.looked, k.unavailable != nil || k.snap.pending
 	signal(k.wake)
@@ -124,7 +124,7 @@ func signal(c chan struct{}) {
 	}
 }
 
-func (k *keeper) run(ctx context.Context) {
+func (k *follower) run(ctx context.Context) {
 	for {
 		k.refresh(ctx)
 		select {
@@ -136,7 +136,7 @@ func (k *keeper) run(ctx context.Context) {
 }
 
 // refresh brings the graph up to date with the tree, if it is not.
-func (k *keeper) refresh(ctx context.Context) {
+func (k *follower) refresh(ctx context.Context) {
 	sleep(ctx, time.Until(k.nextLook), k.hurry)
 	tree, seen, err := k.survey(ctx)
 	if err == nil && tree.Digest == k.outgrown {
@@ -160,7 +160,7 @@ func (k *keeper) refresh(ctx context.Context) {
 }
 
 // survey returns the tree, and the generation that matches the snapshot's if nothing changed.
-func (k *keeper) survey(ctx context.Context) (tree *survey.Tree, seen string, err error) {
+func (k *follower) survey(ctx context.Context) (tree *survey.Tree, seen string, err error) {
 	looked := k.looked
 	defer close(looked)
 	k.update(func() { k.looked = make(chan struct{}) })
@@ -191,7 +191,7 @@ func (k *keeper) survey(ctx context.Context) (tree *survey.Tree, seen string, er
 	return tree, seen, cmp.Or(ctx.Err(), err)
 }
 
-func (k *keeper) build(ctx context.Context, tree *survey.Tree) error {
+func (k *follower) build(ctx context.Context, tree *survey.Tree) error {
 	start := cpuTime()
 	// A build is mostly short-lived syntax, and is much faster with rare collections.
 	// Between builds the memory that is held matters more.
@@ -217,7 +217,7 @@ func (k *keeper) build(ctx context.Context, tree *survey.Tree) error {
 	return nil
 }
 
-func (k *keeper) progress(words string) {
+func (k *follower) progress(words string) {
 	k.update(func() {
 		if k.snap.Graph == nil {
 			k.unavailable = &failure{Cause: words, Status: "indexing"}
@@ -225,7 +225,7 @@ func (k *keeper) progress(words string) {
 	})
 }
 
-func (k *keeper) update(change func()) {
+func (k *follower) update(change func()) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	change()

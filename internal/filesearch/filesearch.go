@@ -1,5 +1,5 @@
-// Package search runs a lookup on the files, for a command that has no tool's result to go by.
-package search
+// Package filesearch runs a lookup on the files, for a command that has no tool's result to go by.
+package filesearch
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"graphside/internal/ignore"
 	"graphside/internal/lookup"
@@ -27,6 +28,10 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 		if re, err = l.Regexp(); err != nil {
 			return nil
 		}
+	}
+	var literal []byte // which spares most files the slow pattern
+	if re != nil && l.Dialect == lookup.Fixed && !l.IgnoreCase && len(l.Patterns) == 1 {
+		literal = []byte(l.Patterns[0])
 	}
 	root := top(project.Real(l.Target()))
 	scope := l.Scope(func(abs string) (string, bool) { return project.Rel(root, project.Real(abs)) })
@@ -51,7 +56,7 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 			case re == nil:
 				result.Hits = append(result.Hits, lookup.Hit{File: path})
 			default:
-				result.Hits = append(result.Hits, grep(re, path)...)
+				result.Hits = append(result.Hits, grep(re, literal, path)...)
 			}
 			return nil
 		})
@@ -60,6 +65,20 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 		return nil
 	}
 	return result
+}
+
+// Mentions returns the files below root that hold a name as a word, by their paths from root.
+func Mentions(ctx context.Context, root, name string) (files []string) {
+	result := Run(ctx, lookup.Lookup{Kind: lookup.Grep, Dir: root, Patterns: []string{name}, Dialect: lookup.Fixed, Word: true})
+	if result == nil {
+		return nil
+	}
+	for _, hit := range result.Hits {
+		if rel, ok := project.Rel(root, hit.File); ok {
+			files = append(files, rel)
+		}
+	}
+	return slices.Compact(files)
 }
 
 var cbmRule = regexp.MustCompile(`(^|/)\.cbmignore:\d+ `)
@@ -75,17 +94,17 @@ func top(path string) string {
 	return path
 }
 
-func grep(re *regexp.Regexp, path string) (hits []lookup.Hit) {
+func grep(re *regexp.Regexp, literal []byte, path string) (hits []lookup.Hit) {
 	if info, err := os.Stat(path); err != nil || info.Size() > maxFileBytes {
 		return nil
 	}
 	data, _ := os.ReadFile(path)
-	if bytes.IndexByte(data, 0) >= 0 {
+	if !bytes.Contains(data, literal) || bytes.IndexByte(data, 0) >= 0 {
 		return nil
 	}
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; re.Match(bytes.TrimRight(line, "\r\n")) && len(hits) < maxHits {
+		if number++; bytes.Contains(line, literal) && re.Match(bytes.TrimRight(line, "\r\n")) && len(hits) < maxHits {
 			hits = append(hits, lookup.Hit{File: path, Line: number})
 		}
 	}
