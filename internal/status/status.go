@@ -88,7 +88,7 @@ func (s *Status) checkHosts(log []journal.Entry) {
 			if e.Host != h.Host {
 				continue
 			}
-			if h.LastEvent = e.Time; e.Outcome != journal.Noted && e.Outcome != journal.NoSearch {
+			if h.LastEvent = e.Time; e.Outcome != journal.Noted && e.Outcome != journal.NoSearch && e.Outcome != engine.Starting {
 				last = e
 			}
 		}
@@ -130,7 +130,7 @@ func (s *Status) checkDeadlines(log []journal.Entry, deadline time.Duration) {
 	searches, missed, since := 0, 0, 0
 	var waited time.Duration // by the last miss, which tells its deadline
 	for i := len(log) - 1; i >= 0 && searches < window; i-- {
-		if !isSearch(log[i]) {
+		if !isSearch(log[i]) || log[i].Outcome == engine.Starting {
 			continue
 		}
 		if log[i].Outcome == journal.Late {
