@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -76,6 +77,7 @@ func (b *bench) replay(ctx context.Context, t table) error {
 	return nil
 }
 
+// hasRow finds the name at a row's start, after a receiver, or as a #private one.
 func hasRow(blocks, name string) bool {
-	return strings.Contains(blocks, "\n"+name+"  ") || strings.Contains(blocks, "."+name+"  ")
+	return regexp.MustCompile(`(?m)^(\S+\.)?#?` + regexp.QuoteMeta(name) + `  `).MatchString(blocks)
 }
