@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"graphside/internal/proc"
 )
 
 // stepLimit bounds each run of an installer or server.
@@ -79,7 +81,11 @@ func (s *scratch) command(ctx context.Context, program string, args ...string) *
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env, cmd.Dir = s.env, filepath.Join(s.dir, "empty")
 	cmd.WaitDelay = 5 * time.Second
-	killAsGroup(cmd)
+	proc.Own(cmd)
+	cmd.Cancel = func() error {
+		proc.Kill(cmd.Process)
+		return nil
+	}
 	return cmd
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"graphside/bench/internal/machine"
 	"graphside/internal/graph"
+	"graphside/internal/language"
 	"graphside/internal/mirror"
 )
 
@@ -80,7 +81,7 @@ func (c *corpus) survey(ctx context.Context, cache mirror.Cache, fromCBM bool) e
 		return !plainName.MatchString(s.Name) || filepath.Ext(s.File) != filepath.Ext(all.Top[0].File)
 	})
 	for file, coverage := range m.Flawed {
-		if len(graph.GapsOf(coverage)) > 0 && graph.IsSource(file) {
+		if len(graph.GapsOf(coverage)) > 0 && language.IsSource(file) {
 			c.flawed = append(c.flawed, file)
 		}
 	}

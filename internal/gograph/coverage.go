@@ -12,6 +12,7 @@ import (
 	"graphside/graphclient"
 	"graphside/internal/gograph/index"
 	"graphside/internal/gograph/survey"
+	"graphside/internal/language"
 )
 
 // The bounds of one call are CBM's.
@@ -84,8 +85,8 @@ func pathCoverage(snap snapshot, requested string) object {
 
 // gapOf finds a file's own gap or that of a directory above it. Prose and data have none.
 func gapOf(g *index.Graph, file string) survey.Gap {
-	language := survey.Language(file)
-	if language == "" {
+	lang := language.Of(file)
+	if lang == "" {
 		return survey.Gap{}
 	}
 	for p := file; p != "."; p = path.Dir(p) {
@@ -93,8 +94,8 @@ func gapOf(g *index.Graph, file string) survey.Gap {
 			return gap
 		}
 	}
-	if language != survey.Go { // It is newer than the graph, but no rebuild will take it.
-		return survey.Gap{Path: file, Kind: survey.Skipped, Detail: survey.Foreign(language)}
+	if lang != language.Go { // It is newer than the graph, but no rebuild will take it.
+		return survey.Gap{Path: file, Kind: survey.Skipped, Detail: language.Foreign(lang)}
 	}
 	return survey.Gap{}
 }

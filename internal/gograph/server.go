@@ -20,6 +20,7 @@ import (
 	"graphside/generated"
 	"graphside/internal/gograph/index"
 	"graphside/internal/gograph/survey"
+	"graphside/internal/language"
 )
 
 const (
@@ -51,7 +52,7 @@ func Serve(ctx context.Context, root string, in io.Reader, out io.Writer) error 
 	return err
 }
 
-func isSource(file string) bool { return survey.Language(file) != "" }
+func isSource(file string) bool { return language.Of(file) != "" }
 
 func directory(path string) (string, error) {
 	path, err := filepath.Abs(path)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"graphside/internal/language"
 	"graphside/internal/lookup"
 )
 
@@ -48,7 +49,7 @@ func FindCallers(ctx context.Context, src Source, q CallersQuestion) (Findings, 
 	}
 	if f.Total <= 1 {
 		for _, file := range q.Mentions(t.name) {
-			if IsSource(file) && q.Allowed.Contains(file) && (f.Total == 0 || path.Ext(file) == path.Ext(f.Symbols[0].File)) {
+			if language.IsSource(file) && q.Allowed.Contains(file) && (f.Total == 0 || path.Ext(file) == path.Ext(f.Symbols[0].File)) {
 				files = append(files, file)
 			}
 		}

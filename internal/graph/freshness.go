@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"graphside/internal/language"
 	"graphside/internal/lookup"
 )
 
@@ -23,7 +24,7 @@ func (f *Findings) checkFiles(ctx context.Context, src Source, q Question, inRes
 		}
 	}
 	for _, file := range inResult {
-		if len(files) < maxResultFiles && (q.Kind == lookup.Read || !isData(file)) {
+		if len(files) < maxResultFiles && (q.Kind == lookup.Read || !language.IsData(file)) {
 			add(file, true)
 		}
 	}
@@ -80,9 +81,9 @@ func markStale(symbols []Symbol, gaps []Gap) map[string]bool {
 func (q Question) concerns(g *Gap) bool {
 	switch {
 	case g.Kind == Stale:
-		return !isData(g.File) && !g.gone()
+		return !language.IsData(g.File) && !g.gone()
 	case g.Kind == Excluded:
-		return q.Kind == lookup.Read || IsSource(g.File)
+		return q.Kind == lookup.Read || language.IsSource(g.File)
 	case q.Kind != lookup.Read || len(g.Ranges) == 0:
 		return true
 	}

@@ -1,6 +1,10 @@
 package graph
 
-import "graphside/graphclient"
+import (
+	"graphside/graphclient"
+
+	"graphside/internal/language"
+)
 
 // gone is the Detail of the Stale gap of a file that is not on disk.
 const gone = "deleted or moved"
@@ -22,7 +26,7 @@ func GapsOf(p graphclient.PathCoverage) []Gap {
 	// The second speaks of the server's records, as when it has ignored too many files
 	// to list them, and not of this file.
 	case "no_recorded_issue", "coverage_unavailable", "":
-		if p.Freshness == graphclient.Untracked && IsSource(p.Path) {
+		if p.Freshness == graphclient.Untracked && language.IsSource(p.Path) {
 			gaps = append(gaps, Gap{File: p.Path, Kind: Unindexed})
 		}
 		return gaps

@@ -72,13 +72,6 @@ func Names() []string {
 	return names
 }
 
-// Notices reports whether a reply to the named harness can carry a notice for the user alone.
-// All can: the shims show it themselves, and the others show a systemMessage to the user only.
-func Notices(name string) bool {
-	_, known := find(name)
-	return known
-}
-
 // Parse reads one payload of the named harness. Well-formed JSON that it does not
 // recognise is an event of kind Other. An error never quotes the payload's values.
 func Parse(name string, payload []byte) (Event, error) {

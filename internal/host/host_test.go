@@ -125,8 +125,8 @@ func TestReply(t *testing.T) {
 		}
 	}
 	for _, name := range append(Names(), "cursor") {
-		if carried := Reply(name, Event{Kind: Tool}, "", "n") != nil; carried != Notices(name) {
-			t.Errorf("%s: Notices is %v, but the reply says otherwise", name, Notices(name))
+		if Reply(name, Event{Kind: Tool}, "", "n") == nil {
+			t.Errorf("%s: a notice alone gets no reply", name)
 		}
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// MaxPaths bounds a lookup's paths and globs together. With more, its scope is empty.
-const MaxPaths = 512
+// maxPaths bounds a lookup's paths and globs together. With more, its scope is empty.
+const maxPaths = 512
 
 // A Scope is a set of a project's files, named by slash-separated paths from its root.
 type Scope struct {
@@ -66,7 +66,7 @@ func (l Lookup) Scope(locate Locator) *Scope {
 	names := l.Paths
 	if len(names) == 0 {
 		names = []string{"."}
-	} else if len(names)+len(l.Include)+len(l.Exclude) > MaxPaths {
+	} else if len(names)+len(l.Include)+len(l.Exclude) > maxPaths {
 		return s
 	}
 	for _, name := range names {

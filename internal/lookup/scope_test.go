@@ -36,7 +36,7 @@ func TestScope(t *testing.T) {
 		{Lookup{Kind: Glob, Paths: []string{"app/[id]"}}, "app/[id]/page.ts"},
 		{Lookup{Kind: Glob, Paths: []string{`app/\[id\]/*.ts`}}, "app/[id]/page.ts"},
 		{Lookup{Kind: Glob, Paths: []string{`app/\[id\]`}}, "app/[id]/page.ts"},
-		{Lookup{Kind: Glob, Paths: slices.Repeat([]string{"web"}, MaxPaths+1)}, ""},
+		{Lookup{Kind: Glob, Paths: slices.Repeat([]string{"web"}, maxPaths+1)}, ""},
 		{Lookup{Kind: Glob, Paths: []string{"web/{"}}, ""},
 		{Lookup{Kind: Glob, Dir: "web", Paths: []string{"../jobs/*", "../../other/**"}}, "jobs/r.py"},
 		{Lookup{Kind: Grep, Paths: []string{"web*"}}, "web/a.ts web/lib/b.ts web2/c.ts"},

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"graphside/graphclient"
-	"graphside/internal/gograph/survey"
 	"graphside/internal/graph"
+	"graphside/internal/language"
 	"graphside/internal/paths"
 )
 
@@ -68,8 +68,8 @@ func (m *Mirror) coverage(file string, now stamp) graphclient.PathCoverage {
 }
 
 func (m *Mirror) unknownFile(file string) graphclient.PathCoverage {
-	language := survey.Language(file)
-	if m.Of.exact() && language == "" {
+	lang := language.Of(file)
+	if m.Of.exact() && lang == "" {
 		return graphclient.PathCoverage{}
 	}
 	for dir := file; dir != "."; dir = path.Dir(dir) {
@@ -77,8 +77,8 @@ func (m *Mirror) unknownFile(file string) graphclient.PathCoverage {
 			return coverage
 		}
 	}
-	if m.Of.exact() && language != survey.Go {
-		return graphclient.PathCoverage{Status: graph.Skipped, Entries: []graphclient.CoverageEntry{{Detail: survey.Foreign(language)}}}
+	if m.Of.exact() && lang != language.Go {
+		return graphclient.PathCoverage{Status: graph.Skipped, Entries: []graphclient.CoverageEntry{{Detail: language.Foreign(lang)}}}
 	}
 	return graphclient.PathCoverage{Freshness: graphclient.Untracked}
 }

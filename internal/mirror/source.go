@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"graphside/internal/evidence"
-	"graphside/internal/graph"
+	"graphside/internal/language"
 )
 
 // maxSource is the largest file that is read as evidence.
@@ -57,7 +57,7 @@ func (l *loader) readSource(ctx context.Context, s source) (judge, error) {
 		if err := ctx.Err(); err != nil {
 			return judge{}, err
 		}
-		if l.files[f].count == 0 || !graph.IsSource(path) || !l.asIndexed(path) {
+		if l.files[f].count == 0 || !language.IsSource(path) || !l.asIndexed(path) {
 			continue
 		}
 		if text := s.read(path); stampOf(os.Stat(l.Of.abs(path))) == l.files[f].stamp {

@@ -144,7 +144,7 @@ func searches(lookups []lookup.Lookup) (n int) {
 // some file elsewhere is nothing to mend.
 func (s *server) notify(r *response, who reader, p *engine.Problem, l lookup.Lookup) {
 	lasting := p.Reason == engine.NoGraph || p.Reason == engine.NotIndexed || p.Reason == engine.Refused
-	if !lasting || !host.Notices(who.host) || !paths.Within(l.Dir, l.Target()) {
+	if !lasting || !paths.Within(l.Dir, l.Target()) {
 		return
 	}
 	if s.memory.firstNotice(who, p.Reason) {

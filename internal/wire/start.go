@@ -18,8 +18,8 @@ const (
 	maxPause   = 30 * time.Second
 )
 
-// ErrHeldBack says that recent starts came to nothing, so that none is tried for now.
-var ErrHeldBack = errors.New("the sidecar failed to start a moment ago")
+// errHeldBack says that recent starts came to nothing, so that none is tried for now.
+var errHeldBack = errors.New("the sidecar failed to start a moment ago")
 
 // Connect reaches the sidecar, and starts it when there is none. It gives up at until.
 func (a Address) Connect(augment string, until time.Time) (io.ReadWriteCloser, error) {
@@ -57,7 +57,7 @@ func (a Address) Revive(augment string) error {
 			return nil
 		}
 		if age < min(startTakes<<min(info.Size(), 8), maxPause) {
-			return ErrHeldBack
+			return errHeldBack
 		}
 		err = os.Truncate(marker, info.Size()+1)
 	}

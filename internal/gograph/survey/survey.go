@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"graphside/internal/ignore"
+	"graphside/internal/language"
 )
 
 // Limits bound the trees that are indexed.
@@ -131,13 +132,13 @@ func (w *walker) excludes(rel string) string {
 }
 
 func (w *walker) file(rel string, entry fs.DirEntry) error {
-	language := Language(rel)
+	lang := language.Of(rel)
 	switch entry.Name() {
 	case "go.mod", "go.work":
 		w.tree.Manifests = append(w.tree.Manifests, rel)
 		w.record(rel, StampOf(w.tree.Abs(rel)))
 	}
-	if language == "" {
+	if lang == "" {
 		return nil
 	}
 	if rule, ignored := w.rules.Match(rel, false); ignored {
@@ -145,8 +146,8 @@ func (w *walker) file(rel string, entry fs.DirEntry) error {
 		return nil
 	}
 	switch {
-	case language != Go:
-		w.leaveOut(rel, Skipped, Foreign(language))
+	case lang != language.Go:
+		w.leaveOut(rel, Skipped, language.Foreign(lang))
 	case hidden(entry.Name()):
 		w.leaveOut(rel, ExcludedFile, "Go builds leave out names that start with . or _")
 	case !entry.Type().IsRegular():
