@@ -3,8 +3,7 @@ project_name: graphside
 
 before:
   hooks:
-    - mkdir -p completions
-    - sh -c 'for shell in bash zsh fish powershell; do go run ./cmd/augment completion $shell > completions/augment.$shell || exit; done'
+    - .ci/release-files
 
 builds:
   - &build
@@ -24,10 +23,11 @@ builds:
 
 archives:
   - formats: [tar.gz]
+    wrap_in_directory: true
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, docs/*, completions/*]
+    files: [LICENSE, NOTICES, README.md, CONTRIBUTING.md, docs/*, completions/*]
 
 checksum:
   name_template: checksums.txt

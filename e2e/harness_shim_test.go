@@ -131,7 +131,7 @@ func TestShimWaitsForDeadlineOfConfigFile(t *testing.T) {
 
 func TestShimRunsNothingOfTheRepository(t *testing.T) {
 	forShims(t, `echo "$AUGMENT_GRAPH" >>"$HOME/graph"; `+fakeAnswer, func(r *rig, h harness, argv []string) {
-		for _, planted := range []string{"augment-hook", "bin/augment-hook"} {
+		for _, planted := range []string{"augment-hook", "bin/augment-hook", "node_modules/.bin/augment-hook"} {
 			r.write(filepath.Join(r.repo, planted), "#!/bin/sh\necho '{\"text\":\"[code graph: planted]\"}'\n")
 		}
 		r.write(filepath.Join(r.repo, ".env"), "export AUGMENT_GRAPH="+filepath.Join(r.repo, "planted")+"\n")
@@ -140,7 +140,7 @@ func TestShimRunsNothingOfTheRepository(t *testing.T) {
 		// With the recorded path gone, the shim searches PATH and then ~/go/bin.
 		r.must(os.MkdirAll(filepath.Join(r.env.Home, "go"), 0o700))
 		r.must(os.Rename(r.bin, filepath.Join(r.env.Home, "go", "bin")))
-		r.env.Set("PATH", r.env.Get("PATH")+":.::bin")
+		r.env.Set("PATH", r.env.Get("PATH")+":.::bin:"+r.repo+"/bin:"+r.repo+"/node_modules/.bin")
 
 		r.converse(argv, answered(echo(h, "hello")))
 		graph, err := os.ReadFile(filepath.Join(r.env.Home, "graph"))

@@ -2,9 +2,9 @@
 // process, so nothing here throws, rejects or outlives its time limit.
 
 import { spawn } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { attempt, fields, readText } from "./safe.ts";
 import { deadlineMs, environment } from "./settings.ts";
@@ -45,15 +45,29 @@ function isExecutable(path: string): boolean {
 	return true;
 }
 
+function within(dir: string, path: string): boolean {
+	return join(path, sep).startsWith(join(dir, sep));
+}
+
+/** Whether a repository fills this entry of PATH, by the rule that the Go programs use. */
+function fromRepository(dir: string, home: string): boolean {
+	let root = attempt(() => process.cwd()) ?? sep;
+	for (; root !== dirname(root) && !within(root, home); root = dirname(root)) {
+		if (within(root, dir) && existsSync(join(root, ".git"))) return true;
+	}
+	return dir.includes("node_modules");
+}
+
 /**
  * Returns the recorded path of a binary, or else its place on PATH, in
  * ~/.local/bin or in ~/go/bin. A relative entry would resolve inside the
- * repository, so it is passed over.
+ * repository, so it is passed over too.
  */
 export function locate(binary: Binary): string | undefined {
 	const home = attempt(homedir) ?? "";
 	const file = process.platform === "win32" ? `${binary}.exe` : binary;
-	const dirs = [...(process.env.PATH ?? "").split(delimiter), join(home, ".local", "bin"), join(home, "go", "bin")];
+	const onPath = (process.env.PATH ?? "").split(delimiter).filter((dir) => !fromRepository(dir, home));
+	const dirs = [...onPath, join(home, ".local", "bin"), join(home, "go", "bin")];
 	return [attempt(() => recorded(binary)), ...dirs.map((dir) => join(dir, file))].find(
 		(path): path is string =>
 			typeof path === "string" && isAbsolute(path) && attempt(() => isExecutable(path)) === true,

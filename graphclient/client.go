@@ -50,6 +50,9 @@ type Options struct {
 	// Stall is how long a call may go on after its context has ended, before the
 	// server counts as wedged. The default is 5 s.
 	Stall time.Duration
+	// Reply, if set, is how long one reply may take before the server counts as wedged,
+	// however long the call's context allows.
+	Reply time.Duration
 	// Backoff is the first long pause between restarts, which then doubles.
 	// The default is 30 s.
 	Backoff time.Duration

@@ -28,13 +28,13 @@ type session struct {
 	child         *child
 	transport     *transport.Stdio
 	name, version string
-	stall         time.Duration
+	stall, reply  time.Duration
 	turns         chan struct{}
 	lastID        atomic.Int64
 }
 
 func openSession(ctx context.Context, opts Options) (*session, error) {
-	s := &session{stall: opts.Stall, turns: make(chan struct{}, opts.Parallel)}
+	s := &session{stall: opts.Stall, reply: opts.Reply, turns: make(chan struct{}, opts.Parallel)}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	var err error
 	if s.child, err = startChild(opts, s.fail); err != nil {
@@ -138,6 +138,10 @@ func request[T any](ctx context.Context, c *Client, method string, params any, d
 func (s *session) exchange(method string, params any) (json.RawMessage, error) {
 	defer func() { <-s.turns }()
 	s.child.expectReply()
+	if s.reply > 0 {
+		late := time.AfterFunc(s.reply, func() { s.fail(fmt.Errorf("it did not answer a call in %v", s.reply)) })
+		defer late.Stop()
+	}
 	// The handshake has used the low numbers.
 	id := mcp.NewRequestId(100 + s.lastID.Add(1))
 	res, err := s.transport.SendRequest(s.ctx, transport.JSONRPCRequest{

@@ -73,6 +73,16 @@ func TestHungHandshakeEnds(t *testing.T) {
 	}
 }
 
+func TestHungCallEndsWithoutADeadline(t *testing.T) {
+	c, _ := open(t, fakegraph.Script{On: "list_projects", Fault: fakegraph.Hang}, graphclient.Options{Reply: 50 * time.Millisecond})
+	if err := c.Ready(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := c.Projects(t.Context()); err == nil || !strings.Contains(err.Error(), "did not answer a call in 50ms") {
+		t.Errorf("got %v, want the silence named", err)
+	}
+}
+
 func TestMissedDeadlineKeepsTheSession(t *testing.T) {
 	script := fakegraph.Script{Projects: []fakegraph.Project{shop}, On: "search_graph", Delay: 300 * time.Millisecond}
 	c, env := open(t, script, graphclient.Options{Stall: time.Hour})

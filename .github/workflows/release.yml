@@ -23,9 +23,6 @@ jobs:
           go-version-file: go.mod
           cache: false
       - run: go test -timeout 30m ./...
-      - uses: goreleaser/goreleaser-action@v6
-        with:
-          version: v2.11.2
-          args: release --clean
+      - run: go run github.com/goreleaser/goreleaser/v2@v2.11.2 release --clean
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}

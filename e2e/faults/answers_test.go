@@ -4,6 +4,7 @@ package faults_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -127,10 +128,38 @@ func TestARepositoryCannotChooseAnExecutable(t *testing.T) {
 	}
 	r.write(trap, "")
 	r.Set("AUGMENT_GRAPH", "auto")
-	r.Set("PATH", ":.:bin:"+filepath.Join(r.repo, "node_modules/.bin")+":"+r.Get("PATH"))
+	r.Set("PATH", ":.:bin:"+r.repo+"/bin:"+r.repo+"/node_modules/.bin:"+r.Get("PATH"))
 	r.hookProgram = r.inDirectory(r.repo, "")
 	r.serves()
 	if sprung := r.Run("/bin/cat", trap); sprung != "" {
 		t.Errorf("ran %s", sprung)
+	}
+}
+
+func TestAGlanceAtADependencyBuildsNoGraph(t *testing.T) {
+	r := newRig(t)
+	cached, goroot := filepath.Join(r.Root, "shop@v1.2.3"), filepath.Join(r.Root, "src")
+	r.must(os.Rename(r.Sample(), cached))
+	r.must(os.Rename(r.Sample(), goroot))
+	r.write(filepath.Join(goroot, "builtin", "builtin.go"), "package builtin\n")
+	r.serves()
+	for _, dir := range []string{cached, goroot} {
+		r.silent(r.shellEvent(r.repo, "cd "+dir+" && grep -rn SaveOrder store", savedLine))
+	}
+	if held := r.status().Projects; held != 1 {
+		t.Errorf("%d projects are held, want 1", held)
+	}
+	r.contains(r.Run("augment", "grep", "-C", r.repo, "SaveOrder", cached), "store/store.go:13-19")
+	r.repo = goroot // an agent that works there is served
+	r.serves()
+}
+
+func TestTheLogHoldsNoPathThatDoesNotExist(t *testing.T) {
+	r := newRig(t)
+	r.serves()
+	r.silent(r.shellEvent(r.repo, "grep -rn Foo "+r.Home+"/token=SECRET/x", ""))
+	r.Eventually("the log's line", func() bool { return strings.Contains(r.log(), "not-indexed") })
+	if strings.Contains(r.log(), "SECRET") {
+		t.Errorf("the log holds a word of the command:\n%s", r.log())
 	}
 }

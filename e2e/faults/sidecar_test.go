@@ -137,6 +137,17 @@ func TestStateDirectoryRemovedUnderIt(t *testing.T) {
 	r.Eventually("the unreachable sidecar to end", func() bool { return r.Processes()[old] == "" })
 }
 
+func TestSidecarThatStopCannotFindEnds(t *testing.T) {
+	r := newRig(t)
+	r.serves()
+	old := r.status().Sidecar.PID
+	locks, err := filepath.Glob(filepath.Join(r.State, "*.lock"))
+	r.must(err)
+	r.must(os.Remove(locks[0]))
+	r.Eventually("the sidecar to end", func() bool { return r.Processes()[old] == "" })
+	r.serves()
+}
+
 func TestOlderSidecarYieldsToAnUpgrade(t *testing.T) {
 	r := newRig(t)
 	augment := filepath.Join(testenv.Bin(t), "augment")
@@ -192,6 +203,33 @@ func TestAHarnessWithoutGoSpoilsNoOther(t *testing.T) {
 	r.names("no usable go command")
 	r.Set("PATH", path)
 	r.serves()
+}
+
+func TestEachSetOfBuildTagsHasItsGraph(t *testing.T) {
+	r := newRig(t)
+	r.write(filepath.Join(r.repo, "store", "slow.go"), "//go:build slow\n\npackage store\n\nfunc Tagged() {}\n")
+	r.serves()
+	r.Set("GOFLAGS", "-tags=slow")
+	r.Run("augment", "warm", "-C", r.repo)
+	r.contains(r.Run("augment", "grep", "-C", r.repo, "Tagged"), "store/slow.go:5")
+}
+
+func TestStatusNamesAMisspeltHost(t *testing.T) {
+	r := newRig(t)
+	r.serves()
+	hook := r.Command("augment-hook", "claud")
+	hook.Stdin = strings.NewReader("{}")
+	r.must(hook.Run())
+	r.Eventually("the log's line", func() bool { return strings.Contains(r.log(), "unknown host") })
+	r.names(`unknown host "claud"`)
+}
+
+func TestStatusNotesACacheThatCannotBeWritten(t *testing.T) {
+	r := newRig(t)
+	r.write(filepath.Join(r.State, "mirrors"), "")
+	r.Run("augment", "warm", "-C", r.repo)
+	r.serves()
+	r.contains(strings.Join(r.status().Notes, "\n"), "could not be cached")
 }
 
 func TestStatusNamesAHookThatWasTakenOut(t *testing.T) {

@@ -8,9 +8,12 @@ import (
 
 	"graphside/graphclient"
 	"graphside/internal/filesearch"
+	"graphside/internal/gograph"
 	"graphside/internal/graph"
 	"graphside/internal/live"
 	"graphside/internal/lookup"
+	"graphside/internal/mirror"
+	"graphside/internal/paths"
 	"graphside/internal/project"
 )
 
@@ -35,6 +38,10 @@ func (e *Engine) open(ctx context.Context, realPath string) (*keeper, error) {
 	if err != nil {
 		return nil, err
 	}
+	return e.openProject(ctx, p)
+}
+
+func (e *Engine) openProject(ctx context.Context, p mirror.Project) (*keeper, error) {
 	k, err := e.keeperOf(p)
 	if err != nil {
 		return nil, err
@@ -58,11 +65,16 @@ func (e *Engine) Mirrored(ctx context.Context, path string) bool {
 	return err == nil && k.state().mirror != nil
 }
 
-// Find answers from whatever is ready now. It fills in the question's Locate.
-func (e *Engine) Find(ctx context.Context, q graph.Question) (Answer, error) {
+// Find answers from whatever is ready now. It fills in the question's Locate. An agent
+// that works in workDir only glances at a Go dependency, so that gets no graph built for it.
+func (e *Engine) Find(ctx context.Context, workDir string, q graph.Question) (Answer, error) {
 	target := q.Target()
 	realTarget := project.Real(target)
-	k, err := e.open(ctx, realTarget)
+	p, err := e.cover(ctx, realTarget)
+	if err != nil || p.Graph == Builtin && gograph.IsDependency(p.Root) && !paths.Within(p.Root, project.Real(workDir)) {
+		return Answer{}, err
+	}
+	k, err := e.openProject(ctx, p)
 	if err != nil {
 		return Answer{}, err
 	}

@@ -52,6 +52,12 @@ func newCatalog(cached []mirror.Project) *catalog {
 	return c
 }
 
+// fail keeps what is known, since no answer is not "not indexed".
+func (c *catalog) fail(err error) {
+	old := c.view.Load()
+	c.view.Store(&listing{old.projects, old.at, err})
+}
+
 func (e *Engine) listProjects(ctx context.Context) time.Duration {
 	old := e.catalog.view.Load()
 	err := e.cbm.Ready(ctx)
@@ -60,8 +66,8 @@ func (e *Engine) listProjects(ctx context.Context) time.Duration {
 	if err == nil {
 		projects, err = fetchProjects(ctx, e.cbm)
 	}
-	if err != nil { // no answer is not "not indexed"
-		e.catalog.view.Store(&listing{old.projects, old.at, err})
+	if err != nil {
+		e.catalog.fail(err)
 		return time.Second
 	}
 	e.catalog.view.Store(&listing{projects: projects, at: time.Now()})
@@ -147,9 +153,14 @@ func (e *Engine) goModule(path string) (mirror.Project, bool) {
 	return mirror.Project{Graph: Builtin, Name: index.ProjectName(root), Root: root}, ok
 }
 
+// directoryOf returns the nearest directory that exists. It goes into the log, and the
+// rest of a path may be any word of a command.
 func directoryOf(path string) string {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return filepath.Dir(path)
+	const maxPath = 4096
+	for path = path[:min(len(path), maxPath)]; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			break
+		}
 	}
 	return path
 }

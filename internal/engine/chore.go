@@ -2,8 +2,11 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
+
+	"graphside/internal/journal"
 )
 
 // A chore is background work that runs once at its start and then only when wanted, so
@@ -20,7 +23,8 @@ func newChore() *chore {
 }
 
 // run does the work until ctx ends. The work says how long to rest before the next run.
-func (c *chore) run(ctx context.Context, work func(context.Context) (rest time.Duration)) {
+// If it panics, fail is told.
+func (c *chore) run(ctx context.Context, work func(context.Context) (rest time.Duration), fail func(error)) {
 	defer func() { close(c.next) }()
 	for ctx.Err() == nil {
 		c.mu.Lock()
@@ -30,7 +34,7 @@ func (c *chore) run(ctx context.Context, work func(context.Context) (rest time.D
 		drain(c.rushed)
 		c.mu.Unlock()
 
-		rest := guarded(ctx, work)
+		rest := guarded(ctx, work, fail)
 		close(done)
 		select {
 		case <-c.rushed:
@@ -47,9 +51,10 @@ func (c *chore) run(ctx context.Context, work func(context.Context) (rest time.D
 }
 
 // guarded makes a panic cost one run, where it would cost the process.
-func guarded(ctx context.Context, work func(context.Context) time.Duration) (rest time.Duration) {
+func guarded(ctx context.Context, work func(context.Context) time.Duration, fail func(error)) (rest time.Duration) {
 	defer func() {
-		if recover() != nil {
+		if p := recover(); p != nil {
+			fail(&Problem{journal.Panicked, fmt.Sprint("a fault in graphside: ", p), "it is tried again in a minute; if it goes on, report it"})
 			rest = time.Minute
 		}
 	}()

@@ -28,6 +28,9 @@ const (
 	projectIdle    = loadLimit + time.Minute
 )
 
+// Loads take turns, so a server that hangs in one must not be given all of loadLimit.
+const replyLimit = time.Minute
+
 // Options configures an Engine.
 type Options struct {
 	// Self is the augment executable, which holds the built-in graph.
@@ -82,13 +85,13 @@ func New(opts Options) *Engine {
 	}
 	e.catalog = newCatalog(cached)
 	if e.cbm != nil {
-		e.workers.Go(func() { e.catalog.chore.run(e.ctx, e.listProjects) })
+		e.workers.Go(func() { e.catalog.chore.run(e.ctx, e.listProjects, e.catalog.fail) })
 	}
 	return e
 }
 
 func (e *Engine) openCBM() *graphclient.Client {
-	return graphclient.Open(graphclient.Options{Command: e.cbmPath, Handshake: 20 * time.Second, Backoff: 10 * time.Second})
+	return graphclient.Open(graphclient.Options{Command: e.cbmPath, Handshake: 20 * time.Second, Reply: replyLimit, Backoff: 10 * time.Second})
 }
 
 // Close ends every server that the engine started, and waits until they are gone.

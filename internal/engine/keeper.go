@@ -24,6 +24,8 @@ const (
 	// How often the server is asked while it is known to be at work, or files are stale.
 	busyPoll  = 100 * time.Millisecond
 	stalePoll = time.Second
+
+	queued = "waiting to mirror the graph"
 )
 
 // A keeper holds one project's mirror, and keeps it in step with the server.
@@ -50,7 +52,9 @@ type state struct {
 	behind, pending bool
 	// serverErr is why the server cannot answer, and loadErr why it was not mirrored.
 	serverErr, loadErr error
-	progress           string // of the load that is running, if one is
+	// saveErr is why the mirror is not in the cache.
+	saveErr  error
+	progress string // of the load that is running, if one is
 
 	suspects []string // files that the mirror has lately called stale or unindexed
 	nextLoad time.Time
@@ -63,7 +67,7 @@ func newKeeper(e *Engine, p mirror.Project) *keeper {
 	k.ctx, k.stop = context.WithCancel(e.ctx)
 	if p.Graph == Builtin && !e.opts.Offline {
 		k.client = graphclient.Open(graphclient.Options{
-			Command: e.opts.Self, Args: []string{"graph-server", p.Root}, Parallel: 4, Backoff: 10 * time.Second,
+			Command: e.opts.Self, Args: []string{"graph-server", p.Root}, Parallel: 4, Reply: replyLimit, Backoff: 10 * time.Second,
 		})
 	}
 	return k
@@ -91,7 +95,7 @@ func (k *keeper) run() {
 		}
 	}
 	close(k.opened)
-	k.chore.run(k.ctx, k.sync)
+	k.chore.run(k.ctx, k.sync, func(err error) { k.update(func(s *state) { s.serverErr = err }) })
 }
 
 // suspect notes the files among gaps that a newer graph may have caught up with.
@@ -160,7 +164,7 @@ func (k *keeper) ask(ctx context.Context, files []string) (graphclient.Coverage,
 func (k *keeper) load(ctx context.Context, prev *mirror.Mirror) {
 	report := func(text string) { k.update(func(s *state) { s.progress = text }) }
 	defer report("")
-	report("waiting to mirror the graph")
+	report(queued)
 	select {
 	case k.engine.loading <- struct{}{}:
 		defer func() { <-k.engine.loading }()
@@ -191,7 +195,8 @@ func (k *keeper) load(ctx context.Context, prev *mirror.Mirror) {
 		}
 	})
 	if cache := k.engine.opts.Cache; err == nil && cache.Dir != "" {
-		_ = cache.Save(m) // without a cache, the next sidecar loads it again
+		err := cache.Save(m)
+		k.update(func(s *state) { s.saveErr = err })
 	}
 	k.engine.Trim()
 	debug.FreeOSMemory() // a load leaves far more garbage than mirror

@@ -149,6 +149,8 @@ func (k *keeper) report(r *Report) {
 		r.Notes = append(r.Notes, s.progress)
 	case s.loadErr != nil:
 		r.Notes = append(r.Notes, "the graph could not be mirrored: "+s.loadErr.Error())
+	case s.saveErr != nil:
+		r.Notes = append(r.Notes, "the mirror could not be cached, so each new sidecar loads it again: "+s.saveErr.Error())
 	}
 	if k.project.Graph == Builtin {
 		r.Notes = append(r.Notes, "the built-in graph is for Go alone; other languages are CBM's job")

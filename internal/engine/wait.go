@@ -19,7 +19,7 @@ const (
 	ForServer Patience = iota
 	// ForAWhile gives the mirror some seconds too.
 	ForAWhile
-	// ForMirror waits for the first mirror, however long that takes, and a while for edits.
+	// ForMirror waits for the first mirror, however long its own load takes, and a while for edits.
 	ForMirror
 	// ForBest waits until the mirror holds every edit that the server knows of.
 	ForBest
@@ -59,7 +59,7 @@ func (e *Engine) Wait(ctx context.Context, path string, patience Patience, progr
 				return true
 			case s.progress == "":
 				return s.mirror == nil || waited < serverWait
-			case patience == ForMirror && s.mirror == nil:
+			case patience == ForMirror && s.mirror == nil && s.progress != queued:
 				return true
 			}
 			return patience > ForServer && waited < mirrorWait

@@ -4,6 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
 
 	"graphside/internal/gograph/modules"
 )
@@ -28,6 +31,19 @@ func Root(dir string) (root string, ok bool) {
 			// A stray go.mod above a repository does not make that a Go module.
 			return "", false
 		}
+	}
+}
+
+// IsDependency reports whether a module's root is in a module cache or in Go's own source.
+func IsDependency(root string) bool {
+	switch name := filepath.Base(root); name {
+	case "cmd":
+		return IsDependency(filepath.Dir(root))
+	case "src":
+		return holds(root, "builtin/builtin.go")
+	default:
+		_, version, _ := strings.Cut(name, "@")
+		return semver.IsValid(version)
 	}
 }
 

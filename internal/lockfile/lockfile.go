@@ -14,12 +14,18 @@ func Try(lock *flock.Flock) (bool, error) {
 		if locked, err := lock.TryLock(); !locked || err != nil {
 			return false, err
 		}
-		held, _ := lock.Stat()
-		if named, err := os.Stat(lock.Path()); err == nil && os.SameFile(held, named) {
+		if Named(lock) {
 			return true, nil
 		}
 		if err := lock.Unlock(); err != nil {
 			return false, err
 		}
 	}
+}
+
+// Named reports whether the file that is locked still has the lock's name.
+func Named(lock *flock.Flock) bool {
+	held, _ := lock.Stat()
+	named, err := os.Stat(lock.Path())
+	return err == nil && os.SameFile(held, named)
 }

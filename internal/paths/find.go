@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -84,18 +85,37 @@ func Sibling(name string) (string, error) {
 	return "", errors.New(name + " is neither beside this program nor on PATH")
 }
 
-// OnPath finds a program on PATH, or returns "". It skips the entries that a repository
-// fills: relative ones, and the node_modules/.bin that package runners add.
+// OnPath finds a program in SearchPath, or returns "".
 func OnPath(name string) string {
-	for dir := range strings.SplitSeq(os.Getenv("PATH"), string(os.PathListSeparator)) {
-		if strings.Contains(dir, "node_modules") {
-			continue
-		}
-		if path := under(dir, executable(name)); runnable(path) {
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if path := under(dir, executable(name)); runnable(path) && !fromRepository(dir) {
 			return path
 		}
 	}
 	return ""
+}
+
+// SearchPath returns PATH without the entries that a repository fills.
+func SearchPath() []string {
+	return slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), fromRepository)
+}
+
+// fromRepository is true for a relative directory, for the node_modules/.bin that package
+// runners add, and for any in the checkout that holds the working directory, such as
+// .venv/bin. A home directory under version control is no such checkout.
+func fromRepository(dir string) bool {
+	if !filepath.IsAbs(dir) || strings.Contains(dir, "node_modules") {
+		return true
+	}
+	root, _ := os.Getwd() // a deleted directory is in no checkout
+	for ; root != filepath.Dir(root) && !Within(root, home()); root = filepath.Dir(root) {
+		if Within(root, dir) {
+			if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func executable(name string) string {

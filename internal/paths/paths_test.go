@@ -5,6 +5,7 @@ package paths_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"graphside/internal/paths"
@@ -48,5 +49,20 @@ func TestOrderOfCBMs(t *testing.T) {
 	t.Setenv("AUGMENT_GRAPH", local)
 	if got, err := paths.CBM(); got != local {
 		t.Errorf("AUGMENT_GRAPH should win: found %q, %v", got, err)
+	}
+}
+
+func TestSearchPathLeavesOutTheCheckout(t *testing.T) {
+	home := t.TempDir()
+	for _, dir := range []string{".git", "repo/.git", "repo/svc", "brew/.git"} {
+		if err := os.MkdirAll(filepath.Join(home, dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("HOME", home)
+	t.Setenv("PATH", strings.ReplaceAll("~/repo/.venv/bin:~/bin:bin::~/brew/bin:~/x/node_modules/.bin:~/repo:~/repository:/usr/bin", "~", home))
+	t.Chdir(filepath.Join(home, "repo/svc"))
+	if got := strings.ReplaceAll(strings.Join(paths.SearchPath(), ":"), home, "~"); got != "~/bin:~/brew/bin:~/repository:/usr/bin" {
+		t.Errorf("got %s", got)
 	}
 }

@@ -103,7 +103,7 @@ func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 	if c.Verb == Callers {
 		a, err = e.Callers(ctx, c.Lookup.Dir, graph.CallersQuestion{Name: c.Name, Depth: c.Depth, Allowed: allowed})
 	} else {
-		a, err = e.Find(ctx, graph.Question{Lookup: c.Lookup, Allowed: allowed, Limit: c.Limit})
+		a, err = e.Find(ctx, c.Lookup.Target(), graph.Question{Lookup: c.Lookup, Allowed: allowed, Limit: c.Limit})
 	}
 	if err != nil {
 		return Answer{}, err

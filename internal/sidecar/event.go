@@ -59,7 +59,7 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	case len(ev.Lookups) == 0:
 		r.entry = journal.Entry{Event: "tool", Outcome: journal.NoSearch}
 	default:
-		r = s.respond(ctx, who, ev.Lookups)
+		r = s.respond(ctx, who, ev.Dir, ev.Lookups)
 	}
 	if hook.Shadow {
 		if r.text != "" {
@@ -84,7 +84,7 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 }
 
 // respond answers an event's lookups in turn, under one budget.
-func (s *server) respond(ctx context.Context, who reader, lookups []lookup.Lookup) response {
+func (s *server) respond(ctx context.Context, who reader, workDir string, lookups []lookup.Lookup) response {
 	settings, _ := config.Load()
 	r := response{entry: journal.Entry{Event: string(lookups[0].Kind)}}
 	var texts []string
@@ -92,7 +92,7 @@ func (s *server) respond(ctx context.Context, who reader, lookups []lookup.Looku
 	repeats, symbols, budget := 0, settings.Limit, settings.Budget
 	for i, l := range lookups {
 		sharers := 1 + searches(lookups[i+1:])
-		a, err := s.engine.Find(ctx, graph.Question{
+		a, err := s.engine.Find(ctx, workDir, graph.Question{
 			Lookup: l, Allowed: lookup.NewScope(settings.Include, settings.Exclude),
 			Limit: max(symbols/sharers, 1), Rows: block.CallerRows, Callers: block.CallersPerRow,
 		})

@@ -54,10 +54,10 @@ func takePost(ctx context.Context, address wire.Address) (*post, error) {
 	return p, nil
 }
 
-// held reports whether hooks can still reach this sidecar.
+// held reports whether hooks can still reach this sidecar, and StopAll still find it.
 func (p *post) held() bool {
 	info, err := os.Stat(p.address.Socket())
-	return err == nil && os.SameFile(info, p.socket)
+	return err == nil && os.SameFile(info, p.socket) && lockfile.Named(p.lock)
 }
 
 func (p *post) leave() {

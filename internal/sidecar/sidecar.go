@@ -97,7 +97,7 @@ func (s *server) watch(post *post) error {
 		case s.busy.Load() == 0 && idle >= settings.Idle:
 			return errors.New("idle")
 		case !post.held():
-			return errors.New("its socket was removed")
+			return errors.New("its socket or lock was removed")
 		// Holding on to a replaced CBM would lock the user out of the new one. A command
 		// under "go run" may still be at work, though its executable has gone.
 		case wire.Find(s.self) != s.address && s.busy.Load() == 0:

@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"graphside/internal/config"
 	"graphside/internal/engine"
+	"graphside/internal/host"
 	"graphside/internal/install"
 	"graphside/internal/journal"
 	"graphside/internal/lookup"
@@ -102,11 +104,25 @@ func (s *Status) checkHosts(log []journal.Entry) {
 		}
 		s.checkLast(last)
 	}
+	s.checkStrangers(log)
 	if !heard {
 		s.problem("host", "the hook is not registered with any harness", "augment install HOST")
 	}
 	if s.CBM != nil && s.CBM.Version != "" && install.HarvestDue(s.CBM.Version) {
 		s.Notes = append(s.Notes, "a harvest is due, since OMP lacks this CBM's skill, rule and agents: augment cbm harvest")
+	}
+}
+
+// checkStrangers reports a HOST that is none of ours, unless a real one has been heard since.
+func (s *Status) checkStrangers(log []journal.Entry) {
+	for _, e := range slices.Backward(log) {
+		if slices.Contains(host.Names(), e.Host) && e.Event != "warm" {
+			return
+		}
+		if e.Outcome == journal.BadEvent {
+			s.problem(e.Outcome, "the last event, "+ago(e.Time)+", got nothing: "+e.Cause, "correct the registered command, or run: augment install HOST")
+			return
+		}
 	}
 }
 

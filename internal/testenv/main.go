@@ -34,6 +34,7 @@ func isolate(dir string) error {
 	for i, value := range strings.SplitN(strings.TrimSpace(string(out)), "\n", len(kept)) {
 		os.Setenv(kept[i], value)
 	}
+	os.Setenv("GO_TELEMETRY_CHILD", "2") // or go, in a new HOME, leaves a process behind
 	for _, v := range os.Environ() {
 		name, _, _ := strings.Cut(v, "=")
 		if strings.HasPrefix(name, "XDG_") || strings.HasPrefix(name, "AUGMENT_") {

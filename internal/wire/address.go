@@ -31,9 +31,9 @@ func Find(augment string) Address {
 		cbm, _ := paths.CBM() // that there is none is an identity too
 		parts = append(parts, cbm, stamp(cbm), os.Getenv("HOME"), os.Getenv("CBM_CACHE_DIR"), os.Getenv("CBM_RUNTIME_DIR"))
 	}
-	// A harness that was started without go on its PATH must not cost the others the built-in graph.
-	if (graph == paths.Auto || graph == paths.Builtin) && paths.OnPath("go") == "" {
-		parts = append(parts, "without go")
+	// One harness's lack of go, or its build tags, must not decide the others' built-in graph.
+	if graph == paths.Auto || graph == paths.Builtin {
+		parts = append(parts, strconv.FormatBool(paths.OnPath("go") == ""), os.Getenv("GOOS"), os.Getenv("GOARCH"), os.Getenv("GOFLAGS"))
 	}
 	return Address{Dir: paths.State(), ID: idPrefix + digest(append(parts, os.Getenv("AUGMENT_MIRROR"))...)}
 }

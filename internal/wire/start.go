@@ -82,10 +82,13 @@ func (a Address) Start(augment string) (*os.Process, error) {
 		return nil, err
 	}
 	defer null.Close()
-	const stateVariable = "AUGMENT_STATE_DIR="
-	env := []string{stateVariable + a.Dir}
+	env := []string{"AUGMENT_STATE_DIR=" + a.Dir}
+	// The sidecar runs outside the checkout, so it could not tell which entries are the checkout's.
+	if dirs := paths.SearchPath(); len(dirs) > 0 {
+		env = append(env, "PATH="+strings.Join(dirs, string(filepath.ListSeparator)))
+	}
 	for _, v := range os.Environ() {
-		if !strings.HasPrefix(v, stateVariable) {
+		if name, _, _ := strings.Cut(v, "="); name != "AUGMENT_STATE_DIR" && !strings.EqualFold(name, "PATH") {
 			env = append(env, v)
 		}
 	}

@@ -69,10 +69,7 @@ func inert(command string) []string {
 var systemPath = []string{"/usr/local/bin", "/opt/homebrew/bin", "/usr/bin", "/bin"}
 
 func trustedGo(root string) string {
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
+	for _, dir := range paths.SearchPath() {
 		command, err := exec.LookPath(filepath.Join(dir, "go"))
 		if err == nil && !leadsInto(root, dir) && !leadsInto(root, command) {
 			return command
