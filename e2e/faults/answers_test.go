@@ -127,6 +127,7 @@ func TestARepositoryCannotChooseAnExecutable(t *testing.T) {
 		}
 	}
 	r.write(trap, "")
+	r.write(filepath.Join(r.repo, ".git", "HEAD"), "")
 	r.Set("AUGMENT_GRAPH", "auto")
 	r.Set("PATH", ":.:bin:"+r.repo+"/bin:"+r.repo+"/node_modules/.bin:"+r.Get("PATH"))
 	r.hookProgram = r.inDirectory(r.repo, "")

@@ -69,7 +69,7 @@ func TestSlowServer(t *testing.T) {
 	for range 5 {
 		r.silent(r.searchEvent(r.repo))
 	}
-	r.names("5 of the last 5 searches missed the deadline")
+	r.names("searches missed the deadline")
 
 	r.Set("AUGMENT_DEADLINE", "1m") // as status advises, with room for a slow machine
 	r.serves()

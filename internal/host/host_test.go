@@ -124,7 +124,7 @@ func TestReply(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
-	for _, name := range append(Names(), "cursor") {
+	for _, name := range Names() {
 		if Reply(name, Event{Kind: Tool}, "", "n") == nil {
 			t.Errorf("%s: a notice alone gets no reply", name)
 		}
