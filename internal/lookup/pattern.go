@@ -1,7 +1,6 @@
 package lookup
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -154,26 +153,8 @@ func (w word) term(ignoreCase bool) Term {
 	if t.Fold {
 		t.Text = strings.ToLower(t.Text)
 	}
-	if !slices.ContainsFunc(w.tokens, isWildcard) {
-		return t
+	if slices.ContainsFunc(w.tokens, isWildcard) {
+		return Term{Text: t.Text, Fold: t.Fold, shape: newShape(w.tokens, t)}
 	}
-	var expr strings.Builder
-	if t.Fold {
-		expr.WriteString("(?i)")
-	}
-	if t.Start {
-		expr.WriteByte('^')
-	}
-	for _, tok := range w.tokens {
-		if tok.class == letter {
-			tok.text = regexp.QuoteMeta(tok.text)
-		}
-		expr.WriteString(tok.text)
-	}
-	if t.End {
-		expr.WriteByte('$')
-	}
-	t.Start, t.End = false, false
-	t.shape, _ = regexp.Compile(expr.String()) // without it the literal still serves
 	return t
 }

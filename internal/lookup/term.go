@@ -1,7 +1,6 @@
 package lookup
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,7 +15,7 @@ type Term struct {
 	Start, End bool
 
 	// shape is set when the identifier has wildcards, as handle\w+Request does.
-	shape *regexp.Regexp
+	shape *shape
 }
 
 // PrivateMark starts the name of a private member in JavaScript. A pattern need not spell it.
@@ -28,7 +27,7 @@ func Bare(name string) string { return strings.TrimPrefix(name, PrivateMark) }
 // Match reports whether a name holds the term.
 func (t Term) Match(name string) bool {
 	if name = Bare(name); t.shape != nil {
-		return t.shape.MatchString(name)
+		return t.shape.match(name)
 	}
 	if t.Fold {
 		name = strings.ToLower(name)
