@@ -30,6 +30,9 @@ func TestMain(m *testing.M) {
 	sandboxIfAsked()
 	// These tests mostly wait for back-offs. The command line still overrides this.
 	_ = flag.Set("test.parallel", "12")
+	if flag.Parse(); *long { // a time limit means nothing while other tests start their servers
+		_ = flag.Set("test.parallel", "1")
+	}
 	testenv.Main(m)
 }
 
@@ -47,7 +50,7 @@ type rig struct {
 }
 
 func newRig(tb testing.TB) *rig {
-	if t, ok := tb.(*testing.T); ok && !*long {
+	if t, ok := tb.(*testing.T); ok {
 		t.Parallel()
 	}
 	r := &rig{TB: tb, Env: testenv.New(tb), hookProgram: []string{"augment-hook"}}

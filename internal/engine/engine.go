@@ -124,6 +124,21 @@ func (e *Engine) keeperOf(p mirror.Project) (*keeper, error) {
 	return k, nil
 }
 
+// turnAfter notes that k's built-in graph was rebuilt, and returns how long k should leave its
+// server unasked. Each server bounds only its own CPU, so those that are being edited take turns.
+func (e *Engine) turnAfter(k *keeper) (wait time.Duration) {
+	const lately = 2 * time.Minute
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	k.rebuilt = time.Now()
+	for _, other := range e.keepers {
+		if other != k && time.Since(other.rebuilt) < lately {
+			wait += checkEvery
+		}
+	}
+	return wait
+}
+
 // Trim releases the projects that are idle, and those past the bounds.
 func (e *Engine) Trim() {
 	e.mu.Lock()

@@ -38,7 +38,8 @@ type keeper struct {
 	stop   context.CancelFunc
 	chore  *chore
 	opened chan struct{} // closed once the cache has been read
-	used   time.Time     // guarded by the engine's lock
+	// used and rebuilt are guarded by the engine's lock.
+	used, rebuilt time.Time
 
 	mu  sync.Mutex
 	now state
@@ -142,14 +143,17 @@ func (k *keeper) sync(ctx context.Context) (rest time.Duration) {
 	k.update(func(s *state) { s.generation, s.behind = coverage.Generation, behind })
 	if behind && k.engine.opts.Mirror && !tooLarge && !time.Now().Before(s.nextLoad) {
 		k.load(ctx, s.mirror)
+		if k.project.Graph == Builtin && s.mirror != nil {
+			rest = k.engine.turnAfter(k)
+		}
 	}
 	if coverage.Pending {
 		k.chore.want()
 	}
 	if coverage.Pending || len(suspects) > 0 {
-		return stalePoll
+		return max(rest, stalePoll)
 	}
-	return checkEvery
+	return max(rest, checkEvery)
 }
 
 func (k *keeper) ask(ctx context.Context, files []string) (graphclient.Coverage, error) {
