@@ -2,7 +2,6 @@ package graph
 
 import (
 	"graphside/graphclient"
-
 	"graphside/internal/language"
 )
 
