@@ -28,7 +28,16 @@ func TestRealCBM(t *testing.T) {
 		},
 		"drained by its installer": func(r *rig, cbm string) {
 			r.must(os.Mkdir(filepath.Join(r.Home, ".claude"), 0o700))
-			r.Run(cbm, "install", "-y", "--force", "--skip-binary", "--clients=claude")
+			// On a busy machine the installer gives up on any session, with or without a sidecar.
+			for tries := 1; ; tries++ {
+				out, err := r.Command(cbm, "install", "-y", "--force", "--skip-binary", "--clients=claude").CombinedOutput()
+				if err == nil {
+					return
+				}
+				if *long || tries == 5 || !strings.Contains(string(out), "could not be stopped safely") {
+					r.Fatalf("the installer: %v\n%s", err, out)
+				}
+			}
 		},
 		"upgraded": func(r *rig, cbm string) {
 			old := r.status().CBM.PID
