@@ -39,6 +39,10 @@ function recorded(binary: Binary): unknown {
 	return record.version === 1 ? record[binary === "augment" ? "augment" : "hook"] : undefined;
 }
 
+function isUsable(path: unknown): path is string {
+	return typeof path === "string" && isAbsolute(path) && attempt(() => isExecutable(path)) === true;
+}
+
 function isExecutable(path: string): boolean {
 	if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
 	accessSync(path, constants.X_OK);
@@ -64,14 +68,13 @@ function fromRepository(dir: string, home: string): boolean {
  * repository, so it is passed over too.
  */
 export function locate(binary: Binary): string | undefined {
+	const installed = attempt(() => recorded(binary));
+	if (isUsable(installed)) return installed;
 	const home = attempt(homedir) ?? "";
 	const file = process.platform === "win32" ? `${binary}.exe` : binary;
 	const onPath = (process.env.PATH ?? "").split(delimiter).filter((dir) => !fromRepository(dir, home));
 	const dirs = [...onPath, join(home, ".local", "bin"), join(home, "go", "bin")];
-	return [attempt(() => recorded(binary)), ...dirs.map((dir) => join(dir, file))].find(
-		(path): path is string =>
-			typeof path === "string" && isAbsolute(path) && attempt(() => isExecutable(path)) === true,
-	);
+	return dirs.map((dir) => join(dir, file)).find(isUsable);
 }
 
 /** Tells the user what to do about a binary that `locate` did not find. */
