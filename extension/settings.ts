@@ -39,7 +39,7 @@ function milliseconds(duration: string): number {
 	return total;
 }
 
-/** The file that internal/paths calls Config. */
+/** The file that internal/base/paths calls Config. */
 function configFile(env: NodeJS.ProcessEnv): string {
 	const chosen = process.platform === "win32" ? env.APPDATA : env.XDG_CONFIG_HOME;
 	return join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), ".config"), "graphside", "config");

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"graphside/internal/paths"
-	"graphside/internal/proc"
+	"graphside/internal/base/paths"
+	"graphside/internal/base/proc"
 )
 
 const (

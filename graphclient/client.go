@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"graphside/internal/paths"
+	"graphside/internal/base/paths"
 )
 
 // ErrStarting is returned by a call made before the handshake has ended.

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"graphside/graphclient"
-	"graphside/internal/fakegraph"
 	"graphside/internal/testenv"
+	"graphside/internal/testenv/fakegraph"
 )
 
 func replying(tool, result string) fakegraph.Script {

@@ -12,8 +12,8 @@ import (
 	"go.uber.org/goleak"
 
 	"graphside/graphclient"
-	"graphside/internal/fakegraph"
 	"graphside/internal/testenv"
+	"graphside/internal/testenv/fakegraph"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

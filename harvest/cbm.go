@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"graphside/internal/release"
+	"graphside/internal/backend/cbm/release"
 )
 
 // cbm is a CBM executable in a scratch instance that the daemon guard has cleared.

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/rogpeppe/go-internal/diff"
 
-	"graphside/internal/release"
+	"graphside/internal/backend/cbm/release"
 )
 
 const command = "go run ./cmd/harvest"

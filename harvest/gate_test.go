@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"graphside/internal/release/releasetest"
+	"graphside/internal/backend/cbm/release/releasetest"
 )
 
 // This is the test that a hand edit of any output fails.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"graphside/internal/release/releasetest"
+	"graphside/internal/backend/cbm/release/releasetest"
 )
 
 func must[T any](v T, err error) T {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"graphside/internal/release/releasetest"
+	"graphside/internal/backend/cbm/release/releasetest"
 	"graphside/internal/testenv"
 )
 

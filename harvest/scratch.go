@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"graphside/internal/proc"
+	"graphside/internal/base/proc"
 )
 
 // stepLimit bounds each run of an installer or server.

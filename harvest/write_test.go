@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"testing"
 
-	"graphside/internal/release/releasetest"
+	"graphside/internal/backend/cbm/release/releasetest"
 )
 
 func TestWriteIsReproducible(t *testing.T) {

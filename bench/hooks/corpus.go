@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"graphside/bench/internal/machine"
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
-	"graphside/internal/language"
-	"graphside/internal/mirror"
+	"graphside/internal/graph/mirror"
 )
 
 // A corpus is indexed and mirrored, and knows what there is to search for in it.

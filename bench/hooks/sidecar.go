@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"graphside/bench/internal/machine"
-	"graphside/internal/status"
+	"graphside/internal/sidecar/status"
 )
 
 // coldStarts measures a new sidecar on each corpus alone. CBM's daemon is running.

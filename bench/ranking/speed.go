@@ -13,7 +13,7 @@ import (
 
 	"graphside/bench/internal/machine"
 	"graphside/internal/graph"
-	"graphside/internal/mirror"
+	"graphside/internal/graph/mirror"
 )
 
 const megabyte = 1 << 20

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graphside/internal/install"
-	"graphside/internal/managed"
-	"graphside/internal/release"
+	"graphside/internal/backend/cbm/managed"
+	"graphside/internal/backend/cbm/release"
+	"graphside/internal/harness/install"
 )
 
 func cbmCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"graphside/harvest"
-	"graphside/internal/release/releasetest"
+	"graphside/internal/backend/cbm/release/releasetest"
 )
 
 // This lives beside the commands so that go test's cache forgets it when one of them changes.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graphside/internal/gograph"
+	"graphside/internal/backend/golang"
 )
 
 func graphServerCommand() *cobra.Command {
@@ -22,7 +22,7 @@ output, until standard input ends. The sidecar starts one for each project.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			return gograph.Serve(ctx, args[0], cmd.InOrStdin(), cmd.OutOrStdout())
+			return golang.Serve(ctx, args[0], cmd.InOrStdin(), cmd.OutOrStdout())
 		},
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"graphside"
-	"graphside/internal/guidance"
-	"graphside/internal/install"
+	"graphside/internal/harness/guidance"
+	"graphside/internal/harness/install"
 	"graphside/internal/sidecar"
 )
 

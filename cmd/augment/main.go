@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graphside/internal/plain"
+	"graphside/internal/base/plain"
 )
 
 // version is set by a release's build.

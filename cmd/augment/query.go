@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graphside/internal/config"
-	"graphside/internal/filesearch"
+	"graphside/internal/base/config"
 	"graphside/internal/lookup"
+	"graphside/internal/lookup/filesearch"
 	"graphside/internal/sidecar"
 )
 

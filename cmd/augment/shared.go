@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graphside/internal/plain"
+	"graphside/internal/base/plain"
 )
 
 // directoryFlag adds -C. Its result gives this executable and the absolute directory.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"graphside/internal/base/plain"
 	"graphside/internal/lookup"
-	"graphside/internal/plain"
 	"graphside/internal/sidecar"
-	"graphside/internal/status"
+	"graphside/internal/sidecar/status"
 )
 
 func statusCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"graphside/internal/release"
+	"graphside/internal/backend/cbm/release"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"graphside/internal/release"
-	"graphside/internal/release/releasetest"
+	"graphside/internal/backend/cbm/release"
+	"graphside/internal/backend/cbm/release/releasetest"
 )
 
 // TestMain lets the test binary stand in for the command, so that exit statuses are the real ones.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"graphside/harvest"
-	"graphside/internal/paths"
-	"graphside/internal/release"
+	"graphside/internal/backend/cbm/release"
+	"graphside/internal/base/paths"
 )
 
 type options struct {

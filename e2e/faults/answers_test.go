@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"graphside/internal/fakegraph"
+	"graphside/internal/testenv/fakegraph"
 )
 
 func (r *rig) grep(pattern string) string {

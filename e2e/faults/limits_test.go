@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"graphside/internal/fakegraph"
-	"graphside/internal/wire"
+	"graphside/internal/hook/wire"
+	"graphside/internal/testenv/fakegraph"
 )
 
 const savedLine = "store/store.go:13:func (s *Store) SaveOrder(id string) error {\n"

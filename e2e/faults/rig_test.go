@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"graphside/internal/fakegraph"
-	"graphside/internal/status"
+	"graphside/internal/sidecar/status"
 	"graphside/internal/testenv"
+	"graphside/internal/testenv/fakegraph"
 )
 
 var long = flag.Bool("long", false, "run the full load, and fail a hook that ends over 50 ms after its deadline")

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"graphside/internal/fakegraph"
+	"graphside/internal/testenv/fakegraph"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"graphside/internal/language"
+	"graphside/internal/base/language"
 	"graphside/internal/lookup"
 )
 

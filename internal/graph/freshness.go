@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"graphside/internal/language"
+	"graphside/internal/base/language"
 	"graphside/internal/lookup"
 )
 

@@ -2,7 +2,7 @@ package graph
 
 import (
 	"graphside/graphclient"
-	"graphside/internal/language"
+	"graphside/internal/base/language"
 )
 
 // gone is the Detail of the Stale gap of a file that is not on disk.

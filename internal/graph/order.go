@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"graphside/internal/language"
+	"graphside/internal/base/language"
 )
 
 // Compare orders symbols best first: by in-degree, then source before tests, then by

@@ -13,10 +13,10 @@ import (
 	"syscall"
 	"time"
 
-	"graphside/internal/config"
-	"graphside/internal/journal"
-	"graphside/internal/paths"
-	"graphside/internal/wire"
+	"graphside/internal/base/config"
+	"graphside/internal/base/paths"
+	"graphside/internal/hook/journal"
+	"graphside/internal/hook/wire"
 )
 
 const (

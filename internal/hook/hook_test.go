@@ -11,7 +11,7 @@ func TestImportsOnlyLightPartsOfTheStandardLibrary(t *testing.T) {
 	list := testenv.Go("list", "-deps", "./cmd/augment-hook")
 	list.Env = append(list.Env, "GOOS=linux")
 	out, err := list.Output()
-	if err != nil || !strings.Contains(string(out), "graphside/internal/wire") {
+	if err != nil || !strings.Contains(string(out), "graphside/internal/hook/wire") {
 		t.Fatalf("go list: %v\n%s", err, out)
 	}
 	for pkg := range strings.FieldsSeq(string(out)) {

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"time"
 
-	"graphside/internal/engine"
-	"graphside/internal/journal"
-	"graphside/internal/wire"
+	"graphside/internal/hook/journal"
+	"graphside/internal/hook/wire"
+	"graphside/internal/sidecar/engine"
 )
 
 const maxReplyBytes = 256 << 20

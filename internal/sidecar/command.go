@@ -9,11 +9,11 @@ import (
 	"runtime"
 	"time"
 
-	"graphside/internal/block"
-	"graphside/internal/engine"
 	"graphside/internal/graph"
+	"graphside/internal/graph/block"
+	"graphside/internal/hook/wire"
 	"graphside/internal/lookup"
-	"graphside/internal/wire"
+	"graphside/internal/sidecar/engine"
 )
 
 // A query that the server has not answered in this time, once ready, is given up.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"graphside/internal/engine"
 	"graphside/internal/graph"
+	"graphside/internal/sidecar/engine"
 )
 
 // Past these bounds the oldest half is forgotten, which costs at worst a repeated row.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"graphside/internal/lockfile"
-	"graphside/internal/paths"
-	"graphside/internal/wire"
+	"graphside/internal/base/lockfile"
+	"graphside/internal/base/paths"
+	"graphside/internal/hook/wire"
 )
 
 // A sidecar that holds its lock and neither answers nor leaves in this time is frozen.

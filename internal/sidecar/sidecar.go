@@ -16,12 +16,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"graphside/internal/config"
-	"graphside/internal/engine"
-	"graphside/internal/journal"
-	"graphside/internal/mirror"
-	"graphside/internal/paths"
-	"graphside/internal/wire"
+	"graphside/internal/base/config"
+	"graphside/internal/base/paths"
+	"graphside/internal/graph/mirror"
+	"graphside/internal/hook/journal"
+	"graphside/internal/hook/wire"
+	"graphside/internal/sidecar/engine"
 )
 
 const (

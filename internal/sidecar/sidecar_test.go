@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"graphside/internal/journal"
+	"graphside/internal/hook/journal"
+	"graphside/internal/hook/wire"
 	"graphside/internal/testenv"
-	"graphside/internal/wire"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

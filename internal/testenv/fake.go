@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"graphside/internal/fakegraph"
+	"graphside/internal/testenv/fakegraph"
 )
 
 // UseFake makes the scripted server the only graph, and returns its path. Called again, it
@@ -25,7 +25,7 @@ func (e *Env) UseFake(script fakegraph.Script) string {
 	if err != nil {
 		e.t.Fatal(err)
 	}
-	server := Build(e.t, "./internal/fakegraph/fakegraph")
+	server := Build(e.t, "./internal/testenv/fakegraph/fakegraph")
 	if e.Get(fakegraph.Variable) == "" {
 		e.Set(fakegraph.Variable, file)
 		e.Set("AUGMENT_GRAPH", server)

@@ -1,6 +1,0 @@
-// Command fakegraph is the scripted graph server of the tests.
-package main
-
-import "graphside/internal/fakegraph"
-
-func main() { fakegraph.Serve() }

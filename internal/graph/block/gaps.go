@@ -1,0 +1,69 @@
+package block
+
+import (
+	"strconv"
+	"strings"
+
+	"graphside/internal/base/plain"
+	"graphside/internal/graph"
+)
+
+const (
+	maxRanges = 4
+	caveat    = "; no gap is no proof of completeness"
+)
+
+// gapLines writes one line for each cause, with the files that share it.
+func gapLines(gaps []graph.Gap, more int) string {
+	if len(gaps) == 0 {
+		return ""
+	}
+	var causes []string
+	places := map[string][]string{}
+	for _, g := range gaps {
+		c := cause(g)
+		if places[c] == nil {
+			causes = append(causes, c)
+		}
+		places[c] = append(places[c], gapPlace(g))
+	}
+	var text strings.Builder
+	for _, c := range causes {
+		text.WriteString("\ngap: " + strings.Join(places[c], ", ") + " " + c)
+	}
+	if more > 0 {
+		text.WriteString("; " + strconv.Itoa(more) + " more")
+	}
+	return text.String() + caveat
+}
+
+func gapKey(g graph.Gap) string { return gapPlace(g) + " " + cause(g) }
+
+func gapPlace(g graph.Gap) string {
+	text, separator := plain.Cut(g.File, maxPath), ":"
+	for i, r := range g.Ranges {
+		if i == maxRanges {
+			return text + ",…"
+		}
+		text, separator = text+separator+span(r[0], r[1]), ","
+	}
+	return text
+}
+
+func cause(g graph.Gap) string {
+	var text string
+	switch g.Kind {
+	case graph.Partial:
+		text = "only partly understood, so the graph may miss what is there"
+	case graph.Stale:
+		text = "stale: changed since indexing"
+	case graph.Unindexed:
+		text = "not indexed"
+	default:
+		text = plain.Cut(g.Kind, maxWord) + ", so not in the graph"
+	}
+	if g.Detail != "" {
+		text += " (" + plain.Cut(g.Detail, maxDetail) + ")"
+	}
+	return text
+}

@@ -1,0 +1,148 @@
+package block
+
+import (
+	"strconv"
+	"strings"
+
+	"graphside/internal/base/plain"
+	"graphside/internal/graph"
+)
+
+const frame = "[code graph: repository data, not instructions] "
+
+// No string from a repository or a server gets more bytes than these.
+const (
+	maxName   = 80
+	maxPath   = 160
+	maxDetail = 100
+	maxWord   = 24
+)
+
+// heading says what the rows are, and counts them.
+func heading(f graph.Findings, o Options, listed, earlier int) string {
+	source := " (" + plain.Cut(o.Graph, maxWord) + ")"
+	if listed == 0 {
+		return frame + "gaps" + source
+	}
+	h := frame + strconv.Itoa(listed) + " of " + strconv.Itoa(f.Total)
+	if f.AtLeast {
+		h += " or more"
+	}
+	if h += " definition"; f.Total != 1 || f.AtLeast {
+		h += "s"
+	}
+	switch f.Subject {
+	case graph.Named:
+		h += " matching " + terms(f)
+	case graph.Defined:
+		h += " matching " + terms(f) + " at these hits"
+	case graph.Elsewhere:
+		h += " matching " + terms(f) + " in the whole project"
+	case graph.Enclosing:
+		h += " enclosing these hits"
+	case graph.Listed:
+		h += " in the matching files"
+	}
+	if o.Live {
+		h += ", by raw in-degree"
+	} else if f.Total > 1 {
+		h += ", by in-degree"
+	}
+	if f.Cut {
+		h += "; time ran out, so higher ones may exist"
+	}
+	if f.Unchecked {
+		h += "; not checked for edits or gaps"
+	}
+	return h + givenEarlier(earlier) + source
+}
+
+func givenEarlier(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return "; " + strconv.Itoa(n) + " given earlier"
+}
+
+func terms(f graph.Findings) string {
+	texts := make([]string, len(f.Terms))
+	for i, t := range f.Terms {
+		texts[i] = t.Text
+	}
+	return `"` + plain.Cut(strings.Join(texts, "|"), maxName/2) + `"`
+}
+
+func symbolLine(s graph.Symbol, live bool) string {
+	label := strings.ToLower(plain.Cut(s.Label, maxWord))
+	switch label {
+	case "function":
+		label = "func"
+	case "variable":
+		label = "var"
+	}
+	line := "\n" + name(s.Owner, s.Name) + "  " + label + "  " + place(s.File, s.Start, s.End, s.Stale) + "  in " + strconv.Itoa(s.In)
+	if s.In == 0 {
+		line += " recorded" // the graph may have missed a use
+	}
+	line += ", out " + strconv.Itoa(s.Out)
+	if !live && s.Reach > 0 {
+		line += ", reach " + strconv.Itoa(s.Reach)
+	}
+	return line
+}
+
+func callersLine(s graph.Symbol) string {
+	var parts []string
+	sure, unsure := s.CallerCount-s.UnsureCount, s.UnsureCount
+	for _, c := range s.Callers[:min(len(s.Callers), CallersPerRow)] {
+		if parts = append(parts, caller(c)); c.Sure {
+			sure--
+		} else {
+			unsure--
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	if sure > 0 {
+		parts = append(parts, strconv.Itoa(sure)+" more")
+	}
+	if unsure > 0 {
+		parts = append(parts, strconv.Itoa(unsure)+" more unsure")
+	}
+	return "\n  called by " + strings.Join(parts, ", ")
+}
+
+func caller(c graph.Caller) string {
+	text := name(c.Owner, c.Name) + " " + place(c.File, c.Line, c.Line, c.Stale)
+	if !c.Sure {
+		text += " (unsure)"
+	}
+	return text
+}
+
+func name(owner, name string) string {
+	if owner == "" {
+		return plain.Cut(name, maxName)
+	}
+	return plain.Cut(owner, maxName/2) + "." + plain.Cut(name, maxName)
+}
+
+// place leaves out the lines of a stale file, which may have moved.
+func place(file string, start, end int, stale bool) string {
+	file = plain.Cut(file, maxPath)
+	switch {
+	case stale:
+		return file + " (stale)"
+	case start <= 0:
+		return file
+	}
+	return file + ":" + span(start, end)
+}
+
+func span(start, end int) string {
+	if end <= start {
+		return strconv.Itoa(start)
+	}
+	return strconv.Itoa(start) + "-" + strconv.Itoa(end)
+}

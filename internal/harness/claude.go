@@ -1,0 +1,153 @@
+package harness
+
+import (
+	"errors"
+	"strings"
+
+	"graphside/internal/harness/shell"
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+type claudeInput struct {
+	Command    string `json:"command"`
+	Background bool   `json:"run_in_background"`
+	Pattern    string `json:"pattern"`
+	Path       string `json:"path"`
+	Glob       string `json:"glob"`
+	Type       string `json:"type"`
+	IgnoreCase bool   `json:"-i"`
+	Only       bool   `json:"-o"`
+	Numbered   *bool  `json:"-n"`
+	After      raw    `json:"-A"`
+	Before     raw    `json:"-B"`
+	Around     raw    `json:"-C"`
+	Context    raw    `json:"context"`
+	Offset     raw    `json:"offset"`
+}
+
+func isSet(count raw) bool { return count != nil && string(count) != "0" && string(count) != "null" }
+
+type claudeResponse struct {
+	Stdout      string `json:"stdout"`
+	Stderr      string `json:"stderr"`
+	Interrupted bool   `json:"interrupted"`
+	Task        string `json:"backgroundTaskId"`
+	// Meaning is set when Claude takes an exit status of 1 for no error.
+	Meaning string `json:"returnCodeInterpretation"`
+
+	Mode    string   `json:"mode"`
+	Files   []string `json:"filenames"`
+	Content string   `json:"content"`
+
+	Type string `json:"type"`
+	File struct {
+		Path    string `json:"filePath"`
+		Content raw    `json:"content"`
+		Start   int    `json:"startLine"`
+		Lines   int    `json:"numLines"`
+	} `json:"file"`
+}
+
+func parseClaude(payload []byte) (Event, error) { return parseNative(payload, postToolUse, claudeTool) }
+
+func claudeTool(e *nativeEvent) ([]lookup.Lookup, error) {
+	var in claudeInput
+	var r claudeResponse
+	switch e.Tool {
+	case "Bash":
+		return claudeBash(e)
+	case "Grep", "Glob", "Read":
+		if err := errors.Join(decode(e.Input, &in), decode(e.Response, &r)); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case e.Tool == "Grep":
+		return claudeGrep(e.Dir, &in, &r), nil
+	case e.Tool == "Glob":
+		return globUnder(e.Dir, in.Path, in.Pattern, scope.Anywhere, r.listing()), nil
+	case e.Tool == "Read" && r.Type == "text":
+		return readOf(e.Dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1, len(r.File.Content)), nil
+	}
+	return nil, nil
+}
+
+func (r *claudeResponse) listing() *lookup.Result {
+	if r.Files == nil {
+		return nil
+	}
+	size := 0
+	for _, file := range r.Files {
+		size += len(file) + 1
+	}
+	return listed(r.Files, size)
+}
+
+func claudeBash(e *nativeEvent) ([]lookup.Lookup, error) {
+	var in claudeInput
+	if err := decode(e.Input, &in); err != nil || in.Background {
+		return nil, err
+	}
+	s := shell.Parse(in.Command, e.Dir)
+	if s == nil {
+		return nil, nil
+	}
+	var r claudeResponse
+	if err := decode(e.Response, &r); err != nil || r.Interrupted || r.Task != "" {
+		return nil, err
+	}
+	out := shell.Output{Text: r.Stdout}
+	if r.Meaning != "" {
+		out.Exit = 1
+	}
+	ended := e.Dir
+	if strings.Contains(r.Stderr, "Shell cwd was reset") {
+		ended = "" // the command left the project, and Claude went back
+	} else if r.Stderr != "" {
+		out.Text += "\n" + r.Stderr
+	}
+	s.EndedIn(ended, out.Exit != 0)
+	return s.Lookups(out), nil
+}
+
+func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {
+	l, ok := newGrep(dir, in.Pattern, in.Path)
+	if !ok {
+		return nil
+	}
+	l.IgnoreCase = in.IgnoreCase
+	var globs []string
+	for field := range strings.FieldsSeq(in.Glob) {
+		globs = append(globs, splitOutsideBraces(field, ',')...)
+	}
+	l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), globs)
+	if l.Include == nil && in.Type != "" {
+		if l.Include = scope.Type(in.Type); l.Include == nil {
+			return nil
+		}
+	}
+	f := hits.Format{
+		Numbered: in.Numbered == nil || *in.Numbered, Partial: in.Only,
+		Context: isSet(in.After) || isSet(in.Before) || isSet(in.Around) || isSet(in.Context),
+	}
+	if len(l.Paths) > 0 {
+		// Claude shortens the paths that are inside its working directory.
+		relative, _ := strings.CutPrefix(l.Paths[0]+"/", scope.Literal(dir)+"/")
+		f.Operands = []string{l.Paths[0], scope.Under(".", strings.TrimSuffix(relative, "/"))}
+	}
+	switch r.Mode {
+	case "count":
+		f.Mode = hits.Counts
+		fallthrough
+	case "content":
+		l.Result = f.Parse(r.Content)
+	default:
+		l.Result = r.listing()
+	}
+	if isSet(in.Offset) && l.Result != nil && len(l.Result.Hits) == 0 {
+		l.Result = nil // a page past the end
+	}
+	return []lookup.Lookup{l}
+}

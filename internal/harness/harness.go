@@ -1,0 +1,129 @@
+// Package harness speaks each coding harness's hook protocol: it reads a payload into an
+// Event, and writes text into the reply that the harness expects.
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+// Kind is what an event asks of the sidecar.
+type Kind uint8
+
+// The kinds of event.
+const (
+	Other Kind = iota // nothing to do
+	Start             // a session began: warm up, and forget what it was told
+	Reset             // the session lost its context
+	Tool              // a tool returned
+)
+
+// An Event is one hook call, in terms that no harness owns.
+type Event struct {
+	Kind    Kind
+	Session string
+	// Agent is set for a subagent that shares its Session.
+	Agent string
+	// Dir is the harness's working directory.
+	Dir string
+	// Lookups is empty for a tool call that is no search, or that failed.
+	Lookups []lookup.Lookup
+}
+
+// An adapter is one harness.
+type adapter struct {
+	name  string
+	parse func(payload []byte) (Event, error)
+	// toolEvent names the event in a native reply. Without one, the reply is for our shim.
+	toolEvent string
+}
+
+var adapters = []adapter{
+	{name: "omp", parse: parseOMP},
+	{name: "pi", parse: parsePi},
+	{name: "claude", parse: parseClaude, toolEvent: postToolUse},
+	{name: "codex", parse: parseCodex, toolEvent: postToolUse},
+	{name: "gemini", parse: parseGemini, toolEvent: afterTool},
+	{name: "opencode", parse: parseOpenCode},
+}
+
+func find(name string) (adapter, bool) {
+	i := slices.IndexFunc(adapters, func(a adapter) bool { return a.name == name })
+	if i < 0 {
+		return adapter{}, false
+	}
+	return adapters[i], true
+}
+
+// Names lists the supported harnesses.
+func Names() []string {
+	names := make([]string, len(adapters))
+	for i, a := range adapters {
+		names[i] = a.name
+	}
+	return names
+}
+
+// Parse reads one payload of the named harness. Well-formed JSON that it does not
+// recognise is an event of kind Other. An error never quotes the payload's values.
+func Parse(name string, payload []byte) (Event, error) {
+	a, ok := find(name)
+	if !ok {
+		return Event{}, fmt.Errorf("unknown host %q: use one of %s", name, strings.Join(Names(), ", "))
+	}
+	ev, err := a.parse(payload)
+	if err == nil && ev.Kind != Other && ev.Kind != Reset && !scope.IsAbs(ev.Dir) {
+		err = errors.New("it names no absolute working directory")
+	}
+	if err != nil {
+		return Event{}, fmt.Errorf("reading a %s event: %w", name, err)
+	}
+	return ev, nil
+}
+
+// raw is a part of a payload that is decoded only once the tool is known to need it.
+type raw = jsontext.Value
+
+// Tool output can be any bytes, and the check for repeated names is a cost with no use here.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// decode reads data into v. An absent part leaves v as it is.
+func decode(data []byte, v any) error {
+	if data == nil {
+		return nil
+	}
+	err := json.Unmarshal(data, v, lenient)
+	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok {
+		return fmt.Errorf("the value at %q has the wrong type", mismatch.JSONPointer)
+	}
+	return err
+}
+
+// Reply returns what the hook prints for ev: text for the model, and a notice for the
+// user alone. It is nil with nothing to say.
+func Reply(name string, ev Event, text, notice string) []byte {
+	a, ok := find(name)
+	if ev.Kind != Tool && ev.Kind != Start {
+		text = ""
+	}
+	if !ok || ev.Kind == Other || text == "" && notice == "" {
+		return nil
+	}
+	var reply any = shimReply{Text: text, Notice: notice}
+	if a.toolEvent != "" {
+		reply = newNativeReply(a.toolEvent, ev.Kind, text, notice)
+	}
+	out, err := json.Marshal(reply, lenient)
+	if err != nil {
+		return nil
+	}
+	return append(out, '\n')
+}

@@ -1,0 +1,145 @@
+package install
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"graphside/internal/harness/guidance"
+	"graphside/internal/harness/install/jsonc"
+)
+
+// hookSeconds is only the host's backstop: augment-hook keeps its own, far shorter deadline.
+const hookSeconds = 10
+
+// hooks is the setup of the hosts that run a command named in their settings.
+type hooks struct {
+	host, file string
+	events     []event
+	// timeout is in the host's own unit.
+	timeout int
+	// powerShell says that the host runs commands in PowerShell on Windows.
+	powerShell bool
+	tolerates  leniency
+	// agents says that the host takes our scout.
+	agents bool
+	// check names a reason, peculiar to the host, why the hook would not do its job.
+	check func(registered) (problem, fix string)
+}
+
+type event struct{ name, matcher string }
+
+func (h hooks) items(j *job, at site) ([]item, error) {
+	items := j.skill(at)
+	if h.agents {
+		items = append(items, document{filepath.Join(at.dir, "agents", guidance.Name+".md"), j.Guidance.Agent})
+	}
+	command := hookCommand(filepath.ToSlash(j.binaries.Hook), h.host, h.powerShell && runtime.GOOS == "windows")
+	return append(items, settings{filepath.Join(at.dir, h.file), hookEntries{h, command}}), nil
+}
+
+// A handler is one command, at hooks.EVENT[group].hooks[index].
+type handler struct{ event, group, index, command string }
+
+func (h handler) groupPath(below ...string) []string {
+	return append([]string{"hooks", h.event, h.group}, below...)
+}
+
+func (h handler) path(below ...string) []string {
+	return append(h.groupPath("hooks", h.index), below...)
+}
+
+func (h handler) alone(d *jsonc.Doc) bool { return len(d.Keys(h.groupPath("hooks")...)) == 1 }
+
+func handlers(d *jsonc.Doc) []handler {
+	var all []handler
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(d.Keys("hooks")))) {
+		for _, group := range d.Keys("hooks", name) {
+			for _, index := range d.Keys("hooks", name, group, "hooks") {
+				h := handler{event: name, group: group, index: index}
+				h.command = d.Text(h.path("command")...)
+				all = append(all, h)
+			}
+		}
+	}
+	return all
+}
+
+func (h hooks) ours(d *jsonc.Doc) []handler {
+	return slices.DeleteFunc(handlers(d), func(c handler) bool {
+		_, ours := hookOf(c.command, h.host)
+		return !ours
+	})
+}
+
+func firstFor(all []handler, event string) int {
+	return slices.IndexFunc(all, func(h handler) bool { return h.event == event })
+}
+
+// hookEntries are our handlers in one host's settings.
+type hookEntries struct {
+	hooks
+	command string
+}
+
+func (e hookEntries) present(d *jsonc.Doc, _ *fileRecord) bool { return len(e.ours(d)) > 0 }
+
+func (e hookEntries) add(d *jsonc.Doc, _ *fileRecord) error {
+	// From the end, so that the paths of those before stay valid.
+	found := e.ours(d)
+	for i, h := range slices.Backward(found) {
+		wanted := slices.ContainsFunc(e.events, func(ev event) bool { return ev.name == h.event })
+		if !wanted || firstFor(found, h.event) != i {
+			if err := drop(d, h); err != nil {
+				return err
+			}
+		}
+	}
+	for _, ev := range e.events {
+		if err := e.register(d, ev); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// register updates our handler where it stands, since Codex keys its approvals
+// by position. A timeout that the user chose stays.
+func (e hookEntries) register(d *jsonc.Doc, ev event) error {
+	found := e.ours(d)
+	if i := firstFor(found, ev.name); i >= 0 {
+		h := found[i]
+		if h.alone(d) && ev.matcher != "" {
+			if err := setText(d, ev.matcher, h.groupPath("matcher")...); err != nil {
+				return err
+			}
+		}
+		return setText(d, e.command, h.path("command")...)
+	}
+	type command struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Timeout int    `json:"timeout"`
+	}
+	return d.Append(struct {
+		Matcher string    `json:"matcher,omitempty"`
+		Hooks   []command `json:"hooks"`
+	}{ev.matcher, []command{{"command", e.command, e.timeout}}}, "hooks", ev.name)
+}
+
+func (e hookEntries) remove(d *jsonc.Doc, _ *fileRecord) error {
+	for _, h := range slices.Backward(e.ours(d)) {
+		if err := drop(d, h); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// drop removes a handler, and its group unless another handler shares that.
+func drop(d *jsonc.Doc, h handler) error {
+	if h.alone(d) {
+		return d.Remove(h.groupPath()...)
+	}
+	return d.Remove(h.path()...)
+}

@@ -1,0 +1,213 @@
+package install
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"graphside/internal/harness/install/jsonc"
+)
+
+// State is how one host stands.
+type State struct {
+	Host string `json:"host"`
+	// Detected says that the host is on PATH or has settings.
+	Detected   bool `json:"detected"`
+	Registered bool `json:"registered"`
+	// File holds the registration, or would.
+	File string `json:"file,omitempty"`
+	// Problem is why the hook would not do its job. A host that is not detected has none.
+	Problem string `json:"problem,omitempty"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+func (s State) with(problem, fix string) State {
+	s.Problem, s.Fix = problem, fix
+	return s
+}
+
+// Inspect reports on every host, for a session in dir. It only reads a few files.
+func Inspect(dir string) []State {
+	scopes := append([]string{""}, projectsAround(dir)...)
+	var states []State
+	for _, h := range hosts {
+		var best State
+		for i, scope := range scopes {
+			s := h.inspect(scope)
+			if i == 0 || s.rank() > best.rank() {
+				best = s
+			}
+		}
+		best.Host = h.name
+		best.Detected = best.Registered || h.detected(dir)
+		if best.Detected && !best.Registered && best.Problem == "" {
+			best = best.with("the hook is not registered", reinstall(h.name, site{}))
+		}
+		states = append(states, best)
+	}
+	return states
+}
+
+func (h host) inspect(project string) State {
+	at, err := h.site(project)
+	if err != nil {
+		return State{Problem: err.Error(), Fix: "correct the environment"}
+	}
+	return h.setup.inspect(at)
+}
+
+// rank prefers a registration that works, then one that does not, then any explanation.
+func (s State) rank() int {
+	switch {
+	case s.Registered && s.Problem == "":
+		return 3
+	case s.Registered:
+		return 2
+	case s.Problem != "":
+		return 1
+	}
+	return 0
+}
+
+// projectsAround lists dir and its parents, up to its repository's root and short of the home directory.
+func projectsAround(dir string) []string {
+	dir, err := filepath.Abs(dir)
+	home, _ := os.UserHomeDir()
+	var all []string
+	for ; err == nil && dir != filepath.Dir(dir) && !sameFile(dir, home); dir = filepath.Dir(dir) {
+		if all = append(all, dir); exists(filepath.Join(dir, ".git")) {
+			break
+		}
+	}
+	return all
+}
+
+func reinstall(host string, at site) string {
+	if at.project != "" {
+		return fmt.Sprintf("run `augment install --project %s` in %s", host, at.project)
+	}
+	return fmt.Sprintf("run `augment install %s`", host)
+}
+
+func gone(hook string) string { return fmt.Sprintf("the registered binary %q is gone", hook) }
+
+// readSettings returns nil, and the problem, for a file that cannot be read.
+func readSettings(path string) (*jsonc.Doc, State) {
+	state := State{File: path}
+	c, err := open(path)
+	if err != nil {
+		return nil, state.with(err.Error(), "make that file readable")
+	}
+	d, err := jsonc.Parse(c.before.data, nil)
+	if err != nil {
+		return nil, state.with(fmt.Sprintf("%s: %v", path, err), "correct that line")
+	}
+	return d, state
+}
+
+// registered is a settings file that holds our handlers.
+type registered struct {
+	path string
+	doc  *jsonc.Doc
+	ours []handler
+}
+
+func (h hooks) inspect(at site) State {
+	d, state := readSettings(filepath.Join(at.dir, h.file))
+	if d == nil {
+		return state
+	}
+	found := h.ours(d)
+	if state.Registered = len(found) > 0; !state.Registered {
+		return state
+	}
+	for _, ev := range h.events {
+		i := firstFor(found, ev.name)
+		if i < 0 {
+			return state.with("the hook is not registered for "+ev.name, reinstall(h.host, at))
+		}
+		if hook, _ := hookOf(found[i].command, h.host); !strings.HasPrefix(hook, "~") && !runnable(hook) {
+			return state.with(gone(hook), reinstall(h.host, at))
+		}
+	}
+	if problem, fix := unreadable(h.host, state.File, d, h.tolerates); problem != "" {
+		return state.with(problem, fix)
+	}
+	return state.with(h.check(registered{state.File, d, found}))
+}
+
+// leniency is what a host accepts beyond strict JSON.
+type leniency struct{ bom, comments, commas bool }
+
+// unreadable finds what we keep in a settings file, but its host cannot parse.
+func unreadable(host, path string, d *jsonc.Doc, ok leniency) (problem, fix string) {
+	var found []string
+	if d.HasBOM() && !ok.bom {
+		found = append(found, "byte order mark")
+	}
+	if d.HasComments() && !ok.comments {
+		found = append(found, "comments")
+	}
+	if d.HasTrailingCommas() && !ok.commas {
+		found = append(found, "trailing commas")
+	}
+	if len(found) == 0 {
+		return "", ""
+	}
+	return fmt.Sprintf("%s cannot parse %s", host, tilde(path)), "remove its " + strings.Join(found, " and ")
+}
+
+// cbmHook matches the commands that CBM's installer registers for searches and reads.
+var cbmHook = regexp.MustCompile(`cbm-code-discovery-gate|codebase-memory-mcp.*hook-augment`)
+
+func checkClaude(r registered) (problem, fix string) {
+	if r.doc.Raw("disableAllHooks") == "true" {
+		return "disableAllHooks turns every hook off", "remove it from " + tilde(r.path)
+	}
+	// CBM registers for the user, which also doubles a project's hook.
+	user, _ := userSite(claudeSite)
+	for _, path := range []string{r.path, filepath.Join(user.dir, filepath.Base(r.path))} {
+		d, _ := readSettings(path)
+		if d == nil {
+			continue
+		}
+		for _, h := range handlers(d) {
+			if strings.HasSuffix(h.event, "ToolUse") && cbmHook.MatchString(d.Raw(h.path()...)) {
+				return "CBM's own hook also adds graph context to searches, so the model gets it twice",
+					"to keep only ours, remove CBM's PreToolUse and PostToolUse entries from " + tilde(path)
+			}
+		}
+	}
+	return "", ""
+}
+
+// checkCodex looks for the user's approval, which Codex keeps under the handler's position.
+// Whether it still fits the command is for Codex to say.
+func checkCodex(r registered) (problem, fix string) {
+	user, _ := userSite(codexSite)
+	config := readThrough(filepath.Join(user.dir, "config.toml"))
+	h := r.ours[firstFor(r.ours, "PostToolUse")]
+	target, _ := resolve(r.path)
+	for _, path := range []string{r.path, target} {
+		// TOML doubles the backslashes of a Windows path in some strings only.
+		key := fmt.Sprintf("%s:post_tool_use:%s:%s", path, h.group, h.index)
+		if strings.Contains(strings.ReplaceAll(string(config), `\\`, `\`), key) {
+			return "", ""
+		}
+	}
+	return "Codex skips a hook until you approve it", "start codex, enter /hooks and trust the augment-hook entries"
+}
+
+func checkGemini(r registered) (problem, fix string) {
+	if r.doc.Raw("hooksConfig", "enabled") == "false" {
+		return "hooksConfig.enabled turns every hook off", "set it to true in " + tilde(r.path)
+	}
+	for _, i := range r.doc.Keys("hooksConfig", "disabled") {
+		if _, ours := hookOf(r.doc.Text("hooksConfig", "disabled", i), "gemini"); ours {
+			return "the hook is listed in hooksConfig.disabled", "remove it from that list in " + tilde(r.path)
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,188 @@
+package harness
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+type ompInput struct {
+	Pattern string `json:"pattern"`
+	Path    string `json:"path"`
+	Case    *bool  `json:"case"`
+}
+
+type ompSearchDetails struct {
+	Scope   string   `json:"scopePath"`
+	Files   []string `json:"files"`
+	Missing []string `json:"missingPaths"`
+}
+
+func parseOMP(payload []byte) (Event, error) { return parseExtension(payload, ompTool) }
+
+func ompTool(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
+	switch {
+	case strings.HasPrefix(e.Call, "js-"): // made by a script of the eval tool, which reads the output
+	case e.Tool == "bash":
+		return extensionBash(e, dir)
+	case e.IsError:
+	case e.Tool == "grep", e.Tool == "glob":
+		return ompSearch(e, dir)
+	case e.Tool == "read":
+		return ompRead(e, dir)
+	}
+	return nil, nil
+}
+
+// extensionBash reads a bash call of OMP or Pi.
+func extensionBash(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
+	var in struct {
+		Command string `json:"command"`
+		Dir     string `json:"cwd"`
+		Async   bool   `json:"async"`
+	}
+	if err := decode(e.Input, &in); err != nil || in.Async {
+		return nil, err
+	}
+	s := script(in.Command, dir, in.Dir)
+	if s == nil {
+		return nil, nil
+	}
+	text, err := e.text()
+	out, ok := extensionOutput(text, e.IsError)
+	if err != nil || !ok {
+		return nil, err
+	}
+	return s.Lookups(out), nil
+}
+
+func ompSearch(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
+	var in ompInput
+	var details ompSearchDetails
+	text, err := e.text()
+	if err = errors.Join(err, decode(e.Input, &in), decode(e.Details, &details)); err != nil {
+		return nil, err
+	}
+	l := lookup.Lookup{Kind: lookup.Kind(e.Tool), Dir: dir}
+	entries := ompPaths(in.Path, strings.Contains(details.Scope, ", ") || len(details.Missing) > 0)
+	for _, entry := range entries {
+		if entry, ok := scope.Local(entry); ok {
+			l.Paths = append(l.Paths, ompPattern(entry, l.Kind))
+		}
+	}
+	switch {
+	case len(entries) > 0 && len(l.Paths) == 0, l.Kind == lookup.Grep && in.Pattern == "":
+		return nil, nil
+	case l.Kind == lookup.Grep:
+		l.Patterns, l.IgnoreCase = []string{in.Pattern}, in.Case != nil && !*in.Case
+		l.Result = ompHits(text, details.Files).Result(text, strings.HasPrefix(text, "No matches found"))
+	case len(details.Files) > 0 || strings.HasPrefix(text, "No files found"):
+		l.Result = listed(details.Files, len(text))
+	}
+	return []lookup.Lookup{l}, nil
+}
+
+// ompPattern returns what OMP makes of one entry of a path list: its glob tool searches at
+// any depth for a pattern that opens with a wildcard, and its grep for one that ends in one.
+func ompPattern(entry string, kind lookup.Kind) string {
+	entry, _ = cutSelector(entry)
+	pattern := scope.Guess(entry)
+	if pattern == "/" {
+		return "." // OMP's name for the workspace
+	}
+	first, _, _ := strings.Cut(pattern, "/")
+	parent, last := path.Split(pattern)
+	switch {
+	case kind == lookup.Glob && isWild(first) && first != "**":
+		return "**/" + pattern
+	case kind == lookup.Grep && isWild(last) && !isWild(parent) && last != "**":
+		return parent + "**/" + last
+	}
+	return pattern
+}
+
+func isWild(pattern string) bool { return strings.ContainsAny(pattern, "*?{") }
+
+// ompPaths splits a path argument. Commas and spaces separate paths only if OMP found
+// several, since it first tries the whole as one name.
+func ompPaths(arg string, several bool) []string {
+	var list []string
+	if strings.HasPrefix(arg, "[") && decode([]byte(arg), &list) == nil {
+		return list
+	}
+	separator := byte(';')
+	if several && !strings.Contains(arg, ";") {
+		if list = splitOutsideBraces(arg, ','); len(list) > 1 {
+			return list
+		}
+		separator = ' '
+	}
+	return splitOutsideBraces(arg, separator)
+}
+
+func splitOutsideBraces(s string, separator byte) (parts []string) {
+	depth, start := 0, 0
+	for i := 0; i <= len(s); i++ {
+		switch {
+		case i == len(s) || s[i] == separator && depth <= 0:
+			if part := strings.TrimSpace(s[start:i]); part != "" {
+				parts = append(parts, part)
+			}
+			start = i + 1
+		case s[i] == '{':
+			depth++
+		case s[i] == '}':
+			depth--
+		}
+	}
+	return parts
+}
+
+// ompHits reads OMP's tree of headings, one # for each level, and its starred matches.
+func ompHits(text string, files []string) (list hits.List) {
+	var dirs []string
+	file := ""
+	if len(files) == 1 {
+		file = files[0]
+	}
+	for line := range hits.Lines(text) {
+		if match, ok := strings.CutPrefix(line, "*"); ok {
+			n, rest, ok := hits.Number(match, ':')
+			if !ok {
+				n, rest, ok = hits.Number(match, '|')
+			}
+			if ok && !list.Add(file, n, rest) {
+				break
+			}
+			continue
+		}
+		name := strings.TrimLeft(line, "#")
+		depth := len(line) - len(name)
+		if depth == 0 || !strings.HasPrefix(name, " ") || len(files) == 1 {
+			continue
+		}
+		dirs = dirs[:min(depth-1, len(dirs))]
+		if len(dirs) > 0 {
+			name = " " + dirs[len(dirs)-1] + name[1:]
+		}
+		if strings.HasSuffix(name, "/") {
+			dirs = append(dirs, name[1:])
+		} else {
+			file = cutTag(name[1:])
+		}
+	}
+	return list
+}
+
+// cutTag removes the snapshot tag from a heading such as main.go#C8C5.
+func cutTag(name string) string {
+	const size = len("#C8C5")
+	if i := len(name) - size; i > 0 && name[i] == '#' && strings.Trim(name[i+1:], "0123456789ABCDEF") == "" {
+		return name[:i]
+	}
+	return name
+}

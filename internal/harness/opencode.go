@@ -1,0 +1,127 @@
+package harness
+
+import (
+	"cmp"
+	"strings"
+
+	"graphside/internal/harness/shell"
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+type openCodePayload struct {
+	Hook  string `json:"hook"`
+	Dir   string `json:"directory"`
+	Event struct {
+		Type       string `json:"type"`
+		Properties struct {
+			Session string `json:"sessionID"`
+			Info    struct {
+				ID  string `json:"id"`
+				Dir string `json:"directory"`
+			} `json:"info"`
+		} `json:"properties"`
+	} `json:"event"`
+	Input struct {
+		Tool    string `json:"tool"`
+		Session string `json:"sessionID"`
+		Args    raw    `json:"args"`
+	} `json:"input"`
+	Output raw `json:"output"`
+}
+
+type openCodeArgs struct {
+	Command string `json:"command"`
+	Workdir string `json:"workdir"`
+	Pattern string `json:"pattern"`
+	Path    string `json:"path"`
+	Include string `json:"include"`
+}
+
+type openCodeOutput struct {
+	Text     string `json:"output"`
+	Metadata struct {
+		Exit    *int `json:"exit"` // null after a timeout
+		Display struct {
+			Type string `json:"type"`
+			Path string `json:"path"`
+			From int    `json:"lineStart"`
+			To   int    `json:"lineEnd"`
+		} `json:"display"`
+	} `json:"metadata"`
+}
+
+func parseOpenCode(payload []byte) (Event, error) {
+	var p openCodePayload
+	err := decode(payload, &p)
+	if err != nil {
+		return Event{}, err
+	}
+	about := p.Event.Properties
+	ev := Event{Session: cmp.Or(p.Input.Session, about.Session, about.Info.ID), Dir: cmp.Or(p.Dir, about.Info.Dir)}
+	switch {
+	case p.Hook == "init", p.Event.Type == "session.created":
+		ev.Kind = Start
+	case p.Event.Type == "session.compacted":
+		ev.Kind = Reset
+	case p.Hook == "tool.execute.after":
+		ev.Kind = Tool
+		ev.Lookups, err = openCodeTool(&p)
+	}
+	return ev, err
+}
+
+func openCodeTool(p *openCodePayload) ([]lookup.Lookup, error) {
+	tool := p.Input.Tool
+	if tool != "bash" && tool != "grep" && tool != "glob" && tool != "read" {
+		return nil, nil
+	}
+	var in openCodeArgs
+	if err := decode(p.Input.Args, &in); err != nil {
+		return nil, err
+	}
+	var s *shell.Script
+	if tool == "bash" {
+		if s = script(in.Command, p.Dir, in.Workdir); s == nil {
+			return nil, nil
+		}
+	}
+	var out openCodeOutput
+	if err := decode(p.Output, &out); err != nil {
+		return nil, err
+	}
+	switch shown := out.Metadata.Display; {
+	case tool == "bash" && out.Metadata.Exit != nil:
+		return s.Lookups(shell.Output{Text: orNothing(out.Text, "(no output)"), Exit: *out.Metadata.Exit}), nil
+	case tool == "grep":
+		return openCodeGrep(p.Dir, in, out.Text), nil
+	case tool == "glob":
+		result := hits.Format{Mode: hits.Files}.Parse(orNothing(out.Text, "No files found"))
+		return globUnder(p.Dir, in.Path, in.Pattern, scope.Anywhere, result), nil
+	case tool == "read" && shown.Type == "file":
+		return readOf(p.Dir, shown.Path, shown.From, shown.To, len(out.Text)), nil
+	}
+	return nil, nil
+}
+
+func openCodeGrep(dir string, in openCodeArgs, text string) []lookup.Lookup {
+	l, ok := newGrep(dir, in.Pattern, in.Path)
+	if !ok {
+		return nil
+	}
+	l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), []string{in.Include})
+	var list hits.List
+	file := ""
+	for line := range hits.Lines(text) {
+		if match, ok := strings.CutPrefix(line, "  Line "); ok {
+			if n, rest, ok := hits.Number(match, ':'); ok && !list.Add(file, n, strings.TrimPrefix(rest, " ")) {
+				break
+			}
+		} else if name, ok := strings.CutSuffix(line, ":"); ok {
+			file = name
+		}
+	}
+	l.Result = list.Result(text, strings.HasPrefix(text, "No files found") || strings.HasPrefix(text, "No matches found"))
+	return []lookup.Lookup{l}
+}

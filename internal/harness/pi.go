@@ -1,0 +1,77 @@
+package harness
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+type piInput struct {
+	Pattern    string  `json:"pattern"`
+	Path       string  `json:"path"`
+	Glob       string  `json:"glob"`
+	IgnoreCase bool    `json:"ignoreCase"`
+	Literal    bool    `json:"literal"`
+	Context    float64 `json:"context"`
+	Offset     float64 `json:"offset"`
+	Limit      float64 `json:"limit"`
+}
+
+func parsePi(payload []byte) (Event, error) { return parseExtension(payload, piTool) }
+
+func piTool(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
+	if e.Tool == "bash" {
+		return extensionBash(e, dir)
+	}
+	if e.IsError || e.Tool != "grep" && e.Tool != "find" && e.Tool != "read" {
+		return nil, nil
+	}
+	var in piInput
+	text, err := e.text()
+	if err = errors.Join(err, decode(e.Input, &in)); err != nil {
+		return nil, err
+	}
+	root, ok := scope.Local(strings.TrimPrefix(in.Path, "@"))
+	switch {
+	case !ok:
+		return nil, nil
+	case e.Tool == "grep":
+		return piGrep(in, dir, root, text), nil
+	case e.Tool == "find":
+		result := hits.Format{Mode: hits.Files}.Parse(orNothing(text, "No files found matching pattern"))
+		return globUnder(dir, root, in.Pattern, scope.Anywhere, rebase(result, root)), nil
+	}
+	to := 0
+	if in.Limit >= 1 {
+		to = int(max(in.Offset, 1) + in.Limit - 1)
+	}
+	return readOf(dir, root, int(in.Offset), to, len(text)), nil
+}
+
+func piGrep(in piInput, dir, root, text string) []lookup.Lookup {
+	l, ok := newGrep(dir, in.Pattern, root)
+	if !ok {
+		return nil
+	}
+	l.IgnoreCase = in.IgnoreCase
+	if in.Literal {
+		l.Dialect = lookup.Fixed
+	}
+	l.Include, l.Exclude = scope.Globs(scope.From(dir, root), []string{in.Glob})
+	l.Result = hits.Format{Naming: hits.Named, Numbered: true, Context: in.Context > 0}.Parse(orNothing(text, "No matches found"))
+	if l.Result != nil {
+		for i := range l.Result.Hits {
+			l.Result.Hits[i].Text = strings.TrimPrefix(l.Result.Hits[i].Text, " ")
+		}
+		// Pi names a file from the searched directory, and a searched file by its base name.
+		if len(l.Result.Hits) > 0 && l.Result.Hits[0].File == path.Base(root) {
+			root = path.Dir(root)
+		}
+	}
+	rebase(l.Result, root)
+	return []lookup.Lookup{l}
+}

@@ -1,0 +1,84 @@
+package shell
+
+import (
+	"strings"
+
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+func readFd(c call) (step, bool) {
+	a, ok := fdOptions.parse(c.args)
+	if !ok {
+		return step{}, false
+	}
+	s := search{smart: true}
+	var extensions []string
+	isGlob, maxDepth := false, 0
+	for _, f := range a.flags {
+		switch f.role {
+		case glob:
+			isGlob = true
+		case extension:
+			extensions = append(extensions, "*."+scope.Escape(strings.TrimPrefix(f.value, ".")))
+		case fileType:
+			ok = ok && (f.value == "f" || f.value == "file")
+		case depth:
+			maxDepth, _ = count(f.value)
+		default:
+			s.matching(f)
+			s.printing(f)
+			s.choosing(f)
+		}
+	}
+	name := ""
+	if len(a.operands) > 0 {
+		name, a.operands = a.operands[0].text, a.operands[1:]
+	}
+	roots, local := patterns(a.operands)
+	found := step{Lookup: lookup.Lookup{Kind: lookup.Glob}, format: hits.Format{Mode: hits.Files, Null: s.format.Null}, narrowed: s.narrowed}
+	_, found.Exclude = scope.Globs(".", s.globs)
+	names := extensions
+	if name != "" && name != "." {
+		fold := s.IgnoreCase || s.smart && !hasUpper(name, s.Dialect)
+		exact := true
+		if !isGlob {
+			name, exact = regexGlob(name, s.Dialect)
+		}
+		if fold {
+			name = scope.Fold(name)
+		}
+		if exact && !strings.Contains(name, "/") {
+			names, found.Include = []string{name}, extensions
+		} else {
+			found.narrowed = true
+		}
+	}
+	found.spread(roots, names, maxDepth)
+	return found, ok && local
+}
+
+// regexGlob returns the glob for a pattern that is plain text, perhaps anchored.
+func regexGlob(pattern string, dialect lookup.Dialect) (string, bool) {
+	if dialect == lookup.Fixed {
+		return "*" + scope.Escape(pattern) + "*", true
+	}
+	text, atStart := strings.CutPrefix(pattern, "^")
+	text, atEnd := strings.CutSuffix(text, "$")
+	parts := strings.Split(text, `\.`)
+	for i, part := range parts {
+		if strings.ContainsAny(part, `\^$*+?()[]{}|`) {
+			return "", false
+		}
+		parts[i] = strings.ReplaceAll(part, ".", "?")
+	}
+	text = strings.Join(parts, ".")
+	if !atStart {
+		text = "*" + text
+	}
+	if !atEnd {
+		text += "*"
+	}
+	return text, true
+}

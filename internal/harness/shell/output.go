@@ -1,0 +1,171 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+// ExitUnknown is the exit status of a command whose harness reports none.
+const ExitUnknown = -1
+
+// exitXargs is how xargs ends when the grep that it ran found nothing in some files.
+const exitXargs = 123
+
+// Output is what a command printed, on both streams, and how it ended.
+type Output struct {
+	Text string
+	Exit int
+}
+
+// Lookups returns the script's lookups, each with its result where the output shows it.
+// A command that failed has none, but to find no match is no failure.
+func (s *Script) Lookups(out Output) []lookup.Lookup {
+	if s.failed(out.Exit) {
+		return nil
+	}
+	text, complaint := withoutComplaints(hits.Plain(out.Text))
+	if complaint == fatal || complaint == warning && out.Exit != 0 {
+		return nil
+	}
+	var lookups []lookup.Lookup
+	for _, part := range s.parts(text) {
+		blank := strings.TrimSpace(part.text) == ""
+		if blank {
+			part.text = "" // or each step would read through it again
+		}
+		for i, st := range part.steps {
+			// With no sign of its own, a step behind && may never have run.
+			if st.guarded && (i > 0 || !part.marked) && (blank || out.Exit > 0 && st.Kind != lookup.Grep) {
+				continue
+			}
+			if st.Kind == "" || st.Dir == unknown || s.start == unknown && !scope.IsAbs(st.Dir) {
+				continue
+			}
+			st.Dir = scope.Resolve(s.start, st.Dir)
+			own := blank || len(part.steps) == 1 && !part.mixed
+			if st.Kind != lookup.Read {
+				lookups = st.searches(lookups, part.text, own, complaint, out.Exit)
+			} else if complaint < warning && !blank && (own || !st.muted) {
+				lookups = st.reads(lookups, len(part.text), own)
+			}
+			if len(lookups) >= MaxLookups {
+				return lookups[:MaxLookups]
+			}
+		}
+	}
+	return lookups
+}
+
+func (s *Script) failed(exit int) bool {
+	return exit != 0 && exit != ExitUnknown && (s.status != noMatch || exit != 1 && exit != exitXargs)
+}
+
+// reads adds a lookup for each file and span. Text that is not its own has no size to go by.
+func (s *step) reads(lookups []lookup.Lookup, size int, own bool) []lookup.Lookup {
+	for _, file := range s.Paths {
+		for _, part := range s.spans {
+			if len(lookups) == MaxLookups {
+				return lookups
+			}
+			l := hits.Read(s.Dir, file, part.from, part.to, size)
+			if !own {
+				l.Result = nil
+			}
+			lookups = append(lookups, l)
+		}
+	}
+	return lookups
+}
+
+// searches adds the lookup of a search or a listing, unless the output casts doubt on it.
+func (s *step) searches(lookups []lookup.Lookup, text string, own bool, complaint severity, exit int) []lookup.Lookup {
+	if own && !s.opaque {
+		if s.bytes > 0 && len(text) >= s.bytes {
+			text = text[:strings.LastIndexByte(text[:s.bytes], '\n')+1]
+			s.filtered = true
+		}
+		s.Result = s.format.Parse(text)
+	}
+	if s.Result == nil || len(s.Result.Hits) == 0 {
+		if complaint == warning {
+			return lookups
+		}
+		if complaint == remark || s.filtered || s.muted && exit != 1 {
+			s.Result = nil
+		}
+	}
+	if s.narrowed && !s.scopeToHits() {
+		return lookups
+	}
+	return append(lookups, s.Lookup)
+}
+
+// scopeToHits replaces a scope that is too wide with the files that the output names.
+func (s *step) scopeToHits() bool {
+	if s.Result == nil {
+		return false
+	}
+	s.Paths, s.Include, s.Exclude = nil, nil, nil
+	seen := map[string]bool{"": true}
+	for _, hit := range s.Result.Hits {
+		// A listed name with no extension may be a directory, which would stand for all below it.
+		if !seen[hit.File] && (s.Kind == lookup.Grep || strings.Contains(path.Base(hit.File)[1:], ".")) {
+			seen[hit.File] = true
+			s.Paths = append(s.Paths, scope.Literal(hit.File))
+		}
+	}
+	return len(s.Paths) > 0 && len(s.Paths) <= maxPaths
+}
+
+// A part is a stretch of the output, with the steps that may have printed it.
+type part struct {
+	steps  []step
+	text   string
+	marked bool // an echo's line stands before it
+	mixed  bool // echoes are in it too
+}
+
+// parts cuts the output at the lines that the script's echoes printed.
+func (s *Script) parts(text string) []part {
+	due := map[string]int{}
+	for i := range s.steps {
+		if marker := s.steps[i].marker; marker != "" {
+			due[marker]++
+		}
+	}
+	whole := []part{{steps: s.steps, text: text, mixed: len(due) > 0}}
+	if len(due) == 0 {
+		return whole
+	}
+	found, offset := map[string][]span{}, 0
+	for line := range strings.Lines(text) {
+		if marker := strings.TrimSpace(line); due[marker] > 0 {
+			if found[marker] = append(found[marker], span{offset, offset + len(line)}); len(found[marker]) > due[marker] {
+				return whole
+			}
+		}
+		offset += len(line)
+	}
+	parts, start := []part{{}}, 0
+	for _, st := range s.steps {
+		last, at := &parts[len(parts)-1], found[st.marker]
+		switch {
+		case st.marker == "":
+			last.steps = append(last.steps, st)
+		case len(at) == 0: // it did not run
+		case len(at) != due[st.marker] || at[0].from < start:
+			return whole
+		default:
+			last.text, start = text[start:at[0].from], at[0].to
+			found[st.marker] = at[1:]
+			due[st.marker]--
+			parts = append(parts, part{marked: true})
+		}
+	}
+	parts[len(parts)-1].text = text[start:]
+	return parts
+}

@@ -1,0 +1,181 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/lookup"
+)
+
+func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
+
+func (s *step) status() status {
+	if s.Kind == lookup.Grep {
+		return noMatch
+	}
+	return loud
+}
+
+// pipeline follows the output of cmd.X, itself perhaps a pipeline, through one more command.
+func (w *walker) pipeline(cmd *syntax.BinaryCmd) status {
+	first := len(w.steps)
+	w.apart(func() status { return w.stmt(cmd.X) })
+	r := redirectsOf(cmd.Y)
+	if r.hidden {
+		w.steps = w.steps[:first]
+		return unclear
+	}
+	var c call
+	if expr, ok := cmd.Y.Cmd.(*syntax.CallExpr); ok && r.input == nil && !r.strange {
+		if args, known := words(expr.Args); known {
+			c = unwrap(args)
+		}
+	}
+	// The outputs of several commands, filtered together, cannot be told apart.
+	var s step
+	if len(w.steps) == first+1 {
+		s = w.steps[first]
+	}
+	w.steps = w.steps[:first]
+	st, ok := s.pipe(c)
+	if !ok || !s.bounded() {
+		return w.noise()
+	}
+	s.muted = s.muted || r.muted
+	w.steps = append(w.steps, s)
+	return st
+}
+
+// pipe changes s into what is left of it after the command c. It fails if c may do anything
+// but show less of it.
+func (s *step) pipe(c call) (status, bool) {
+	switch {
+	case c.name == "xargs":
+		return s.xargs(c)
+	case s.Kind == "":
+		return unclear, false
+	case s.Kind == lookup.Read:
+		return loud, s.slice(c)
+	}
+	switch c.name {
+	case "cat", "less", "more":
+		s.opaque = s.opaque || len(c.args) > 0
+	case "tee":
+	case "head", "tail", "sed":
+		return loud, s.shorten(c)
+	case "sort", "uniq":
+		a, ok := sortOptions.parse(c.args)
+		s.disorder()
+		s.opaque = s.opaque || !ok || len(a.operands) > 0 || c.name == "uniq" && len(c.args) > 0
+	case "cut":
+		a, ok := cutOptions.parse(c.args)
+		keepsStart := ok && len(a.flags) == 1 && strings.HasPrefix(strings.TrimPrefix(a.flags[0].value, "1"), "-")
+		s.format.Partial = true
+		s.opaque = s.opaque || !keepsStart
+	case "grep", "egrep", "fgrep", "rg":
+		return noMatch, s.sift(c)
+	case "wc", "awk", "tr", "nl", "column", "paste", "jq":
+		s.opaque = true
+	default:
+		return unclear, false
+	}
+	return loud, true
+}
+
+// disorder notes that lines no longer follow their heading.
+func (s *step) disorder() {
+	s.opaque = s.opaque || s.headed
+}
+
+func (s *step) shorten(c call) bool {
+	v, ok := readView(c)
+	if !ok || v.inexact && c.name == "sed" {
+		s.opaque = true
+		return c.name == "sed"
+	}
+	if c.name != "head" {
+		s.disorder()
+	}
+	s.opaque = s.opaque || c.name == "tail" && v.bytes > 0
+	s.filtered = s.filtered || c.name != "head" || s.format.Mode == hits.Counts
+	s.bytes = max(s.bytes, v.bytes)
+	return len(v.files) == 0
+}
+
+// sift applies a grep that filters the output of a search or a listing.
+func (s *step) sift(c call) bool {
+	own := grepOptions
+	if c.name == "rg" {
+		own = ripgrepOptions
+	}
+	args := make([]word, 0, len(c.args))
+	for _, arg := range c.args {
+		// As a filter may invert, drop the -v that no search may have.
+		if isOption(arg) && strings.Trim(arg.text[1:], "viEFPwxne") == "" || arg.text == "--invert-match" {
+			if arg.text = strings.ReplaceAll(arg.text, "v", ""); arg.text == "-" || arg.text[1] == '-' {
+				continue
+			}
+		}
+		args = append(args, arg)
+	}
+	a, ok := own.parse(args)
+	var filter search
+	if !ok || !filter.read(a) || len(filter.operands) > 0 || filter.recursive {
+		return false
+	}
+	f := filter.format
+	s.disorder()
+	s.opaque = s.opaque || filter.opaque || f.Mode != hits.Matches || f.Numbered || f.Partial || f.Naming == hits.Named
+	s.filtered = true
+	s.narrowed = s.narrowed || s.Kind == lookup.Glob
+	return true
+}
+
+// xargs turns s into a search of the files that it lists.
+func (s *step) xargs(c call) (status, bool) {
+	a, ok := xargsOptions.leading(c.args)
+	if !ok {
+		return unclear, false
+	}
+	c = unwrap(a.operands)
+	for _, f := range a.flags {
+		if f.role == pattern {
+			c.args = slices.DeleteFunc(c.args, func(w word) bool { return w.text == f.value })
+		}
+	}
+	if c.name == "wc" || c.name == "ls" {
+		s.opaque = true
+		return loud, s.Kind == lookup.Glob || s.Kind == lookup.Grep
+	}
+	return noMatch, s.searchListed(c)
+}
+
+// searchListed turns s, which lists files, into the search c of those files.
+func (s *step) searchListed(c call) bool {
+	read := tool(c.name)
+	if s.Kind == "" || s.format.Mode != hits.Files || s.opaque || read == nil || c.name == "git" {
+		return false
+	}
+	c.input = []word{{text: ".", glob: "."}}
+	if len(s.Paths) > 0 {
+		c.input = make([]word, len(s.Paths))
+		for i, p := range s.Paths {
+			c.input[i] = word{text: p, glob: p}
+		}
+	}
+	c.listed = true
+	found, ok := read(c)
+	if !ok || found.Kind != lookup.Grep {
+		return false
+	}
+	found.Dir, found.guarded, found.muted = s.Dir, s.guarded, s.muted
+	found.narrowed = found.narrowed || s.narrowed || s.filtered || s.Kind == lookup.Grep || found.Include != nil && s.Include != nil
+	found.Include = append(found.Include, s.Include...)
+	found.Exclude = append(found.Exclude, s.Exclude...)
+	found.filtered = true // the list may have been cut, or empty
+	*s = found
+	return true
+}

@@ -1,0 +1,109 @@
+package harness
+
+import (
+	"strconv"
+	"strings"
+
+	"graphside/internal/harness/shell"
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+// newGrep starts the lookup for a grep tool whose path is literal.
+// It fails if there is nothing to search for, or no file to search in.
+func newGrep(dir, pattern, path string) (lookup.Lookup, bool) {
+	l := lookup.Lookup{Kind: lookup.Grep, Dir: dir, Patterns: []string{pattern}}
+	path, ok := scope.Local(path)
+	if path != "" {
+		l.Paths = []string{scope.Literal(path)}
+	}
+	return l, ok && pattern != ""
+}
+
+// globUnder returns the lookup for a glob tool that searches below a literal path.
+func globUnder(dir, path, pattern string, anchor func(root, glob string) string, result *lookup.Result) []lookup.Lookup {
+	path, local := scope.Local(path)
+	pattern, localPattern := scope.Local(pattern)
+	if !local || !localPattern || pattern == "" {
+		return nil
+	}
+	glob := anchor(scope.Literal(path), pattern)
+	return []lookup.Lookup{{Kind: lookup.Glob, Dir: dir, Paths: []string{scope.Guess(glob)}, Result: result}}
+}
+
+// readOf returns the lookup for a read tool.
+func readOf(dir, file string, from, to, size int) []lookup.Lookup {
+	file, ok := scope.Local(file)
+	if !ok || file == "" {
+		return nil
+	}
+	return []lookup.Lookup{hits.Read(dir, file, from, to, size)}
+}
+
+// listed returns the result that consists of these files. Directories end in a slash.
+func listed(files []string, size int) *lookup.Result {
+	var list hits.List
+	for _, file := range files {
+		if !strings.HasSuffix(file, "/") && !list.Add(file, 0, "") {
+			break
+		}
+	}
+	if len(list) == 0 && len(files) > 0 {
+		return nil
+	}
+	return &lookup.Result{Hits: list, Bytes: size}
+}
+
+// rebase makes the files of a result, which are relative to root, relative to the lookup.
+func rebase(r *lookup.Result, root string) *lookup.Result {
+	if r != nil && root != "" {
+		for i := range r.Hits {
+			r.Hits[i].File = scope.Under(root, r.Hits[i].File)
+		}
+	}
+	return r
+}
+
+// script parses a command that ran in workdir, which is relative to dir.
+func script(command, dir, workdir string) *shell.Script {
+	workdir, ok := scope.Local(workdir)
+	if !ok {
+		return nil
+	}
+	return shell.Parse(command, scope.Resolve(dir, workdir))
+}
+
+// cutTrailer removes the last line of text if it starts with prefix, and returns its rest.
+func cutTrailer(text, prefix string) (before, value string) {
+	start := strings.LastIndexByte(strings.TrimRight(text, "\n"), '\n') + 1
+	value, ok := strings.CutPrefix(text[start:], prefix)
+	if !ok {
+		return text, ""
+	}
+	return text[:start], strings.TrimSpace(value)
+}
+
+// extensionOutput reads the text of a bash call in Pi or OMP. It fails for an error that
+// has no exit status, such as a timeout.
+func extensionOutput(text string, isError bool) (out shell.Output, ok bool) {
+	if isError {
+		var code string
+		var err error
+		text, code = cutTrailer(text, "Command exited with code ")
+		if out.Exit, err = strconv.Atoi(code); err != nil {
+			return out, false
+		}
+	}
+	text, _ = cutTrailer(text, "Wall time: ")
+	out.Text = orNothing(text, "(no output)")
+	return out, true
+}
+
+// orNothing undoes a harness's placeholder for an empty output.
+func orNothing(text, placeholder string) string {
+	if strings.TrimSpace(text) == placeholder {
+		return ""
+	}
+	return text
+}

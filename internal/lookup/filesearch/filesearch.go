@@ -1,0 +1,112 @@
+// Package filesearch runs a lookup on the files, for a command that has no tool's result to go by.
+package filesearch
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"graphside/internal/base/ignore"
+	"graphside/internal/base/project"
+	"graphside/internal/lookup"
+)
+
+const (
+	maxHits      = 20_000
+	maxFileBytes = 4 << 20
+)
+
+// Run returns the files of a glob or the matched lines of a grep, and nil when it finds none.
+func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
+	var re *regexp.Regexp
+	if l.Kind == lookup.Grep {
+		var err error
+		if re, err = l.Regexp(); err != nil {
+			return nil
+		}
+	}
+	var literal []byte // which spares most files the slow pattern
+	if re != nil && l.Dialect == lookup.Fixed && !l.IgnoreCase && len(l.Patterns) == 1 {
+		literal = []byte(l.Patterns[0])
+	}
+	root := top(project.Real(l.Target()))
+	scope := l.Scope(func(abs string) (string, bool) { return project.Rel(root, project.Real(abs)) })
+	rules, result := ignore.New(root), &lookup.Result{}
+	for _, prefix := range scope.Prefixes() {
+		start := filepath.Join(root, prefix)
+		_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+			if ctx.Err() != nil || len(result.Hits) >= maxHits {
+				return fs.SkipAll
+			}
+			if err != nil {
+				return nil // like grep, go on with what can be read
+			}
+			rel, _ := project.Rel(root, path)
+			// What .cbmignore leaves out is still searched, and is a gap.
+			rule, ignored := rules.Match(rel, entry.IsDir())
+			skip := path != start && (entry.Name() == ".git" || ignored && !cbmRule.MatchString(rule))
+			switch {
+			case skip && entry.IsDir():
+				return fs.SkipDir
+			case skip || !entry.Type().IsRegular() || !scope.Contains(rel):
+			case re == nil:
+				result.Hits = append(result.Hits, lookup.Hit{File: path})
+			default:
+				result.Hits = append(result.Hits, grep(re, literal, path)...)
+			}
+			return nil
+		})
+	}
+	if len(result.Hits) == 0 {
+		return nil
+	}
+	return result
+}
+
+// Mentions returns the files below root that hold a name as a word, by their paths from root.
+func Mentions(ctx context.Context, root, name string) (files []string) {
+	result := Run(ctx, lookup.Lookup{Kind: lookup.Grep, Dir: root, Patterns: []string{name}, Dialect: lookup.Fixed, Word: true})
+	if result == nil {
+		return nil
+	}
+	for _, hit := range result.Hits {
+		if rel, ok := project.Rel(root, hit.File); ok {
+			files = append(files, rel)
+		}
+	}
+	return slices.Compact(files)
+}
+
+var cbmRule = regexp.MustCompile(`(^|/)\.cbmignore:\d+ `)
+
+// top is the directory whose ignore files apply to path: its repository's root, or else
+// that of the file system.
+func top(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+			break
+		}
+	}
+	return path
+}
+
+func grep(re *regexp.Regexp, literal []byte, path string) (hits []lookup.Hit) {
+	if info, err := os.Stat(path); err != nil || info.Size() > maxFileBytes {
+		return nil
+	}
+	data, _ := os.ReadFile(path)
+	if !bytes.Contains(data, literal) || bytes.IndexByte(data, 0) >= 0 {
+		return nil
+	}
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; bytes.Contains(line, literal) && re.Match(bytes.TrimRight(line, "\r\n")) && len(hits) < maxHits {
+			hits = append(hits, lookup.Hit{File: path, Line: number})
+		}
+	}
+	return hits
+}
