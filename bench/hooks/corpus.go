@@ -68,7 +68,7 @@ func (b *bench) warm(ctx context.Context, c *corpus, env ...string) error {
 
 func (c *corpus) survey(ctx context.Context, cache mirror.Cache, fromCBM bool) error {
 	projects := cache.List()
-	i := slices.IndexFunc(projects, func(p mirror.Project) bool { return p.Root == c.root && (p.Graph == "cbm") == fromCBM })
+	i := slices.IndexFunc(projects, func(p graph.Project) bool { return p.Root == c.root && (p.Graph == "cbm") == fromCBM })
 	if i < 0 {
 		return errors.New("it was not mirrored")
 	}
@@ -80,8 +80,8 @@ func (c *corpus) survey(ctx context.Context, cache mirror.Cache, fromCBM bool) e
 	c.symbols = slices.DeleteFunc(all.Top, func(s graph.Symbol) bool {
 		return !plainName.MatchString(s.Name) || filepath.Ext(s.File) != filepath.Ext(all.Top[0].File)
 	})
-	for file, coverage := range m.Flawed {
-		if len(graph.GapsOf(coverage)) > 0 && language.IsSource(file) {
+	for file := range m.Flawed {
+		if language.IsSource(file) {
 			c.flawed = append(c.flawed, file)
 		}
 	}

@@ -107,7 +107,7 @@ func reportSpeed(ctx context.Context, w io.Writer, s *server, first load, all []
 	if s.Took > 0 {
 		fmt.Fprintf(w, "indexing\t%v, of which the first load is %.2f\n", s.Took.Round(10*time.Millisecond), float64(first.took)/float64(s.Took))
 	}
-	again, err := s.load(ctx, first.Mirror)
+	again, err := s.load(ctx, first.Memo())
 	if err != nil {
 		return err
 	}

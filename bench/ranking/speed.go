@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"graphside/bench/internal/machine"
+	"graphside/internal/backend/cbm"
+	"graphside/internal/backend/cbm/loader"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
 )
@@ -37,12 +39,13 @@ func heapBytes() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-func (s *server) load(ctx context.Context, prev *mirror.Mirror) (l load, err error) {
+func (s *server) load(ctx context.Context, memo []byte) (l load, err error) {
 	runtime.GC()
 	before, start, done := heapBytes(), time.Now(), make(chan struct{})
 	go func() {
 		defer close(done)
-		l.Mirror, err = mirror.Load(ctx, s.Client, mirror.Project{Graph: "cbm", Name: s.Project, Root: s.root}, prev, nil)
+		p := graph.Project{Graph: cbm.Name, Name: s.Project, Root: s.root}
+		l.Mirror, err = mirror.Build(ctx, p, nil, func(to graph.Receiver) (graph.Summary, error) { return loader.Load(ctx, s.Client, p, memo, to) })
 		l.took = time.Since(start)
 	}()
 	peak := before

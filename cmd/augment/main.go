@@ -23,7 +23,7 @@ func commands() []*cobra.Command {
 		grepCommand(), globCommand(), readCommand(), callersCommand(),
 		statusCommand(), warmCommand(), serveCommand(), stopCommand(),
 		installCommand(), uninstallCommand(), cbmCommand(),
-		graphServerCommand(),
+		graphServerCommand(), buildGraphCommand(),
 	}
 }
 
@@ -34,8 +34,8 @@ func main() {
 		Long: `augment adds what a code graph knows to a grep, glob or read: which matching
 definitions matter most, who calls them, and where the index cannot be trusted.
 
-The graph is codebase-memory-mcp (CBM) where that has indexed the directory, and
-otherwise a built-in one for Go.`,
+Go has a built-in graph. Other languages get theirs from codebase-memory-mcp (CBM),
+where that has indexed the directory.`,
 		Example: `  augment grep SaveOrder
   augment callers Store.SaveOrder --depth 2
   augment install claude

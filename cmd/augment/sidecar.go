@@ -40,8 +40,8 @@ done, and the fix for whatever is wrong. It waits up to 10 s for the graph.`,
 func warmCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "warm",
-		Short:   "Wait until this directory's project answers at its best",
-		Long:    "Start the sidecar, and wait until it has mirrored the project's current graph.",
+		Short:   "Wait until this directory's projects answer at their best",
+		Long:    "Start the sidecar, and wait until it has mirrored the current graph of each project here.",
 		Example: "  augment warm\n  augment warm -C ~/src/shop",
 		Args:    cobra.NoArgs,
 	}
@@ -55,14 +55,24 @@ func warmCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := r.Unready(); err != nil {
-			return err
-		}
-		p := r.Project
-		_, err = fmt.Fprintf(c.OutOrStdout(), "%s is ready on the %s graph: %s\n", plain.Cut(p.Name, 200), p.Graph, status.Freshness(p))
-		return err
+		return printWarmed(c, r)
 	}
 	return c
+}
+
+// printWarmed fails if no project answers. Otherwise what is wrong with the others is a warning.
+func printWarmed(c *cobra.Command, r sidecar.Report) error {
+	if !r.Ready && len(r.Problems) > 0 {
+		return &r.Problems[0]
+	}
+	for _, p := range r.Covering {
+		if !p.Ready {
+			c.PrintErrf("augment: %s is not ready on the %s graph; augment status says why\n", plain.Cut(p.Name, 200), p.Graph)
+		} else if _, err := fmt.Fprintf(c.OutOrStdout(), "%s is ready on the %s graph: %s\n", plain.Cut(p.Name, 200), p.Graph, status.Freshness(p)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func serveCommand() *cobra.Command {

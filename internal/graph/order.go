@@ -21,13 +21,3 @@ func Compare(a, b Symbol) int {
 	}
 	return cmp.Or(strings.Compare(a.File, b.File), a.Start-b.Start, strings.Compare(a.Name, b.Name))
 }
-
-// IsDefinition reports whether a node is a definition with a real file, and not a
-// container, a built-in or the key of a data file.
-func IsDefinition(label, file string) bool {
-	switch label {
-	case "Function", "Method", "Class", "Struct", "Interface", "Enum", "Type", "Trait", "Variable":
-		return file != "" && file[0] != '<' && !language.IsData(file)
-	}
-	return false
-}

@@ -19,6 +19,8 @@ type Scope struct {
 	paths, include, exclude []glob
 	// also is a further scope that must hold.
 	also *Scope
+	// keep, if set, must accept the file too.
+	keep func(file string) bool
 }
 
 // A Locator turns an absolute path into one from a project's root, which is itself ".".
@@ -33,7 +35,19 @@ func (l Lookup) Abs(name string) string {
 	return filepath.Join(l.Dir, name)
 }
 
-// Target is the absolute file or directory that decides which project the lookup is about.
+// Bases are the absolute files and directories that the lookup ranges over.
+func (l Lookup) Bases() []string {
+	if len(l.Paths) == 0 {
+		return []string{l.Abs(".")}
+	}
+	bases := make([]string, min(len(l.Paths), maxPaths))
+	for i := range bases {
+		bases[i], _ = l.split(l.Paths[i])
+	}
+	return slices.Compact(bases)
+}
+
+// Target is the first of the Bases, which is the file of a read or of a search in one file.
 func (l Lookup) Target() string {
 	if len(l.Paths) == 0 {
 		return l.Abs(".")
@@ -129,16 +143,40 @@ func (s *Scope) Without(files []string) *Scope {
 	return s.And(rest)
 }
 
+// Where returns the files of the scope that keep accepts.
+func (s *Scope) Where(keep func(file string) bool) *Scope {
+	kept := NewScope(nil, nil)
+	kept.keep = keep
+	return s.And(kept)
+}
+
+// Below returns the scope's files in a directory, by their paths from there.
+func (s *Scope) Below(dir string) *Scope {
+	if dir == "." || s.All() {
+		return s
+	}
+	dir += "/"
+	below := &Scope{keep: func(file string) bool { return s.Contains(dir + file) }}
+	for _, g := range s.paths {
+		if g.base == "" || strings.HasPrefix(dir, g.base+"/") {
+			below.paths = append(below.paths, newGlob(".", ""))
+		} else if rest, ok := strings.CutPrefix(g.base, dir); ok {
+			below.paths = append(below.paths, newGlob(rest, ""))
+		}
+	}
+	return below
+}
+
 // All reports whether the scope is plainly the whole project.
 func (s *Scope) All() bool {
-	return s == nil || len(s.include)+len(s.exclude) == 0 && s.also == nil &&
+	return s == nil || len(s.include)+len(s.exclude) == 0 && s.also == nil && s.keep == nil &&
 		slices.ContainsFunc(s.paths, func(g glob) bool { return g.base == "" && g.pattern == "" })
 }
 
 // Contains reports whether a file is in the scope.
 func (s *Scope) Contains(file string) bool {
 	return s == nil || matchAny(s.paths, file) && (len(s.include) == 0 || matchAny(s.include, file)) &&
-		!matchAny(s.exclude, file) && s.also.Contains(file)
+		!matchAny(s.exclude, file) && s.also.Contains(file) && (s.keep == nil || s.keep(file))
 }
 
 // Prefixes returns strings, in order and none the start of another, such that each file

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"time"
 
+	"graphside/internal/graph"
 	"graphside/internal/hook/journal"
 	"graphside/internal/hook/wire"
-	"graphside/internal/sidecar/engine"
 )
 
 const maxReplyBytes = 256 << 20
@@ -28,7 +28,7 @@ func Query(ctx context.Context, self string, c Command, progress func(string)) (
 func Inspect(ctx context.Context, self string, c Command, progress func(string)) (Report, error) {
 	r, unreachable, err := do[Report](ctx, self, c, progress)
 	if unreachable != nil {
-		r.Problems = append(r.Problems, engine.Problem{
+		r.Problems = append(r.Problems, graph.Problem{
 			Reason: journal.NoSidecar, Cause: "the sidecar is out of reach: " + unreachable.Error(),
 			Fix: "set AUGMENT_STATE_DIR to a directory of your own with room in it; in a sandbox that forbids sockets, queries still work",
 		})
@@ -47,14 +47,14 @@ func do[T any](ctx context.Context, self string, c Command, progress func(string
 		return result, nil, err
 	}
 	e := newEngine(self, address, true)
-	if c.Verb == Warm || !e.Mirrored(ctx, c.Lookup.Target()) {
+	if c.Verb == Warm || !e.Mirrored(ctx, c.request()) {
 		e.Close()
 		e = newEngine(self, address, false)
 	}
 	defer e.Close()
 	value, err := c.run(ctx, e, nil, progress)
 	if err != nil {
-		return result, unreachable, engine.AsProblem(err)
+		return result, unreachable, graph.AsProblem(err)
 	}
 	return value.(T), unreachable, nil
 }
@@ -95,7 +95,8 @@ func connect(ctx context.Context, address wire.Address, self string) (io.ReadWri
 }
 
 // trySocket shows that this process may listen and connect. A sidecar that was started
-// from a sandbox would be held in it, and would take a healthy one outside for frozen.
+// from a sandbox would be held in it, and would mistake a healthy sidecar outside the
+// sandbox for a frozen one.
 func trySocket(address wire.Address) error {
 	trial := wire.Address{Dir: address.Dir, ID: "try" + strconv.Itoa(os.Getpid())}
 	os.Remove(trial.Socket())
@@ -144,7 +145,7 @@ func exchange(ctx context.Context, conn io.ReadWriter, c Command, result any, pr
 			case f.kind == wire.Reply:
 				return json.Unmarshal(f.body, result)
 			default:
-				problem := new(engine.Problem)
+				problem := new(graph.Problem)
 				if err := json.Unmarshal(f.body, problem); err != nil {
 					return err
 				}

@@ -56,6 +56,8 @@ type Answer struct {
 	Symbols    []graph.Symbol `json:"symbols"`
 	Gaps       []graph.Gap    `json:"gaps"`
 	Text       string         `json:"text"`
+	// Projects are all that the answer came from. Graph and Project name the first.
+	Projects []graph.Project `json:"projects"`
 }
 
 // A Report is how the sidecar and its engine stand.
@@ -72,6 +74,10 @@ type Process struct {
 	Goroutines int       `json:"goroutines"`
 }
 
+func (c Command) request() engine.Request {
+	return engine.Request{Lookup: c.Lookup, Include: c.Include, Exclude: c.Exclude, Limit: c.Limit}
+}
+
 func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, progress func(string)) (any, error) {
 	if !c.Until.IsZero() {
 		var cancel context.CancelFunc
@@ -80,7 +86,7 @@ func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, pr
 	}
 	switch c.Verb {
 	case Status:
-		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForServer, progress), process}, nil
+		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForAnswer, progress), process}, nil
 	case Warm:
 		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForBest, progress), process}, nil
 	}
@@ -88,7 +94,7 @@ func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, pr
 	if c.Verb == Callers {
 		patience = engine.ForMirror
 	}
-	if err := e.Wait(ctx, c.Lookup.Target(), patience, progress); err != nil {
+	if err := e.Wait(ctx, c.request(), patience, progress); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, queryLimit)
@@ -99,16 +105,15 @@ func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, pr
 func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 	var a engine.Answer
 	var err error
-	allowed := lookup.NewScope(c.Include, c.Exclude)
 	if c.Verb == Callers {
-		a, err = e.Callers(ctx, c.Lookup.Dir, graph.CallersQuestion{Name: c.Name, Depth: c.Depth, Allowed: allowed})
+		a, err = e.Callers(ctx, c.request(), c.Name, c.Depth)
 	} else {
-		a, err = e.Find(ctx, c.Lookup.Target(), graph.Question{Lookup: c.Lookup, Allowed: allowed, Limit: c.Limit})
+		a, err = e.Find(ctx, c.request())
 	}
 	if err != nil {
 		return Answer{}, err
 	}
-	opts := block.Options{Graph: a.Graph, Live: a.Source == engine.Live, Budget: c.Budget}
+	opts := blockOptions(a, c.Lookup.Dir, c.Budget)
 	var b block.Block
 	if c.Verb == Callers {
 		b = block.WriteCallers(a.Findings, opts, c.Limit)
@@ -120,9 +125,13 @@ func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 	for i := range symbols {
 		symbols[i].Callers = append([]graph.Caller{}, symbols[i].Callers...)
 	}
+	var first graph.Project
+	if len(a.Projects) > 0 {
+		first = a.Projects[0]
+	}
 	return Answer{
-		Graph: a.Graph, Project: a.Project, Root: a.Root, Source: a.Source, Total: a.Total, Incomplete: a.AtLeast || a.Cut,
-		Symbols: symbols, Gaps: append([]graph.Gap{}, b.Gaps...), Text: b.Text,
+		Graph: first.Graph, Project: first.Name, Root: a.Root, Source: a.Source, Total: a.Total, Incomplete: a.AtLeast || a.Cut,
+		Symbols: symbols, Gaps: append([]graph.Gap{}, b.Gaps...), Text: b.Text, Projects: append([]graph.Project{}, a.Projects...),
 	}, nil
 }
 
@@ -142,7 +151,7 @@ func (s *server) serveCommand(conn net.Conn, body []byte) {
 	result, err := c.run(ctx, s.engine, process, func(text string) { _ = send(conn, wire.Progress, []byte(text)) })
 	kind := wire.Reply
 	if err != nil {
-		kind, result = wire.Failure, engine.AsProblem(err)
+		kind, result = wire.Failure, graph.AsProblem(err)
 	}
 	if data, err := json.Marshal(result); err == nil {
 		_ = send(conn, kind, data)

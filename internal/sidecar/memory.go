@@ -3,7 +3,6 @@ package sidecar
 import (
 	"hash/maphash"
 	"slices"
-	"strings"
 	"sync"
 
 	"graphside/internal/graph"
@@ -40,30 +39,27 @@ func (m *memory) has(who reader, key string) bool {
 	return ok
 }
 
-// given returns the test for a block's keys in a project. pending are those of the same
+// given returns the test for a block's keys. pending are those of the same
 // event's earlier blocks. A read keeps its gaps, since a harness may drop the earlier read.
-func (m *memory) given(who reader, root string, isRead bool, pending []string) func(string) bool {
+func (m *memory) given(who reader, isRead bool, pending []string) func(string) bool {
 	return func(key string) bool {
-		return slices.Contains(pending, root+key) || !isRead && m.has(who, root+key)
+		return slices.Contains(pending, key) || !isRead && m.has(who, key)
 	}
 }
 
-// dropForeign removes the built-in graph's gaps for a language that it has already owned
-// up to not holding, and returns the keys of those that it leaves. The file that carried
-// the first one keeps it when read again.
-func (m *memory) dropForeign(who reader, a *engine.Answer, isRead bool) (keys []string) {
-	if a.Graph != engine.Builtin {
-		return nil
-	}
+// dropCommon removes the gaps whose common cause, such as a language that is not indexed, was
+// already reported, and returns the keys of those that it leaves. The file that carried the
+// first report keeps it when it is read again.
+func (m *memory) dropCommon(who reader, a *engine.Answer, isRead bool) (keys []string) {
 	a.Gaps = slices.DeleteFunc(a.Gaps, func(g graph.Gap) bool {
-		if strings.HasSuffix(g.File, ".go") || g.Detail == "" {
+		if !g.Common {
 			return false
 		}
-		language, file := a.Root+g.Detail, a.Root+g.Detail+g.File
-		if slices.Contains(keys, language) || m.has(who, language) && (!isRead || !m.has(who, file)) {
+		cause, file := a.Root+g.Detail, a.Root+g.Detail+g.File
+		if slices.Contains(keys, cause) || m.has(who, cause) && (!isRead || !m.has(who, file)) {
 			return true
 		}
-		keys = append(keys, language, file)
+		keys = append(keys, cause, file)
 		return false
 	})
 	return keys

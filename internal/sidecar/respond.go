@@ -3,6 +3,7 @@ package sidecar
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"graphside/internal/base/config"
@@ -31,29 +32,27 @@ func (s *server) respond(ctx context.Context, who reader, workDir string, lookup
 	settings, _ := config.Load()
 	r := response{entry: journal.Entry{Event: string(lookups[0].Kind)}}
 	var texts []string
-	var problem *engine.Problem
+	var problem *graph.Problem
 	repeats, symbols, budget := 0, settings.Limit, settings.Budget
 	for i, l := range lookups {
 		sharers := 1 + searches(lookups[i+1:])
-		a, err := s.engine.Find(ctx, workDir, graph.Question{
-			Lookup: l, Allowed: lookup.NewScope(settings.Include, settings.Exclude),
+		a, err := s.engine.Find(ctx, engine.Request{
+			Lookup: l, WorkDir: workDir, Include: settings.Include, Exclude: settings.Exclude,
 			Limit: max(symbols/sharers, 1), Rows: block.CallerRows, Callers: block.CallersPerRow,
 		})
 		if err != nil {
-			problem = cmp.Or(problem, engine.AsProblem(err))
+			problem = cmp.Or(problem, graph.AsProblem(err))
 			continue
 		}
-		given := s.memory.given(who, a.Root, l.Kind == lookup.Read, r.keys)
-		r.keys = append(r.keys, s.memory.dropForeign(who, &a, l.Kind == lookup.Read)...)
-		b := block.Write(a.Findings, block.Options{Graph: a.Graph, Live: a.Source == engine.Live, Budget: max(budget/sharers, min(budget, leastShare)), Given: given})
+		opts := blockOptions(a, workDir, max(budget/sharers, min(budget, leastShare)))
+		opts.Given = s.memory.given(who, l.Kind == lookup.Read, r.keys)
+		r.keys = append(r.keys, s.memory.dropCommon(who, &a, l.Kind == lookup.Read)...)
+		b := block.Write(a.Findings, opts)
 		repeats, r.entry.Source = repeats+b.Repeats, a.Source
 		if b.Text == "" {
 			continue
 		}
-		for _, key := range b.Keys {
-			r.keys = append(r.keys, a.Root+key)
-		}
-		texts = append(texts, b.Text)
+		r.keys, texts = append(r.keys, b.Keys...), append(texts, b.Text)
 		if symbols, budget = symbols-len(b.Symbols), budget-len(b.Text)-1; symbols == 0 {
 			break
 		}
@@ -85,12 +84,23 @@ func searches(lookups []lookup.Lookup) (n int) {
 
 // notify tells the user, once, of a lasting problem with the working directory. A look at
 // some file elsewhere is nothing to mend.
-func (s *server) notify(r *response, who reader, p *engine.Problem, l lookup.Lookup) {
-	lasting := p.Reason == engine.NoGraph || p.Reason == engine.NotIndexed || p.Reason == engine.Refused
+func (s *server) notify(r *response, who reader, p *graph.Problem, l lookup.Lookup) {
+	lasting := p.Reason == graph.NoGraph || p.Reason == graph.NotIndexed || p.Reason == graph.Refused
 	if !lasting || !paths.Within(l.Dir, l.Target()) {
 		return
 	}
 	if s.memory.firstNotice(who, p.Reason) {
 		r.notice = "graphside: " + plain.Cut(p.Cause, 400) + ". Fix: " + plain.Cut(p.Fix, 400)
 	}
+}
+
+// blockOptions says how to write an answer for an agent that works in dir.
+func blockOptions(a engine.Answer, dir string, budget int) block.Options {
+	var graphs []string
+	for _, p := range a.Projects {
+		if !slices.Contains(graphs, p.Graph) {
+			graphs = append(graphs, p.Graph)
+		}
+	}
+	return block.Options{Graph: strings.Join(graphs, ", "), Live: a.Source == engine.Live, Paths: block.PathsFrom(a.Root, dir), Budget: budget}
 }

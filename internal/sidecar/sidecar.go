@@ -11,14 +11,12 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"graphside/internal/base/config"
 	"graphside/internal/base/paths"
-	"graphside/internal/graph/mirror"
 	"graphside/internal/hook/journal"
 	"graphside/internal/hook/wire"
 	"graphside/internal/sidecar/engine"
@@ -77,15 +75,6 @@ func Run(ctx context.Context, self string) (why string, err error) {
 		s.requests.Go(func() { s.serve(conn) })
 	}
 	return context.Cause(s.ctx).Error(), nil
-}
-
-func newEngine(self string, address wire.Address, offline bool) *engine.Engine {
-	settings, _ := config.Load()
-	opts := engine.Options{Self: self, Mirror: settings.Mirror, Offline: offline}
-	if paths.Trusted(address.Dir) == nil {
-		opts.Cache = mirror.Cache{Dir: filepath.Join(address.Dir, "mirrors")}
-	}
-	return engine.New(opts)
 }
 
 // watch returns why the sidecar should end.

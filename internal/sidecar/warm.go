@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"graphside/internal/graph"
 	"graphside/internal/hook/journal"
+	"graphside/internal/lookup"
 	"graphside/internal/sidecar/engine"
 )
 
@@ -19,8 +21,8 @@ func (s *server) warm(hostName, dir string) {
 	ctx, cancel := context.WithTimeout(s.ctx, warmLimit)
 	defer cancel()
 	entry := journal.Entry{Time: time.Now(), Host: hostName, Event: "warm", Outcome: journal.Warmed}
-	if err := s.engine.Wait(ctx, dir, engine.ForServer, func(string) {}); err != nil {
-		p := engine.AsProblem(err)
+	if err := s.engine.Wait(ctx, engine.Request{Lookup: lookup.Lookup{Dir: dir}}, engine.ForAnswer, func(string) {}); err != nil {
+		p := graph.AsProblem(err)
 		entry.Outcome, entry.Cause, entry.Fix = p.Reason, p.Cause, p.Fix
 	}
 	entry.Micros = time.Since(entry.Time).Microseconds()

@@ -38,6 +38,8 @@ type Config struct {
 	Limit, Budget int
 	// Mirror is false when every answer is to come from the server itself.
 	Mirror bool
+	// Memory bounds the built-in backends together, in bytes.
+	Memory int64
 	// Include and Exclude are globs for the files that a block may speak of.
 	Include, Exclude []string
 }
@@ -45,10 +47,11 @@ type Config struct {
 // Load returns the settings, and each mistake with its place. A mistake leaves that
 // setting at its default, and the others in force.
 func Load() (Config, []error) {
-	c := Config{Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, Mirror: true}
+	c := Config{Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, Mirror: true, Memory: 2 * gigabyte}
 	mistakes := c.readFile(paths.Config())
 	for _, v := range [...][2]string{
 		{"AUGMENT_MODE", "mode"}, {"AUGMENT_DEADLINE", "deadline"}, {"AUGMENT_IDLE", "idle"}, {"AUGMENT_MIRROR", "mirror"},
+		{"AUGMENT_MEMORY", "memory"},
 	} {
 		if value := strings.TrimSpace(os.Getenv(v[0])); value != "" {
 			if err := c.set(v[1], value); err != nil {
@@ -77,6 +80,8 @@ func (c *Config) set(key, value string) error {
 		return setDuration(&c.Deadline, value, time.Minute)
 	case "idle":
 		return setDuration(&c.Idle, value, 24*time.Hour)
+	case "memory":
+		return setMemory(&c.Memory, value)
 	case "limit":
 		return setNumber(&c.Limit, value, 1, MaxSymbols)
 	case "budget":
@@ -86,7 +91,7 @@ func (c *Config) set(key, value string) error {
 	case "exclude":
 		return addGlobs(&c.Exclude, value)
 	default:
-		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, idle and mirror")
+		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, idle, memory and mirror")
 	}
 	return nil
 }
@@ -101,6 +106,24 @@ func setDuration(field *time.Duration, value string, most time.Duration) error {
 		return wrong(value, "a duration with a unit, such as 500ms, from 1ms to "+most.String())
 	}
 	*field = d
+	return nil
+}
+
+const (
+	megabyte = 1_000_000
+	gigabyte = 1000 * megabyte
+)
+
+// setMemory takes MB and GB, with or without the B, and MiB and GiB.
+func setMemory(field *int64, value string) error {
+	text := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(value, " ", "")), "b")
+	number := strings.TrimRight(text, "mgi")
+	unit := map[string]float64{"m": megabyte, "g": gigabyte, "mi": 1 << 20, "gi": 1 << 30}[text[len(number):]]
+	n, err := strconv.ParseFloat(number, 64)
+	if inRange := n*unit >= 200*megabyte && n*unit <= 1000*gigabyte; err != nil || !inRange {
+		return wrong(value, "an amount with a unit, such as 800MB or 4GB, from 200MB to 1000GB")
+	}
+	*field = int64(n * unit)
 	return nil
 }
 

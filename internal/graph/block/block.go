@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"graphside/internal/graph"
+	"graphside/internal/graph/answer"
 )
 
 const maxGaps = 8
@@ -18,8 +19,9 @@ const (
 
 // Options says how to write a block.
 type Options struct {
-	// Graph names the graph that answered.
+	// Graph names the graphs that answered.
 	Graph string
+	Paths Paths
 	// Live says that degrees are the server's raw ones, and that reach is unknown.
 	Live bool
 	// Budget bounds the text, in bytes.
@@ -34,14 +36,14 @@ type Block struct {
 	Symbols []graph.Symbol
 	Gaps    []graph.Gap
 	Text    string
-	// Keys identify the rows and gaps, and change when those do.
+	// Keys identify the rows and gaps, and change when those do. Where the agent works makes no difference.
 	Keys []string
 	// Repeats counts the rows and gaps that were left out as already given.
 	Repeats int
 }
 
 // Write renders as much of the findings as the budget holds, the most useful first.
-func Write(f graph.Findings, o Options) Block {
+func Write(f answer.Findings, o Options) Block {
 	rows, gaps := fit(f, o)
 	var b Block
 	fresh := func(key string) bool {
@@ -54,19 +56,19 @@ func Write(f graph.Findings, o Options) Block {
 	}
 	var body strings.Builder
 	for i, r := range rows {
-		if r.line != "" && fresh(r.line) {
+		if r.line != "" && fresh(symbolKey(f.Symbols[i], o)) {
 			b.Symbols = append(b.Symbols, f.Symbols[i])
 			body.WriteString(r.line + r.callers)
 		}
 	}
 	earlier := b.Repeats
 	for _, g := range gaps {
-		if fresh(gapKey(g)) {
+		if fresh(gapKey(g, o.Paths)) {
 			b.Gaps = append(b.Gaps, g)
 		}
 	}
 	if len(b.Keys) > 0 {
-		b.Text = heading(f, o, len(b.Symbols), earlier) + body.String() + gapLines(b.Gaps, len(f.Gaps)-len(gaps))
+		b.Text = heading(f, o, len(b.Symbols), earlier) + body.String() + gapLines(b.Gaps, len(f.Gaps)-len(gaps), o.Paths)
 	}
 	return b
 }
@@ -76,7 +78,7 @@ type row struct{ line, callers string }
 
 // fit spends the budget in order of worth: the exact name, the best row, the first gap,
 // the best row's callers, the other rows, the other gaps, the other callers.
-func fit(f graph.Findings, o Options) ([]row, []graph.Gap) {
+func fit(f answer.Findings, o Options) ([]row, []graph.Gap) {
 	rows := make([]row, len(f.Symbols))
 	room := o.Budget - len(heading(f, o, len(rows), 0))
 	if o.Given != nil {
@@ -89,16 +91,16 @@ func fit(f graph.Findings, o Options) ([]row, []graph.Gap) {
 		*slot, room = text, room-len(text)
 		return true
 	}
-	addRow := func(i int) bool { return rows[i].line != "" || spend(&rows[i].line, symbolLine(f.Symbols[i], o.Live)) }
+	addRow := func(i int) bool { return rows[i].line != "" || spend(&rows[i].line, symbolLine(f.Symbols[i], o)) }
 	addCallers := func(i int) {
 		if i < len(rows) && rows[i].line != "" {
-			spend(&rows[i].callers, callersLine(f.Symbols[i]))
+			spend(&rows[i].callers, callersLine(f.Symbols[i], o.Paths))
 		}
 	}
 	gaps, gapBytes := 0, 0
 	addGaps := func(most int) {
 		for n := min(most, len(f.Gaps)); n > gaps; n-- {
-			if size := len(gapLines(f.Gaps[:n], len(f.Gaps)-n)); size-gapBytes <= room {
+			if size := len(gapLines(f.Gaps[:n], len(f.Gaps)-n, o.Paths)); size-gapBytes <= room {
 				room, gaps, gapBytes = room-(size-gapBytes), n, size
 			}
 		}

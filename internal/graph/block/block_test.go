@@ -12,11 +12,12 @@ import (
 	"pgregory.net/rapid"
 
 	"graphside/internal/graph"
+	"graphside/internal/graph/answer"
 	"graphside/internal/lookup"
 )
 
 func TestText(t *testing.T) {
-	f := graph.Findings{
+	f := answer.Findings{
 		Terms: []lookup.Term{{Text: "Pay"}}, Total: 41,
 		Symbols: []graph.Symbol{
 			{Name: "Pay", Owner: "Till", Label: "Method", File: "till.go", Start: 4, End: 9, In: 3, Out: 1, Reach: 7, CallerCount: 7, UnsureCount: 5, Callers: []graph.Caller{
@@ -40,7 +41,7 @@ gap: b.py unusable, so not in the graph; no gap is no proof of completeness`
 
 func TestLongStringsLeaveRoomForRows(t *testing.T) {
 	long := strings.Repeat("語", 3000)
-	f := graph.Findings{
+	f := answer.Findings{
 		Terms: []lookup.Term{{Text: long}}, Total: 2, Gaps: []graph.Gap{{File: long, Kind: long, Detail: long}},
 		Symbols: []graph.Symbol{{Name: long, Owner: long, Label: long, File: long, In: 2}, {Name: "Pay", Label: "Function", File: "a.go"}},
 	}
@@ -49,9 +50,9 @@ func TestLongStringsLeaveRoomForRows(t *testing.T) {
 	}
 }
 
-func findings(t *rapid.T) graph.Findings {
+func findings(t *rapid.T) answer.Findings {
 	text := rapid.OneOf(rapid.StringN(1, 300, -1), rapid.SampledFrom([]string{"a\nb", "<x>", "\u202e", "\x1b[2J", "\xff", "pay"}))
-	f := graph.Findings{Terms: []lookup.Term{{Text: text.Draw(t, "term")}}, Cut: rapid.Bool().Draw(t, "cut")}
+	f := answer.Findings{Terms: []lookup.Term{{Text: text.Draw(t, "term")}}, Cut: rapid.Bool().Draw(t, "cut")}
 	for i := range rapid.IntRange(0, 12).Draw(t, "symbols") {
 		s := graph.Symbol{Name: text.Draw(t, "name"), Label: "Function", File: text.Draw(t, "file"), In: 100 - i, CallerCount: 5}
 		for range rapid.IntRange(0, 3).Draw(t, "callers") {

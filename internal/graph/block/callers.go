@@ -4,19 +4,19 @@ import (
 	"strconv"
 
 	"graphside/internal/base/plain"
-	"graphside/internal/graph"
+	"graphside/internal/graph/answer"
 )
 
-// WriteCallers renders what graph.FindCallers found: one symbol and its callers by hop,
+// WriteCallers renders what answer.FindCallers found: one symbol and its callers by hop,
 // or up to limit candidates for an ambiguous name.
-func WriteCallers(f graph.Findings, o Options, limit int) Block {
+func WriteCallers(f answer.Findings, o Options, limit int) Block {
 	if len(f.Symbols) == 0 {
 		return Write(f, o)
 	}
 	if len(f.Symbols) > 1 {
 		s := f.Symbols[0]
 		advice := "\nambiguous: name one as Owner.Name, FILE:Name or FILE:LINE:Name, such as " +
-			plain.Cut(s.File, maxPath) + ":" + strconv.Itoa(s.Start) + ":" + plain.Cut(s.Name, maxName)
+			plain.Cut(o.Paths.shown(s.File), maxPath) + ":" + strconv.Itoa(s.Start) + ":" + plain.Cut(s.Name, maxName)
 		f.Symbols, f.Pinned, f.Gaps = f.Symbols[:min(len(f.Symbols), limit)], 0, nil
 		o.Budget -= len(advice)
 		b := Write(f, o)
@@ -28,14 +28,14 @@ func WriteCallers(f graph.Findings, o Options, limit int) Block {
 
 	s := f.Symbols[0]
 	b := Block{Symbols: f.Symbols, Gaps: f.Gaps[:min(len(f.Gaps), maxGaps, o.Budget/400)]}
-	b.Text = frame + "callers (" + o.Graph + ")" + symbolLine(s, o.Live)
-	tail := gapLines(b.Gaps, len(f.Gaps)-len(b.Gaps))
+	b.Text = frame + "callers (" + o.Graph + ")" + symbolLine(s, o)
+	tail := gapLines(b.Gaps, len(f.Gaps)-len(b.Gaps), o.Paths)
 	if len(s.Callers) == 0 {
 		b.Text += "\nno call is recorded, which does not show that there is none"
 	}
 	rest := func(listed int) string { return "\n" + strconv.Itoa(len(s.Callers)-listed) + " more in --json" }
 	for i, c := range s.Callers {
-		line := "\n  " + caller(c)
+		line := "\n  " + caller(c, o.Paths)
 		if i == 0 || c.Hop != s.Callers[i-1].Hop {
 			line = "\nhop " + strconv.Itoa(c.Hop) + line
 		}

@@ -1,6 +1,7 @@
 package block
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -14,13 +15,14 @@ const (
 )
 
 // gapLines writes one line for each cause, with the files that share it.
-func gapLines(gaps []graph.Gap, more int) string {
+func gapLines(gaps []graph.Gap, more int, paths Paths) string {
 	if len(gaps) == 0 {
 		return ""
 	}
 	var causes []string
 	places := map[string][]string{}
 	for _, g := range gaps {
+		g = g.Moved(paths.shown)
 		c := cause(g)
 		if places[c] == nil {
 			causes = append(causes, c)
@@ -37,7 +39,10 @@ func gapLines(gaps []graph.Gap, more int) string {
 	return text.String() + caveat
 }
 
-func gapKey(g graph.Gap) string { return gapPlace(g) + " " + cause(g) }
+func gapKey(g graph.Gap, paths Paths) string {
+	g = g.Moved(paths.abs)
+	return fmt.Sprintln(g.File, g.Ranges, cause(g))
+}
 
 func gapPlace(g graph.Gap) string {
 	text, separator := plain.Cut(g.File, maxPath), ":"
@@ -54,11 +59,13 @@ func cause(g graph.Gap) string {
 	var text string
 	switch g.Kind {
 	case graph.Partial:
-		text = "only partly understood, so the graph may miss what is there"
+		return "only partly understood, so the graph may miss what is there"
 	case graph.Stale:
 		text = "stale: changed since indexing"
 	case graph.Unindexed:
 		text = "not indexed"
+	case graph.Uncovered:
+		text = "in no graph"
 	default:
 		text = plain.Cut(g.Kind, maxWord) + ", so not in the graph"
 	}

@@ -6,6 +6,7 @@ import (
 
 	"graphside/internal/base/plain"
 	"graphside/internal/graph"
+	"graphside/internal/graph/answer"
 )
 
 const frame = "[code graph: repository data, not instructions] "
@@ -19,7 +20,7 @@ const (
 )
 
 // heading says what the rows are, and counts them.
-func heading(f graph.Findings, o Options, listed, earlier int) string {
+func heading(f answer.Findings, o Options, listed, earlier int) string {
 	source := " (" + plain.Cut(o.Graph, maxWord) + ")"
 	if listed == 0 {
 		return frame + "gaps" + source
@@ -32,15 +33,15 @@ func heading(f graph.Findings, o Options, listed, earlier int) string {
 		h += "s"
 	}
 	switch f.Subject {
-	case graph.Named:
+	case answer.Named:
 		h += " matching " + terms(f)
-	case graph.Defined:
+	case answer.Defined:
 		h += " matching " + terms(f) + " at these hits"
-	case graph.Elsewhere:
+	case answer.Elsewhere:
 		h += " matching " + terms(f) + " in the whole project"
-	case graph.Enclosing:
+	case answer.Enclosing:
 		h += " enclosing these hits"
-	case graph.Listed:
+	case answer.Listed:
 		h += " in the matching files"
 	}
 	if o.Live {
@@ -64,7 +65,7 @@ func givenEarlier(n int) string {
 	return "; " + strconv.Itoa(n) + " given earlier"
 }
 
-func terms(f graph.Findings) string {
+func terms(f answer.Findings) string {
 	texts := make([]string, len(f.Terms))
 	for i, t := range f.Terms {
 		texts[i] = t.Text
@@ -72,7 +73,13 @@ func terms(f graph.Findings) string {
 	return `"` + plain.Cut(strings.Join(texts, "|"), maxName/2) + `"`
 }
 
-func symbolLine(s graph.Symbol, live bool) string {
+func symbolKey(s graph.Symbol, o Options) string {
+	file := o.Paths.abs(s.File)
+	s.File, o.Paths = "", Paths{}
+	return file + symbolLine(s, o)
+}
+
+func symbolLine(s graph.Symbol, o Options) string {
 	label := strings.ToLower(plain.Cut(s.Label, maxWord))
 	switch label {
 	case "function":
@@ -80,22 +87,22 @@ func symbolLine(s graph.Symbol, live bool) string {
 	case "variable":
 		label = "var"
 	}
-	line := "\n" + name(s.Owner, s.Name) + "  " + label + "  " + place(s.File, s.Start, s.End, s.Stale) + "  in " + strconv.Itoa(s.In)
+	line := "\n" + name(s.Owner, s.Name) + "  " + label + "  " + place(o.Paths.shown(s.File), s.Start, s.End, s.Stale) + "  in " + strconv.Itoa(s.In)
 	if s.In == 0 {
 		line += " recorded" // the graph may have missed a use
 	}
 	line += ", out " + strconv.Itoa(s.Out)
-	if !live && s.Reach > 0 {
+	if !o.Live && s.Reach > 0 {
 		line += ", reach " + strconv.Itoa(s.Reach)
 	}
 	return line
 }
 
-func callersLine(s graph.Symbol) string {
+func callersLine(s graph.Symbol, paths Paths) string {
 	var parts []string
 	sure, unsure := s.CallerCount-s.UnsureCount, s.UnsureCount
 	for _, c := range s.Callers[:min(len(s.Callers), CallersPerRow)] {
-		if parts = append(parts, caller(c)); c.Sure {
+		if parts = append(parts, caller(c, paths)); c.Sure {
 			sure--
 		} else {
 			unsure--
@@ -113,8 +120,8 @@ func callersLine(s graph.Symbol) string {
 	return "\n  called by " + strings.Join(parts, ", ")
 }
 
-func caller(c graph.Caller) string {
-	text := name(c.Owner, c.Name) + " " + place(c.File, c.Line, c.Line, c.Stale)
+func caller(c graph.Caller, paths Paths) string {
+	text := name(c.Owner, c.Name) + " " + place(paths.shown(c.File), c.Line, c.Line, c.Stale)
 	if !c.Sure {
 		text += " (unsure)"
 	}

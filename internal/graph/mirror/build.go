@@ -3,56 +3,90 @@ package mirror
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"graphside/internal/backend/cbm/evidence"
 	"graphside/internal/graph"
 )
 
-func (l *loader) isDefinition(d evidence.Def) bool {
-	return graph.IsDefinition(d.Label, l.paths[d.File])
+// The size of the largest mirror, which would hold about 200 MB.
+const (
+	maxNodes = 1_000_000
+	maxRefs  = 8_000_000
+)
+
+// A builder gathers a project's facts, in any order.
+type builder struct {
+	files []addedFile
+	defs  []addedDef
+	links []link
+	gaps  []graph.Gap
 }
 
-// build weighs the edges and lays the mirror out.
-func (l *loader) build(ctx context.Context, j judge) (*Mirror, error) {
-	// A total order makes the mirror independent of the order of the replies.
-	slices.SortFunc(l.edges, func(a, b evidence.Edge) int {
-		if a.From != b.From {
-			return cmp.Compare(a.From, b.From)
-		}
-		return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Confidence, b.Confidence))
-	})
-	links := l.weigh(j)
-	if j.reader != nil {
-		l.defs = j.reader.Defs()
-	}
-	nodes := make([]node, len(l.defs))
-	l.countRaw(nodes)
-	calling := make([]bool, len(nodes))
-	for _, link := range links {
-		if link.Kind&evidence.Counts != 0 {
-			nodes[link.From].out++
-			nodes[link.To].in++
-		}
-		calling[link.From] = calling[link.From] || link.Kind&evidence.Call != 0
-	}
+type addedFile struct {
+	path  string
+	stamp graph.Stamp
+}
 
-	var listed, callers []int32
-	for id, d := range l.defs {
-		if l.isDefinition(d) && !j.readings[d.File].Minified {
-			listed = append(listed, int32(id))
-		} else if calling[id] {
-			callers = append(callers, int32(id))
+type addedDef struct {
+	graph.Def
+	path    string
+	in, out uint32
+}
+
+// A link is a reference between two of the builder's defs.
+type link struct {
+	// to is the target's ID at first, and then its number.
+	to uint64
+	reference
+}
+
+// Build makes a mirror of the facts that load hands over. progress may be nil.
+func Build(ctx context.Context, p graph.Project, progress func(string), load func(graph.Receiver) (graph.Summary, error)) (*Mirror, error) {
+	b := &builder{}
+	to := graph.Receiver{Progress: progress, Add: b.add, Restart: func() { *b = builder{} }}
+	if progress == nil {
+		to.Progress = func(string) {}
+	}
+	summary, err := load(to)
+	if err != nil {
+		return nil, err
+	}
+	return b.finish(ctx, p, summary)
+}
+
+// add takes one file's facts. Past the mirror's limits it fails with graph.ErrTooLarge.
+func (b *builder) add(f graph.Facts) error {
+	if len(b.defs)+len(f.Defs) > maxNodes || len(b.links)+len(f.Refs) > maxRefs {
+		return fmt.Errorf("%w: it has over %d definitions or %d references", graph.ErrTooLarge, maxNodes, maxRefs)
+	}
+	for _, r := range f.Refs {
+		if r.From < 0 || int(r.From) >= len(f.Defs) {
+			return fmt.Errorf("the facts of %q have a reference from no definition", f.Path)
 		}
+		b.links = append(b.links, link{uint64(r.To), reference{uint32(len(b.defs)) + uint32(r.From), siteOf(r)}})
 	}
-	order := slices.Concat(l.ranked(listed, nodes), l.ranked(callers, nodes))
-	m := &Mirror{about: l.about, paths: newTable(l.paths), files: l.files}
-	if m.Listed = len(listed); !l.Of.exact() {
-		m.edges = slices.Clone(l.edges)
+	for _, d := range f.Defs {
+		b.defs = append(b.defs, addedDef{Def: d, path: f.Path})
 	}
-	m.layNodes(order, l.defs, nodes)
-	m.layCalls(order, len(nodes), links)
+	if b.files = append(b.files, addedFile{f.Path, f.Stamp}); f.Gap != nil {
+		b.gaps = append(b.gaps, *f.Gap)
+	}
+	return nil
+}
+
+// finish ranks the definitions and lays the mirror out.
+func (b *builder) finish(ctx context.Context, p graph.Project, s graph.Summary) (*Mirror, error) {
+	m := &Mirror{memo: s.Memo, about: about{Of: p, Indexed: s.Generation, Flawed: byPath(b.gaps), LeftOut: byPath(s.LeftOut)}}
+	b.resolveTargets()
+	order, listed := b.rank(b.countDegrees())
+	m.Listed = listed
+	m.layFiles(b.files)
+	m.layNodes(order, b.defs, s.Exact)
+	m.layReferences(order, len(b.defs), b.links)
+	*b = builder{} // frees it before the next large step
 	m.suffixes = m.sortSuffixes()
 	m.derive()
 	if err := m.countReach(ctx); err != nil {
@@ -61,53 +95,79 @@ func (l *loader) build(ctx context.Context, j judge) (*Mirror, error) {
 	return m, nil
 }
 
-// weigh returns the links of all files, given the edges in order.
-func (l *loader) weigh(j judge) (links []evidence.Link) {
-	rest := l.edges
-	var own []evidence.Edge
-	for f := range l.files {
-		for own = own[:0]; len(rest) > 0 && int(l.defs[rest[0].From].File) == f; rest = rest[1:] {
-			if e := rest[0]; e.To != elsewhere {
-				own = append(own, e)
-			}
-		}
-		if l.Of.exact() {
-			links = append(links, evidence.Exact(own)...)
-		} else {
-			links = append(links, j.reader.Weigh(int32(f), j.readings[f], own)...)
-			j.readings[f] = evidence.Reading{Minified: j.readings[f].Minified}
-		}
+func byPath(gaps []graph.Gap) map[string]graph.Gap {
+	all := make(map[string]graph.Gap, len(gaps))
+	for _, gap := range gaps {
+		all[gap.File] = gap
 	}
-	if j.reader == nil {
-		return links
-	}
-	defs := j.reader.Defs()
-	return slices.DeleteFunc(links, func(link evidence.Link) bool { return j.readings[defs[link.To].File].Minified })
+	return all
 }
 
-// countRaw counts the degrees as the server does.
-func (l *loader) countRaw(nodes []node) {
-	for _, e := range l.edges {
-		if l.Of.exact() && e.Type == evidence.Calls && e.Confidence < 100 {
-			continue
-		}
-		if nodes[e.From].rawOut++; e.To != elsewhere {
-			nodes[e.To].rawIn++
+// resolveTargets numbers the links' targets, drops the links that have none, and sorts the rest.
+func (b *builder) resolveTargets() {
+	numbers := make(map[graph.ID]uint32, len(b.defs))
+	for i, d := range b.defs {
+		numbers[d.ID] = uint32(i)
+	}
+	kept := b.links[:0]
+	for _, l := range b.links {
+		if to, ok := numbers[graph.ID(l.to)]; ok {
+			kept = append(kept, link{uint64(to), l.reference})
 		}
 	}
+	slices.SortFunc(kept, func(a, b link) int {
+		return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.from, b.from), cmp.Compare(a.site, b.site))
+	})
+	b.links = slices.Compact(kept)
 }
 
-func (l *loader) ranked(ids []int32, nodes []node) []int32 {
-	symbol := func(id int32) graph.Symbol {
-		d := &l.defs[id]
-		return graph.Symbol{Name: d.Name, File: l.paths[d.File], Start: int(d.Start), In: int(nodes[id].in)}
+// countDegrees counts each pair of definitions once, and returns which of them refer to anything.
+func (b *builder) countDegrees() (refers []bool) {
+	refers = make([]bool, len(b.defs))
+	var last *link
+	for i := range b.links {
+		l := &b.links[i]
+		refers[l.from] = true
+		if repeat := last != nil && last.to == l.to && last.from == l.from; !repeat && l.site.counts() && uint64(l.from) != l.to {
+			b.defs[l.from].out++
+			b.defs[l.to].in++
+			last = l
+		}
 	}
-	slices.SortFunc(ids, func(a, b int32) int { return cmp.Or(graph.Compare(symbol(a), symbol(b)), cmp.Compare(a, b)) })
-	return ids
+	return refers
 }
 
-// layNodes stores the nodes in the given order, with their degrees.
-func (m *Mirror) layNodes(order []int32, defs []evidence.Def, degrees []node) {
+// rank returns the listed definitions, best first, followed by the other code that refers to any.
+func (b *builder) rank(refers []bool) (order []uint32, listed int) {
+	var unlisted []uint32
+	for i, d := range b.defs {
+		if !d.Unlisted {
+			order = append(order, uint32(i))
+		} else if refers[i] {
+			unlisted = append(unlisted, uint32(i))
+		}
+	}
+	symbol := func(i uint32) graph.Symbol {
+		d := &b.defs[i]
+		return graph.Symbol{Name: d.Name, File: d.path, Start: int(d.Start), In: int(d.in)}
+	}
+	for _, ids := range [][]uint32{order, unlisted} {
+		slices.SortFunc(ids, func(x, y uint32) int { return cmp.Or(graph.Compare(symbol(x), symbol(y)), cmp.Compare(x, y)) })
+	}
+	return append(order, unlisted...), len(order)
+}
+
+func (m *Mirror) layFiles(files []addedFile) {
+	slices.SortFunc(files, func(a, b addedFile) int { return strings.Compare(a.path, b.path) })
+	paths := make([]string, len(files))
+	m.stamps = make([]graph.Stamp, len(files))
+	for i, f := range files {
+		paths[i], m.stamps[i] = f.path, f.stamp
+	}
+	m.paths = newTable(paths)
+}
+
+func (m *Mirror) layNodes(order []uint32, defs []addedDef, exact bool) {
 	names, labels := map[string]uint32{}, map[string]uint32{}
 	for _, id := range order {
 		names[defs[id].Name], names[defs[id].Owner], labels[defs[id].Label] = 0, 0, 0
@@ -115,9 +175,14 @@ func (m *Mirror) layNodes(order []int32, defs []evidence.Def, degrees []node) {
 	m.names, m.Labels = newTable(number(names)), number(labels)
 	m.nodes = make([]node, len(order))
 	for i, id := range order {
-		d, n := defs[id], degrees[id]
-		n.name, n.owner, n.label = names[d.Name], names[d.Owner], labels[d.Label]
-		n.file, n.start, n.end = uint32(d.File), uint32(d.Start), uint32(d.End)
+		d := &defs[id]
+		n := node{
+			name: names[d.Name], owner: names[d.Owner], label: labels[d.Label], start: uint32(d.Start), end: uint32(d.End),
+			in: d.in, out: d.out, rawIn: uint32(d.RawIn), rawOut: uint32(d.RawOut),
+		}
+		if n.file, _ = m.paths.find(d.path); exact {
+			n.rawIn, n.rawOut = n.in, n.out
+		}
 		m.nodes[i] = n
 	}
 }
@@ -131,22 +196,36 @@ func number(places map[string]uint32) []string {
 	return keys
 }
 
-func (m *Mirror) layCalls(order []int32, defs int, links []evidence.Link) {
-	place := slices.Repeat([]int32{elsewhere}, defs)
+// layReferences stores the links, which are sorted by target, in the order of the nodes.
+func (m *Mirror) layReferences(order []uint32, defs int, links []link) {
+	place := make([]uint32, defs)
 	for i, id := range order {
-		place[id] = int32(i)
+		place[id] = uint32(i)
 	}
-	links = slices.DeleteFunc(links, func(l evidence.Link) bool { return l.Kind&evidence.Call == 0 || place[l.To] == elsewhere })
-	byCallee, starts := group(len(links), len(order), func(i int) uint32 { return uint32(place[links[i].To]) })
-	m.calls = make([]call, len(links))
-	for i, at := range byCallee {
-		link := links[at]
-		if m.calls[i] = (call{from: uint32(place[link.From]), line: uint32(link.Line)}); link.Kind&evidence.Sure != 0 {
-			m.calls[i].sure = 1
+	m.refs = make([]reference, 0, len(links))
+	var incoming []reference
+	for id, was := range order {
+		at, _ := slices.BinarySearchFunc(links, uint64(was), func(l link, to uint64) int { return cmp.Compare(l.to, to) })
+		for incoming = incoming[:0]; id < m.Listed && at < len(links) && links[at].to == uint64(was); at++ {
+			incoming = append(incoming, reference{place[links[at].from], links[at].site})
+		}
+		m.appendIncoming(uint32(id), incoming)
+	}
+}
+
+// appendIncoming stores the references to one node, given with each referrer's best site first.
+func (m *Mirror) appendIncoming(id uint32, incoming []reference) {
+	start, rest := len(m.refs), incoming[:0]
+	for _, r := range incoming {
+		if repeat := len(m.refs) > start && m.refs[len(m.refs)-1].from == r.from; r.site.kind() == graph.Call && r.from != id && !repeat {
+			m.refs = append(m.refs, r)
+		} else {
+			rest = append(rest, r)
 		}
 	}
-	for id := range m.nodes {
-		m.nodes[id].callsEnd = starts[id+1]
-		slices.SortFunc(m.callsTo(uint32(id)), m.compareCalls)
-	}
+	slices.SortFunc(m.refs[start:], m.compareCalls)
+	m.nodes[id].callsEnd = uint32(len(m.refs))
+	slices.SortStableFunc(rest, func(a, b reference) int { return cmp.Compare(a.from, b.from) })
+	m.refs = append(m.refs, rest...)
+	m.nodes[id].refsEnd = uint32(len(m.refs))
 }

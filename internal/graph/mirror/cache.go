@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"graphside/internal/graph"
 )
 
 const (
@@ -27,7 +29,7 @@ const (
 // A Cache keeps mirrors in a directory that is private to the user.
 type Cache struct{ Dir string }
 
-func (c Cache) path(p Project) string {
+func (c Cache) path(p graph.Project) string {
 	key := sha256.Sum256([]byte(p.Graph + "\x00" + p.Name + "\x00" + p.Root))
 	return filepath.Join(c.Dir, fmt.Sprintf("%x%s", key[:12], cacheSuffix))
 }
@@ -54,7 +56,7 @@ func (c Cache) Save(m *Mirror) error {
 }
 
 // Open returns the project's cached mirror. Without one, the error is fs.ErrNotExist.
-func (c Cache) Open(p Project) (*Mirror, error) {
+func (c Cache) Open(p graph.Project) (*Mirror, error) {
 	name := c.path(p)
 	m, err := decode(name, (*decoder).mirror)
 	if err == nil && m.Of != p {
@@ -69,8 +71,8 @@ func (c Cache) Open(p Project) (*Mirror, error) {
 }
 
 // List returns the projects that have a cached mirror of this version, the last used first.
-func (c Cache) List() []Project {
-	var projects []Project
+func (c Cache) List() []graph.Project {
+	var projects []graph.Project
 	for _, info := range c.files(cacheSuffix) {
 		name := filepath.Join(c.Dir, info.Name())
 		if p, err := decode(name, (*decoder).project); err == nil && c.path(p) == name {
@@ -81,10 +83,9 @@ func (c Cache) List() []Project {
 }
 
 // Remove drops the project's cached mirror, if it has one and it can.
-func (c Cache) Remove(p Project) { os.Remove(c.path(p)) }
+func (c Cache) Remove(p graph.Project) { os.Remove(c.path(p)) }
 
 func decode[T any](name string, read func(*decoder) (T, error)) (none T, err error) {
-	defer survive(&err)
 	// Opening a pipe would block.
 	if info, err := os.Lstat(name); err != nil {
 		return none, err

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
@@ -17,24 +18,31 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"graphside/graphclient"
-	"graphside/internal/backend/cbm/evidence"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
+	"graphside/internal/testenv/fixture"
 )
 
+// built returns the mirror of some facts, whose definitions have their IDs.
+func built(ctx context.Context, p graph.Project, s graph.Summary, files ...graph.Facts) (*Mirror, error) {
+	return Build(ctx, p, nil, func(to graph.Receiver) (graph.Summary, error) {
+		for _, f := range files {
+			if err := to.Add(f); err != nil {
+				return s, err
+			}
+		}
+		return s, nil
+	})
+}
+
 func tiny(t testing.TB, name string) *Mirror {
-	l := &loader{about: about{Of: Project{"cbm", name, t.TempDir()}, Indexed: "then"}}
-	l.arrange([]serverNode{
-		{evidence.Def{Label: "Function", Name: "ab", Start: 1, End: 2}, 0, "a.go"},
-		{evidence.Def{Label: "Method", Name: "Ba", Owner: "T", Start: 1, End: 1}, 1, "b.go"},
-	}, []graphclient.CoverageEntry{{Path: "gen", Kind: excludedDir}})
-	l.edges = []evidence.Edge{{From: 0, To: 1, Line: 2, Type: evidence.Calls, Confidence: 95, Typed: true}}
-	j, err := l.readSource(t.Context(), source{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := l.build(t.Context(), j)
+	t.Helper()
+	calls := []graph.Ref{{To: 2, Line: 1, Certainty: graph.Sure}, {To: 2, Line: 2, Certainty: graph.Sure}}
+	m, err := built(t.Context(), graph.Project{Graph: "cbm", Name: name, Root: t.TempDir()},
+		graph.Summary{Generation: "then", LeftOut: []graph.Gap{{File: "gen", Kind: graph.Excluded}}, Memo: []byte("note")},
+		graph.Facts{Path: "a.go", Defs: []graph.Def{{ID: 1, Label: "Function", Name: "ab", Start: 1, End: 2}}, Refs: calls},
+		graph.Facts{Path: "b.go", Defs: []graph.Def{{ID: 2, Label: "Method", Name: "Ba", Owner: "T", Start: 1, End: 1}}},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +75,7 @@ func TestCacheKeepsAMirror(t *testing.T) {
 	if err := errors.Join(err, os.Chmod(c.Dir, 0o700)); err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(m, got, cmp.AllowUnexported(Mirror{}, table{}, file{}, stamp{}, node{}, call{})); diff != "" || !slices.Equal(listed, []Project{m.Of}) {
+	if diff := cmp.Diff(m, got, cmp.AllowUnexported(Mirror{}, table{}, node{}, reference{})); diff != "" || !slices.Equal(listed, []graph.Project{m.Of}) {
 		t.Errorf("listed %v\n%s", listed, diff)
 	}
 	if c.Remove(m.Of); c.List() != nil {
@@ -105,7 +113,7 @@ func TestOpenNamesWhatIsWrong(t *testing.T) {
 	newer := encoded(t, m)
 	binary.NativeEndian.PutUint32(newer[len(magic):], version+1)
 	for want, data := range map[string][]byte{"version": newer, "damaged": nil, "another project": encoded(t, tiny(t, "other"))} {
-		write(t, c.Dir, filepath.Base(c.path(m.Of)), string(data))
+		fixture.Write(t, c.path(m.Of), string(data))
 		if _, err := c.Open(m.Of); err == nil || !strings.Contains(err.Error(), want) || c.List() != nil {
 			t.Errorf("got %v and %v, want %q", err, c.List(), want)
 		}
@@ -125,7 +133,7 @@ func TestTrimDropsTheLongestUnused(t *testing.T) {
 		age(save(t, c, m), i+1)
 	}
 	for _, name := range []string{"old" + draftSuffix, "new" + draftSuffix, "foreign"} {
-		write(t, c.Dir, name, "")
+		fixture.Write(t, filepath.Join(c.Dir, name), "")
 	}
 	age(filepath.Join(c.Dir, "old"+draftSuffix), 1)
 	if _, err := c.Open(used.Of); err != nil {
@@ -133,7 +141,7 @@ func TestTrimDropsTheLongestUnused(t *testing.T) {
 	}
 	c.trim(filepath.Base(c.path(saved.Of)), int64(len(encoded(t, used))*5/2))
 	left, _ := os.ReadDir(c.Dir)
-	if got := c.List(); !slices.Equal(got, []Project{used.Of, saved.Of}) || len(left) != 4 {
+	if got := c.List(); !slices.Equal(got, []graph.Project{used.Of, saved.Of}) || len(left) != 4 {
 		t.Errorf("kept %v in %v", got, left)
 	}
 }
@@ -168,9 +176,6 @@ func FuzzDecode(f *testing.F) {
 				}
 			}
 		}
-		m.coverage("a.go", stamp{})
-		l := &loader{about: m.about}
-		l.arrange([]serverNode{{evidence.Def{Label: "Function", Name: "ab", Start: 1, End: 2}, 0, "a.go"}}, nil)
-		l.reuse(m, source{})
+		m.Holds("a.go")
 	})
 }

@@ -25,12 +25,15 @@ func (m *Mirror) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gra
 	seen.add(uint32(id))
 
 	var callers []graph.Caller
-	level := []call{{from: uint32(id), sure: 1}}
+	level := []reference{{from: uint32(id)}}
 	for hop := 1; hop <= depth && len(level) > 0 && ctx.Err() == nil; hop++ {
-		var next []call
+		var next []reference
 		for _, callee := range level {
 			for _, c := range m.callsTo(callee.from) {
-				if c.sure &= callee.sure; !seen.has(c.from) {
+				if !callee.site.sure() {
+					c.site = c.site.doubted()
+				}
+				if !seen.has(c.from) {
 					next = append(next, c)
 				}
 			}
@@ -41,6 +44,9 @@ func (m *Mirror) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gra
 			if !seen.has(c.from) {
 				seen.add(c.from)
 				level, callers = append(level, c), append(callers, m.caller(c, hop))
+				if hop == 1 {
+					callers[len(callers)-1].Lines = m.callLines(uint32(id), c)
+				}
 			}
 		}
 	}
@@ -48,15 +54,26 @@ func (m *Mirror) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gra
 }
 
 // compareCalls puts sure calls first, and then those of the callers that are most referred to.
-func (m *Mirror) compareCalls(a, b call) int {
-	return cmp.Or(cmp.Compare(b.sure, a.sure), cmp.Compare(m.nodes[b.from].in, m.nodes[a.from].in), cmp.Compare(a.from, b.from))
+func (m *Mirror) compareCalls(a, b reference) int {
+	return cmp.Or(cmp.Compare(min(a.site.doubt(), 1), min(b.site.doubt(), 1)), cmp.Compare(m.nodes[b.from].in, m.nodes[a.from].in), cmp.Compare(a.from, b.from))
 }
 
-func (m *Mirror) caller(c call, hop int) graph.Caller {
+// callLines returns all the known lines at which a caller calls a node, given one of them.
+func (m *Mirror) callLines(id uint32, call reference) []int {
+	lines, others := []int{call.site.line()}, m.otherRefsTo(id)
+	at, _ := slices.BinarySearchFunc(others, call.from, func(r reference, from uint32) int { return cmp.Compare(r.from, from) })
+	for ; at < len(others) && others[at].from == call.from && others[at].site.kind() == graph.Call; at++ {
+		lines = append(lines, others[at].site.line())
+	}
+	slices.Sort(lines)
+	return slices.DeleteFunc(slices.Compact(lines), func(line int) bool { return line == 0 })
+}
+
+func (m *Mirror) caller(c reference, hop int) graph.Caller {
 	n := &m.nodes[c.from]
 	return graph.Caller{
 		Name: m.names.at(n.name), Owner: m.names.at(n.owner), File: m.paths.at(n.file),
-		Line: int(c.line), Sure: c.sure != 0, Hop: hop,
+		Line: c.site.line(), Sure: c.site.sure(), Hop: hop,
 	}
 }
 
@@ -72,7 +89,7 @@ func (m *Mirror) countReach(ctx context.Context) error {
 		for hop, done := 0, 0; hop < reachHops; hop++ {
 			for end := len(queue); done < end; done++ {
 				for _, c := range m.callsTo(queue[done]) {
-					if c.sure != 0 && seenFrom[c.from] != id+1 {
+					if c.site.sure() && seenFrom[c.from] != id+1 {
 						seenFrom[c.from], queue = id+1, append(queue, c.from)
 					}
 				}

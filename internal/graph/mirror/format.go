@@ -10,6 +10,8 @@ import (
 	"io"
 	"slices"
 	"unsafe"
+
+	"graphside/internal/graph"
 )
 
 // A cache file is magic, version and then sections, each with its length and its checksum.
@@ -18,7 +20,7 @@ import (
 const (
 	magic = "graphside mirror"
 	// version also changes with the rules of ranking, whose results are stored.
-	version = 1
+	version = 2
 )
 
 var (
@@ -57,7 +59,7 @@ func textSection(text *string) section {
 func (m *Mirror) sections() []section {
 	return []section{
 		textSection(&m.names.text), arraySection(&m.names.ends), textSection(&m.paths.text), arraySection(&m.paths.ends),
-		arraySection(&m.files), arraySection(&m.nodes), arraySection(&m.calls), arraySection(&m.suffixes), arraySection(&m.edges),
+		arraySection(&m.stamps), arraySection(&m.nodes), arraySection(&m.refs), arraySection(&m.suffixes), arraySection(&m.memo),
 	}
 }
 
@@ -109,7 +111,7 @@ func (d *decoder) json(v any) error {
 	return nil
 }
 
-func (d *decoder) project() (p Project, err error) {
+func (d *decoder) project() (p graph.Project, err error) {
 	head := make([]byte, len(magic)+4)
 	if _, err := io.ReadFull(d, head); err != nil || !bytes.HasPrefix(head, []byte(magic)) {
 		return p, errDamaged
@@ -141,31 +143,22 @@ func (d *decoder) mirror() (*Mirror, error) {
 
 // inBounds checks every number that is used as an index, since a checksum is easily forged.
 func (m *Mirror) inBounds() bool {
-	if !m.names.inBounds() || !m.paths.inBounds() || len(m.files) != len(m.paths.ends) || m.Listed < 0 || m.Listed > len(m.nodes) {
+	if !m.names.inBounds() || !m.paths.inBounds() || len(m.stamps) != len(m.paths.ends) || m.Listed < 0 || m.Listed > len(m.nodes) {
 		return false
-	}
-	var loaded int64
-	for _, f := range m.files {
-		loaded += int64(f.count)
 	}
 	names, end := uint32(len(m.names.ends)), uint32(0)
 	for _, n := range m.nodes {
-		if n.name >= names || n.owner >= names || n.label >= uint32(len(m.Labels)) || n.file >= uint32(len(m.files)) || n.callsEnd < end {
+		if n.name >= names || n.owner >= names || n.label >= uint32(len(m.Labels)) || n.file >= uint32(len(m.stamps)) || n.callsEnd < end || n.refsEnd < n.callsEnd {
 			return false
 		}
-		end = n.callsEnd
-	}
-	for _, e := range m.edges {
-		if e.From < 0 || e.To < elsewhere || int64(max(e.From, e.To)) >= loaded {
-			return false
-		}
+		end = n.refsEnd
 	}
 	lengths := make([]uint16, m.Listed)
 	for id := range lengths {
 		lengths[id] = uint16(min(len(m.name(uint32(id))), maxSuffixed))
 	}
-	return loaded <= maxNodes && end <= uint32(len(m.calls)) &&
-		!slices.ContainsFunc(m.calls, func(c call) bool { return c.from >= uint32(len(m.nodes)) }) &&
+	return end <= uint32(len(m.refs)) &&
+		!slices.ContainsFunc(m.refs, func(r reference) bool { return r.from >= uint32(len(m.nodes)) }) &&
 		!slices.ContainsFunc(m.suffixes, func(s suffix) bool { return int(s.node()) >= m.Listed || s.offset() >= int(lengths[s.node()]) })
 }
 

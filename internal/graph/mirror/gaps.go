@@ -2,35 +2,15 @@ package mirror
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 
-	"graphside/graphclient"
 	"graphside/internal/base/language"
 	"graphside/internal/base/paths"
 	"graphside/internal/graph"
 )
 
-// excludedDir is the server's word for a directory that it did not enter.
-const excludedDir = "not_indexed_dir"
-
-// A stamp is what the server compares to tell that a file has changed.
-type stamp struct{ size, modified int64 }
-
-var absent = stamp{size: -1}
-
-func stampOf(info fs.FileInfo, err error) stamp {
-	if err != nil {
-		return absent
-	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
-}
-
-func (p Project) abs(file string) string { return filepath.Join(p.Root, filepath.FromSlash(file)) }
-
-// Gaps reports what the server recorded of some files, and which have changed since. It costs a stat each.
+// Gaps reports what the backend recorded of some files, and which have changed since. It costs a stat each.
 func (m *Mirror) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
 	var gaps []graph.Gap
 	for _, file := range files {
@@ -40,55 +20,64 @@ func (m *Mirror) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) 
 		if !filepath.IsLocal(filepath.FromSlash(file)) {
 			continue
 		}
-		coverage := graphclient.PathCoverage{Freshness: graphclient.Missing}
-		if now := stampOf(os.Stat(m.Of.abs(file))); now != absent {
-			coverage = m.coverage(path.Clean(file), now)
+		for _, gap := range m.gapsOf(path.Clean(file)) {
+			gap.File = file
+			gaps = append(gaps, gap)
 		}
-		coverage.Path = file
-		gaps = append(gaps, graph.GapsOf(coverage)...)
 	}
 	return gaps, nil
 }
 
-// coverage returns what the server would say of a file that is on disk.
-func (m *Mirror) coverage(file string, now stamp) graphclient.PathCoverage {
+func (m *Mirror) gapsOf(file string) (gaps []graph.Gap) {
+	now := graph.StampOf(m.Of.Abs(file))
+	if !now.Exists() {
+		return []graph.Gap{graph.Deleted(file)}
+	}
 	id, known := m.paths.find(file)
 	if !known {
-		coverage := m.unknownFile(file)
-		if coverage.Path = file; len(graph.GapsOf(coverage)) > 0 && m.Of.holds(file) {
-			return coverage
+		if gap, ok := m.gapOfUnknown(file); ok && m.staysInside(file) {
+			return []graph.Gap{gap}
 		}
-		return graphclient.PathCoverage{}
+		return nil
 	}
-	coverage := m.Flawed[file]
-	if coverage.Freshness != graphclient.Untracked && m.files[id].stamp != now {
-		coverage.Freshness = graphclient.Changed
+	if then := m.stamps[id]; then.Exists() && then != now {
+		gaps = append(gaps, graph.Gap{Kind: graph.Stale})
 	}
-	return coverage
+	if gap, ok := m.Flawed[file]; ok {
+		gaps = append(gaps, gap)
+	}
+	return gaps
 }
 
-func (m *Mirror) unknownFile(file string) graphclient.PathCoverage {
-	lang := language.Of(file)
-	if m.Of.exact() && lang == "" {
-		return graphclient.PathCoverage{}
+// gapOfUnknown explains a file that the mirror has no facts of.
+func (m *Mirror) gapOfUnknown(file string) (gap graph.Gap, ok bool) {
+	if m.Of.Language != "" && language.Of(file) == "" {
+		return gap, false // a graph of one language has nothing to say of prose and data
 	}
 	for dir := file; dir != "."; dir = path.Dir(dir) {
-		if coverage, ok := m.Unvisited[dir]; ok {
-			return coverage
+		if gap, ok := m.LeftOut[dir]; ok {
+			return gap, true
 		}
 	}
-	if m.Of.exact() && lang != language.Go {
-		return graphclient.PathCoverage{Status: graph.Skipped, Entries: []graphclient.CoverageEntry{{Detail: language.Foreign(lang)}}}
+	if !m.Of.Speaks(file) {
+		return graph.Foreign(file), true
 	}
-	return graphclient.PathCoverage{Freshness: graphclient.Untracked}
+	return graph.Gap{Kind: graph.Unindexed}, language.IsSource(file)
 }
 
-// holds says that no link leads a file out of the project.
-func (p Project) holds(file string) bool {
-	root, err := filepath.EvalSymlinks(p.Root)
+// staysInside says that no link leads a file out of the project.
+func (m *Mirror) staysInside(file string) bool {
+	root, err := filepath.EvalSymlinks(m.Of.Root)
 	if err != nil {
 		return false
 	}
-	target, err := filepath.EvalSymlinks(p.abs(file))
+	target, err := filepath.EvalSymlinks(m.Of.Abs(file))
 	return err == nil && paths.Within(root, target)
+}
+
+// Holds reports whether the backend has indexed a file, and not only left it out.
+func (m *Mirror) Holds(file string) bool {
+	_, known := m.paths.find(file)
+	gap, flawed := m.Flawed[file]
+	return known && (!flawed || gap.Kind == graph.Partial)
 }

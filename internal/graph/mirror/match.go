@@ -95,7 +95,7 @@ func (m *Mirror) confine(found bitset, scope *lookup.Scope, s *scratch) {
 	if scope.All() {
 		return
 	}
-	open, inside := s.set(len(m.files)), s.set(len(m.files))
+	open, inside := s.set(len(m.stamps)), s.set(len(m.stamps))
 	m.eachNear(scope, open.add)
 	for id := range found.all() {
 		file := m.nodes[id].file
@@ -114,7 +114,7 @@ func (m *Mirror) confine(found bitset, scope *lookup.Scope, s *scratch) {
 func (m *Mirror) eachNear(scope *lookup.Scope, visit func(file uint32)) {
 	for _, prefix := range scope.Prefixes() {
 		first, _ := m.paths.find(prefix)
-		n := sort.Search(len(m.files)-int(first), func(i int) bool { return !strings.HasPrefix(m.paths.at(first+uint32(i)), prefix) })
+		n := sort.Search(len(m.stamps)-int(first), func(i int) bool { return !strings.HasPrefix(m.paths.at(first+uint32(i)), prefix) })
 		for file := first; file < first+uint32(n); file++ {
 			visit(file)
 		}
@@ -171,7 +171,7 @@ func (m *Mirror) symbol(id uint32) graph.Symbol {
 		Start: int(n.start), End: int(n.end),
 		In: int(n.in), Out: int(n.out), RawIn: int(n.rawIn), RawOut: int(n.rawOut), Reach: int(n.reach),
 		Callers: make([]graph.Caller, min(len(calls), firstCallers)), CallerCount: len(calls),
-		UnsureCount: len(calls) - sort.Search(len(calls), func(i int) bool { return calls[i].sure == 0 }),
+		UnsureCount: len(calls) - sort.Search(len(calls), func(i int) bool { return !calls[i].site.sure() }),
 		Handle:      strconv.Itoa(int(id)),
 	}
 	for i := range s.Callers {

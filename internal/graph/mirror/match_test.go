@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
-	"graphside/internal/backend/cbm/evidence"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
 )
@@ -44,52 +44,82 @@ func drawName(t *rapid.T) string {
 
 // A naive graph answers by looking at everything. Each of its nodes starts on a line of its own.
 type naive struct {
-	nodes []serverNode
-	edges []evidence.Edge
+	nodes []naiveNode
+	edges []naiveEdge
+}
+
+type naiveNode struct {
+	graph.Def
+	path string
+}
+
+type naiveEdge struct {
+	from, to int32
+	graph.Ref
 }
 
 func drawGraph(t *rapid.T) (g naive) {
 	for i := range rapid.IntRange(0, 80).Draw(t, "nodes") {
-		g.nodes = append(g.nodes, serverNode{id: int64(i), path: rapid.SampledFrom(someFiles).Draw(t, "file"), Def: evidence.Def{
-			Name: drawName(t), Label: rapid.SampledFrom([]string{"Function", "Struct", "Variable", "File"}).Draw(t, "label"),
+		label := rapid.SampledFrom([]string{"Function", "Struct", "Variable", "File"}).Draw(t, "label")
+		g.nodes = append(g.nodes, naiveNode{path: rapid.SampledFrom(someFiles).Draw(t, "file"), Def: graph.Def{
+			ID: graph.ID(i), Name: drawName(t), Label: label, Unlisted: label == "File",
 			Start: int32(i + 1), End: int32(i+1) + rapid.Int32Range(0, 30).Draw(t, "lines"),
 		}})
 	}
-	for range rapid.IntRange(0, 3*len(g.nodes)).Draw(t, "edges") {
+	for range rapid.IntRange(0, 4*len(g.nodes)).Draw(t, "edges") {
 		end := rapid.Int32Range(0, int32(len(g.nodes)-1))
-		g.edges = append(g.edges, evidence.Edge{
-			From: end.Draw(t, "from"), To: end.Draw(t, "to"), Line: rapid.Int32Range(1, 9).Draw(t, "line"),
-			Type:       rapid.SampledFrom([]evidence.EdgeType{evidence.Calls, evidence.Calls, evidence.Usage}).Draw(t, "type"),
-			Confidence: rapid.SampledFrom([]uint8{100, 100, 50}).Draw(t, "confidence"),
-		})
+		g.edges = append(g.edges, naiveEdge{end.Draw(t, "from"), end.Draw(t, "to"), graph.Ref{
+			Line:      rapid.Int32Range(1, 9).Draw(t, "line"),
+			Kind:      rapid.SampledFrom([]graph.RefKind{graph.Call, graph.Call, graph.Call, graph.Value, graph.Type, graph.Implements}).Draw(t, "kind"),
+			Certainty: rapid.SampledFrom([]graph.Certainty{graph.Sure, graph.Sure, graph.Likely, graph.Possible}).Draw(t, "certainty"),
+		}})
 	}
 	// As in a real graph, only definitions are referred to.
-	g.edges = slices.DeleteFunc(g.edges, func(e evidence.Edge) bool { return !graph.IsDefinition(g.nodes[e.To].Label, g.nodes[e.To].path) })
+	g.edges = slices.DeleteFunc(g.edges, func(e naiveEdge) bool { return g.nodes[e.to].Unlisted })
 	return g
 }
 
 func (g naive) mirror(t *rapid.T) *Mirror {
-	l := &loader{about: about{Of: Project{Graph: "builtin"}}}
-	l.arrange(slices.Clone(g.nodes), nil)
-	for _, e := range g.edges {
-		e.From, e.To = l.ids[int64(e.From)], l.ids[int64(e.To)]
-		l.edges = append(l.edges, e)
+	files := make([]graph.Facts, len(someFiles))
+	for i, path := range rapid.Permutation(someFiles).Draw(t, "order") {
+		f := &files[i]
+		f.Path = path
+		for id, n := range g.nodes {
+			if n.path != path {
+				continue
+			}
+			for _, e := range g.edges {
+				if e.From, e.To = int32(len(f.Defs)), graph.ID(e.to); int(e.from) == id {
+					f.Refs = append(f.Refs, e.Ref)
+				}
+			}
+			f.Defs = append(f.Defs, n.Def)
+		}
 	}
-	m, err := l.build(t.Context(), judge{readings: make([]evidence.Reading, len(l.files))})
+	m, err := built(t.Context(), graph.Project{}, graph.Summary{}, files...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return m
 }
 
+func everything(t testing.TB, m *Mirror) []graph.Symbol {
+	t.Helper()
+	all, err := m.Match(t.Context(), graph.Filter{Limit: math.MaxInt})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all.Top
+}
+
 // hops returns how far each caller of a node is from it.
-func (g naive) hops(to int32, depth int, leastConfidence uint8) map[int32]int {
+func (g naive) hops(to int32, depth int, least graph.Certainty) map[int32]int {
 	hops := map[int32]int{to: 0}
 	for hop := 1; hop <= depth; hop++ {
 		for _, e := range g.edges {
-			_, seen := hops[e.From]
-			if at, ok := hops[e.To]; ok && at == hop-1 && !seen && e.Type == evidence.Calls && e.Confidence >= leastConfidence {
-				hops[e.From] = hop
+			_, seen := hops[e.from]
+			if at, ok := hops[e.to]; ok && at == hop-1 && !seen && e.Kind == graph.Call && e.Certainty >= least {
+				hops[e.from] = hop
 			}
 		}
 	}
@@ -97,24 +127,35 @@ func (g naive) hops(to int32, depth int, leastConfidence uint8) map[int32]int {
 	return hops
 }
 
+// lines returns all the lines at which one node calls another.
+func (g naive) lines(from, to int32) (lines []int) {
+	for _, e := range g.edges {
+		if e.from == from && e.to == to && e.Kind == graph.Call {
+			lines = append(lines, int(e.Line))
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
 func (g naive) symbols() (all []graph.Symbol) {
 	for i, n := range g.nodes {
 		id, in, out := int32(i), map[int32]bool{}, map[int32]bool{}
 		for _, e := range g.edges {
-			if e.From == e.To || e.Type == evidence.Calls && e.Confidence < 100 {
+			if e.from == e.to || e.Kind == graph.Implements || e.Certainty == graph.Possible {
 				continue
 			}
-			if e.To == id {
-				in[e.From] = true
-			} else if e.From == id {
-				out[e.To] = true
+			if e.to == id {
+				in[e.from] = true
+			} else if e.from == id {
+				out[e.to] = true
 			}
 		}
-		if graph.IsDefinition(n.Label, n.path) {
+		if !n.Unlisted {
 			all = append(all, graph.Symbol{
 				Name: n.Name, Label: n.Label, File: n.path, Start: int(n.Start), End: int(n.End),
-				In: len(in), Out: len(out), Reach: len(g.hops(id, 3, 100)), CallerCount: len(g.hops(id, 1, 0)),
-				UnsureCount: len(g.hops(id, 1, 0)) - len(g.hops(id, 1, 100)),
+				In: len(in), Out: len(out), Reach: len(g.hops(id, 3, graph.Sure)), CallerCount: len(g.hops(id, 1, graph.Possible)),
+				UnsureCount: len(g.hops(id, 1, graph.Possible)) - len(g.hops(id, 1, graph.Sure)),
 			})
 		}
 	}
@@ -195,18 +236,22 @@ func TestCallersAgreeWithNaive(t *testing.T) {
 		m := g.mirror(rt)
 		for _, s := range everything(t, m) {
 			id := int32(s.Start - 1)
-			sure, want, got := g.hops(id, depth, 100), map[string]int{}, map[string]int{}
-			for from, hop := range g.hops(id, depth, 0) {
-				want[fmt.Sprint(g.nodes[from].Name, g.nodes[from].path, hop, sure[from] == hop)]++
+			sure, want, got := g.hops(id, depth, graph.Sure), map[string]int{}, map[string]int{}
+			for from, hop := range g.hops(id, depth, graph.Possible) {
+				var lines []int
+				if hop == 1 {
+					lines = g.lines(from, id)
+				}
+				want[fmt.Sprint(g.nodes[from].Name, g.nodes[from].path, hop, sure[from] == hop, lines)]++
 			}
 			callers, err := m.Callers(rt.Context(), s, depth)
 			for i, c := range callers {
-				got[fmt.Sprint(c.Name, c.File, c.Hop, c.Sure)]++
+				got[fmt.Sprint(c.Name, c.File, c.Hop, c.Sure, c.Lines)]++
 				if before := callers[max(i-1, 0)]; before.Hop > c.Hop || before.Hop == c.Hop && c.Sure && !before.Sure {
 					rt.Fatalf("out of order: %+v", callers)
 				}
 			}
-			if err != nil || !maps.Equal(want, got) || !slices.Equal(s.Callers, callers[:min(s.CallerCount, firstCallers)]) {
+			if err != nil || !maps.Equal(want, got) || !cmp.Equal(s.Callers, callers[:min(s.CallerCount, firstCallers)], cmpopts.EquateEmpty(), cmpopts.IgnoreFields(graph.Caller{}, "Lines")) {
 				rt.Fatalf("%+v: %v\n%s", s, err, cmp.Diff(want, got))
 			}
 		}
@@ -214,7 +259,7 @@ func TestCallersAgreeWithNaive(t *testing.T) {
 }
 
 func TestCallersRefusesAnotherSourcesSymbol(t *testing.T) {
-	m := star("a.lua").mustLoad(t, t.TempDir(), nil)
+	m := tiny(t, "shop")
 	for _, handle := range []string{"", "-1", "0", "99", "p.a.f"} {
 		if _, err := m.Callers(t.Context(), graph.Symbol{Name: "other", Handle: handle}, 1); err == nil {
 			t.Errorf("handle %q: no error", handle)

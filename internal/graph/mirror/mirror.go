@@ -1,5 +1,5 @@
-// Package mirror keeps an immutable copy of a project's code graph in memory, ranked by the
-// references that the evidence supports, and answers lookups from it without asking the server.
+// Package mirror stores the facts of one project, ranked and compact, and answers lookups from
+// them. A Mirror is immutable, so readers need no lock and it can be cached as it is.
 //
 // Definitions are numbered in rank order, so that the best of any set are its lowest numbers.
 package mirror
@@ -7,34 +7,20 @@ package mirror
 import (
 	"sort"
 
-	"graphside/graphclient"
-	"graphside/internal/backend/cbm/evidence"
-	"graphside/internal/base/paths"
 	"graphside/internal/graph"
 )
-
-// A Project names a graph.
-type Project struct {
-	// Graph is "cbm" or "builtin", which is compiler-exact.
-	Graph string
-	// Name is the server's name for the project, and Root its absolute directory.
-	Name, Root string
-}
-
-func (p Project) exact() bool { return p.Graph == paths.Builtin }
 
 // A Mirror is one project's graph as it was at one generation. It is safe for concurrent use.
 type Mirror struct {
 	about
 	// names and paths are sorted.
 	names, paths table
-	files        []file
+	stamps       []graph.Stamp // by path
 	nodes        []node
-	// calls are grouped by callee, and the sure and important ones come first.
-	calls    []call
+	// refs are grouped by the node that they refer to.
+	refs     []reference
 	suffixes []suffix
-	// edges are the server's, between nodes in the order of loading. A refresh reuses them.
-	edges []evidence.Edge
+	memo     []byte
 
 	// The rest is derived.
 	byName, byFile []uint32
@@ -46,11 +32,12 @@ var _ graph.Source = (*Mirror)(nil)
 
 // about is the part of a Mirror that is too small to need a flat layout.
 type about struct {
-	Of                Project
-	Server, Indexed   string
-	Labels            []string
-	Listed            int // the nodes before this one are definitions, and the rest only callers
-	Flawed, Unvisited map[string]graphclient.PathCoverage
+	Of      graph.Project
+	Indexed string
+	Labels  []string
+	Listed  int // the nodes before this one are definitions, and the rest only refer to those
+	// Flawed holds the gaps of files, and LeftOut those of directories.
+	Flawed, LeftOut map[string]graph.Gap
 }
 
 type node struct {
@@ -58,27 +45,18 @@ type node struct {
 	start, end               uint32
 	in, out, rawIn, rawOut   uint32
 	reach                    uint32
-	// callsEnd ends the node's calls, which start where those of the node before it end.
-	callsEnd uint32
-}
-
-type call struct {
-	from, line uint32
-	sure       uint32
-}
-
-type file struct {
-	stamp stamp
-	// digest covers the file's nodes, of which the first in the order of loading is first.
-	digest       uint64
-	first, count uint32
+	// The node's references start where those of the node before it end. Its calls come first.
+	callsEnd, refsEnd uint32
 }
 
 // Project returns the project that was mirrored.
-func (m *Mirror) Project() Project { return m.Of }
+func (m *Mirror) Project() graph.Project { return m.Of }
 
-// Generation returns the server's generation that the mirror holds.
+// Generation returns the backend's generation that the mirror holds.
 func (m *Mirror) Generation() string { return m.Indexed }
+
+// Memo returns the note that the backend left with its facts.
+func (m *Mirror) Memo() []byte { return m.memo }
 
 // Symbols counts the definitions.
 func (m *Mirror) Symbols() int { return m.Listed }
@@ -86,7 +64,7 @@ func (m *Mirror) Symbols() int { return m.Listed }
 // Bytes is the memory held.
 func (m *Mirror) Bytes() int {
 	const perGap = 256
-	n := 4*(len(m.byName)+len(m.byFile)+len(m.fileStarts)) + perGap*(len(m.Flawed)+len(m.Unvisited))
+	n := 4*(len(m.byName)+len(m.byFile)+len(m.fileStarts)) + perGap*(len(m.Flawed)+len(m.LeftOut))
 	for _, s := range m.sections() {
 		n += len(s.bytes())
 	}
@@ -95,13 +73,6 @@ func (m *Mirror) Bytes() int {
 
 func (m *Mirror) name(id uint32) string { return m.names.at(m.nodes[id].name) }
 
-func (m *Mirror) callsTo(id uint32) []call {
-	if id == 0 {
-		return m.calls[:m.nodes[0].callsEnd]
-	}
-	return m.calls[m.nodes[id-1].callsEnd:m.nodes[id].callsEnd]
-}
-
 // inFile returns a file's definitions, best first.
 func (m *Mirror) inFile(f uint32) []uint32 { return m.byFile[m.fileStarts[f]:m.fileStarts[f+1]] }
 
@@ -109,7 +80,7 @@ func (m *Mirror) inFile(f uint32) []uint32 { return m.byFile[m.fileStarts[f]:m.f
 func (m *Mirror) derive() {
 	listed := m.nodes[:m.Listed]
 	m.byName, _ = group(len(listed), len(m.names.ends), func(i int) uint32 { return listed[i].name })
-	m.byFile, m.fileStarts = group(len(listed), len(m.files), func(i int) uint32 { return listed[i].file })
+	m.byFile, m.fileStarts = group(len(listed), len(m.stamps), func(i int) uint32 { return listed[i].file })
 	for id := range uint32(m.Listed) {
 		if len(m.name(id)) > maxSuffixed {
 			m.longNames = append(m.longNames, id)

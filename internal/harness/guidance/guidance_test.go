@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"graphside/internal/graph"
+	"graphside/internal/graph/answer"
 	"graphside/internal/graph/block"
 	"graphside/internal/lookup"
 )
@@ -63,7 +64,7 @@ func TestFrontmatter(t *testing.T) {
 }
 
 func TestTheExampleIsARealBlock(t *testing.T) {
-	b := block.Write(graph.Findings{
+	b := block.Write(answer.Findings{
 		Subject: graph.Named, Terms: []lookup.Term{{Text: "Invoice"}}, Total: 7,
 		Symbols: []graph.Symbol{
 			{

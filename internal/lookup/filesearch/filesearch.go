@@ -10,8 +10,8 @@ import (
 	"regexp"
 	"slices"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/base/ignore"
-	"graphside/internal/base/project"
 	"graphside/internal/lookup"
 )
 
@@ -21,6 +21,7 @@ const (
 )
 
 // Run returns the files of a glob or the matched lines of a grep, and nil when it finds none.
+// It does not enter a linked worktree, which would repeat the checkout around it.
 func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	var re *regexp.Regexp
 	if l.Kind == lookup.Grep {
@@ -33,8 +34,12 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	if re != nil && l.Dialect == lookup.Fixed && !l.IgnoreCase && len(l.Patterns) == 1 {
 		literal = []byte(l.Patterns[0])
 	}
-	root := top(project.Real(l.Target()))
-	scope := l.Scope(func(abs string) (string, bool) { return project.Rel(root, project.Real(abs)) })
+	root := checkout.Real(l.Target())
+	for _, base := range l.Bases() {
+		root = checkout.Common(root, checkout.Real(base))
+	}
+	root = top(root)
+	scope := l.Scope(func(abs string) (string, bool) { return checkout.Rel(root, checkout.Real(abs)) })
 	rules, result := ignore.New(root), &lookup.Result{}
 	for _, prefix := range scope.Prefixes() {
 		start := filepath.Join(root, prefix)
@@ -45,10 +50,10 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 			if err != nil {
 				return nil // like grep, go on with what can be read
 			}
-			rel, _ := project.Rel(root, path)
+			rel, _ := checkout.Rel(root, path)
 			// What .cbmignore leaves out is still searched, and is a gap.
 			rule, ignored := rules.Match(rel, entry.IsDir())
-			skip := path != start && (entry.Name() == ".git" || ignored && !cbmRule.MatchString(rule))
+			skip := path != start && (entry.Name() == ".git" || ignored && !cbmRule.MatchString(rule) || entry.IsDir() && checkout.IsWorktree(path))
 			switch {
 			case skip && entry.IsDir():
 				return fs.SkipDir
@@ -74,7 +79,7 @@ func Mentions(ctx context.Context, root, name string) (files []string) {
 		return nil
 	}
 	for _, hit := range result.Hits {
-		if rel, ok := project.Rel(root, hit.File); ok {
+		if rel, ok := checkout.Rel(root, hit.File); ok {
 			files = append(files, rel)
 		}
 	}

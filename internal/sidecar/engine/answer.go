@@ -2,17 +2,15 @@ package engine
 
 import (
 	"context"
-	"errors"
+	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"graphside/graphclient"
-	"graphside/internal/backend/cbm/live"
-	"graphside/internal/backend/golang"
-	"graphside/internal/base/paths"
-	"graphside/internal/base/project"
+	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
-	"graphside/internal/graph/mirror"
+	"graphside/internal/graph/answer"
+	"graphside/internal/graph/merge"
 	"graphside/internal/lookup"
 	"graphside/internal/lookup/filesearch"
 )
@@ -26,123 +24,165 @@ const (
 // The files are read for no longer than this, to find callers that the graph cannot know of.
 const mentionsLimit = 2 * time.Second
 
-// An Answer is findings and where they came from.
+// A Request is a lookup and the user's settings for it. One without a Kind asks about its Dir.
+type Request struct {
+	lookup.Lookup
+	// WorkDir is where the agent works. It is empty for a command, which means what it names.
+	WorkDir          string
+	Include, Exclude []string
+	// Limit, Rows and Callers are as in answer.Question.
+	Limit, Rows, Callers int
+}
+
+// An Answer is findings and where they came from. It is empty for a place that is not worth a graph.
 type Answer struct {
-	Graph, Project, Root, Source string
-	graph.Findings
+	// Root is where the findings' paths start.
+	Root string
+	// Projects are those that the findings came from, the first row's first.
+	Projects []graph.Project
+	// Source is Live if one of those answered without a mirror.
+	Source string
+	answer.Findings
 }
 
-// open returns the keeper of the project that covers a path, once it has read the cache.
-func (e *Engine) open(ctx context.Context, realPath string) (*keeper, error) {
-	p, err := e.cover(ctx, realPath)
-	if err != nil {
+// A query is one request on its way through the graphs.
+type query struct {
+	route
+	root     string
+	trackers []*tracker
+	mirrored bool
+}
+
+// begin returns nil for a place that is not worth a graph.
+func (e *Engine) begin(ctx context.Context, req Request) (*query, error) {
+	r, err := e.route(ctx, placeOf(req))
+	if err != nil || len(r.projects) == 0 {
 		return nil, err
 	}
-	return e.openProject(ctx, p)
+	trackers, err := e.open(ctx, r)
+	return &query{route: r, root: r.root(), trackers: trackers, mirrored: e.opts.Mirror}, err
 }
 
-func (e *Engine) openProject(ctx context.Context, p mirror.Project) (*keeper, error) {
-	k, err := e.keeperOf(p)
-	if err != nil {
-		return nil, err
-	}
-	k.chore.want()
-	select {
-	case <-k.opened:
-		return k, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+// Mirrored reports whether each project of a request has a mirror at hand, as an offline engine needs.
+func (e *Engine) Mirrored(ctx context.Context, req Request) bool {
+	q, err := e.begin(ctx, req)
+	return q != nil && err == nil && !slices.ContainsFunc(q.trackers, func(t *tracker) bool { return t.state().mirror == nil })
 }
 
-func (k *keeper) answer(source string) Answer {
-	return Answer{Graph: k.project.Graph, Project: k.project.Name, Root: k.project.Root, Source: source}
-}
-
-// Mirrored reports whether a mirror is at hand for path. An offline engine can answer only then.
-func (e *Engine) Mirrored(ctx context.Context, path string) bool {
-	k, err := e.open(ctx, project.Real(path))
-	return err == nil && k.state().mirror != nil
-}
-
-// Find answers from whatever is ready now. It fills in the question's Locate. An agent
-// that works in workDir only glances at a Go dependency, so that gets no graph built for it.
-func (e *Engine) Find(ctx context.Context, workDir string, q graph.Question) (Answer, error) {
-	target := q.Target()
-	realTarget := project.Real(target)
-	p, err := e.cover(ctx, realTarget)
-	if err != nil || p.Graph == Builtin && golang.IsDependency(p.Root) && !paths.Within(p.Root, project.Real(workDir)) {
+// Find answers from whatever is ready now.
+func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
+	q, err := e.begin(ctx, req)
+	if q == nil || err != nil {
 		return Answer{}, err
 	}
-	k, err := e.openProject(ctx, p)
+	question := answer.Question{
+		Lookup: req.Lookup, Allowed: q.allowed(q.root, req.Include, req.Exclude), Limit: req.Limit, Rows: req.Rows, Callers: req.Callers,
+		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) },
+	}
+	find := func(src graph.Source) (answer.Findings, error) { return answer.Find(ctx, src, question) }
+	a, err := q.ask(q.parts(), find)
 	if err != nil {
 		return Answer{}, err
 	}
-	q.Locate = project.Locator(k.project.Root, target, realTarget)
-	a, err := k.find(ctx, q)
-	k.nameRules(a.Gaps)
-	return a, err
+	q.noteSuspects(a.Gaps)
+
+	// A name that a mirror lacks may be in its backend's newer graph.
+	lacksName := req.Kind == lookup.Grep && len(a.Terms) > 0 && (len(a.Symbols) == 0 || a.Subject == answer.Enclosing)
+	if parts, newer := q.newerParts(); lacksName && newer {
+		if live, err := q.ask(parts, find); err == nil && len(live.Symbols) > 0 && live.Subject != answer.Enclosing {
+			return live, nil
+		}
+	}
+	return a, nil
 }
 
-// nameRules gives each excluded file the ignore rule behind it, which CBM does not tell.
-func (k *keeper) nameRules(gaps []graph.Gap) {
-	for i, g := range gaps {
-		if g.Kind == graph.Excluded && k.project.Graph == CBM {
-			if rule, ignored := k.state().rules.Match(g.File, false); ignored {
-				gaps[i].Detail = "ignored by " + rule
+// Callers finds the callers of a name, within depth hops, in the projects of the request's directory.
+func (e *Engine) Callers(ctx context.Context, req Request, name string, depth int) (Answer, error) {
+	q, err := e.begin(ctx, req)
+	if q == nil || err != nil {
+		return Answer{}, err
+	}
+	question := answer.CallersQuestion{
+		Name: name, Depth: depth, Allowed: q.allowed(q.root, req.Include, req.Exclude),
+		Place: func(file string) string {
+			if _, err := os.Stat(req.Abs(file)); err == nil || filepath.IsAbs(file) {
+				if rel, inside := checkout.Rel(q.root, checkout.Real(req.Abs(file))); inside {
+					return rel
+				}
+			}
+			return file
+		},
+		Mentions: func(name string) []string {
+			ctx, cancel := context.WithTimeout(ctx, mentionsLimit)
+			defer cancel()
+			return filesearch.Mentions(ctx, q.root, name)
+		},
+	}
+	return q.ask(q.parts(), func(src graph.Source) (answer.Findings, error) { return answer.FindCallers(ctx, src, question) })
+}
+
+func (q *query) parts() []merge.Part {
+	parts := make([]merge.Part, len(q.trackers))
+	for i, t := range q.trackers {
+		parts[i] = t.part()
+	}
+	return parts
+}
+
+// newerParts returns the parts with live answers in place of each mirror that is behind, and
+// whether there is such a one.
+func (q *query) newerParts() (parts []merge.Part, newer bool) {
+	parts = q.parts()
+	for i, t := range q.trackers {
+		if s := t.state(); s.mirror != nil && s.behind && t.live != nil {
+			parts[i], newer = merge.Part{Project: t.project, Source: t.live}, true
+		}
+	}
+	return parts, newer
+}
+
+// ask puts a question to the parts together. It fails if none of them can answer.
+func (q *query) ask(parts []merge.Part, question func(graph.Source) (answer.Findings, error)) (Answer, error) {
+	if !slices.ContainsFunc(parts, func(p merge.Part) bool { return p.Source != nil }) {
+		return Answer{}, parts[0].Err
+	}
+	src := merge.New(q.root, parts, q.Checkouts)
+	src.Narrow(q.fromRoot(q.hits))
+	f, err := question(src)
+	if err != nil {
+		return Answer{}, err
+	}
+	f.AtLeast = f.AtLeast || q.cut || src.Lacking()
+
+	a := Answer{Root: q.root, Source: Mirror, Findings: f}
+	var files []string
+	for _, s := range f.Symbols {
+		files = append(files, s.File)
+	}
+	for _, p := range src.PartsOf(files, q.fromRoot(slices.Concat(q.hits, q.Paths))) {
+		if a.Projects = append(a.Projects, p.Project); p.IsLive() || !q.mirrored {
+			a.Source = Live
+		}
+	}
+	return a, nil
+}
+
+func (q *query) fromRoot(paths []string) (files []string) {
+	for _, path := range paths {
+		if rel, inside := checkout.Rel(q.root, path); inside {
+			files = append(files, rel)
+		}
+	}
+	return files
+}
+
+// noteSuspects tells the trackers of the files that they may be out of date for.
+func (q *query) noteSuspects(gaps []graph.Gap) {
+	for _, g := range gaps {
+		for _, t := range q.trackers {
+			if file, inside := checkout.Rel(t.project.Root, filepath.Join(q.root, g.File)); inside && isOutdated(g) {
+				t.suspect(file)
 			}
 		}
 	}
-}
-
-func (k *keeper) find(ctx context.Context, q graph.Question) (_ Answer, err error) {
-	s, mirrored := k.state(), k.answer(Mirror)
-	if s.mirror != nil {
-		mirrored.Findings, err = graph.Find(ctx, s.mirror, q)
-		k.suspect(mirrored.Gaps)
-		// A name that a mirror lacks may be in the server's newer graph.
-		missing := q.Kind == lookup.Grep && len(mirrored.Terms) > 0 && (len(mirrored.Symbols) == 0 || mirrored.Subject == graph.Enclosing)
-		if err != nil || !s.behind || !missing {
-			return mirrored, err
-		}
-	}
-	a := k.answer(Live)
-	a.Findings, err = graph.Find(ctx, live.Source{Client: k.client, Project: k.project.Name}, q)
-	if s.mirror != nil && (err != nil || a.Subject == graph.Enclosing) {
-		return mirrored, nil
-	}
-	return a, err
-}
-
-// Callers finds a name's callers in the project that covers dir. It fills in the question's Mentions.
-func (e *Engine) Callers(ctx context.Context, dir string, q graph.CallersQuestion) (Answer, error) {
-	k, err := e.open(ctx, project.Real(dir))
-	if err != nil {
-		return Answer{}, err
-	}
-	if filepath.IsAbs(q.Name) {
-		if rel, inside := project.Rel(k.project.Root, project.Real(q.Name)); inside {
-			q.Name = rel
-		}
-	}
-	q.Mentions = func(name string) []string {
-		ctx, cancel := context.WithTimeout(ctx, mentionsLimit)
-		defer cancel()
-		return filesearch.Mentions(ctx, k.project.Root, name)
-	}
-	a := k.answer(Mirror)
-	if m := k.state().mirror; m != nil {
-		a.Findings, err = graph.FindCallers(ctx, m, q)
-	} else {
-		a.Source = Live
-		err = k.aside(ctx, func(c *graphclient.Client) (err error) {
-			a.Findings, err = graph.FindCallers(ctx, live.Source{Client: c, Project: k.project.Name}, q)
-			return err
-		})
-	}
-	k.nameRules(a.Gaps)
-	if errors.Is(err, graphclient.ErrTruncated) {
-		err = &Problem{Refused, "there are too many callers to list", "ask with a smaller --depth"}
-	}
-	return a, err
 }

@@ -1,45 +1,38 @@
-// Package engine keeps the graph servers and mirrors that lookups are answered from, and
-// picks the best one that is ready. Whatever is slow happens in the background, and only
-// while a project is in use.
+// Package engine routes each lookup to the projects that hold its files, and keeps those
+// projects' mirrors in step with their backends. Whatever is slow happens in the background,
+// and only while a project is in use.
 package engine
 
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
-	"graphside/graphclient"
-	"graphside/internal/base/paths"
+	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
-)
-
-// The graphs that can answer.
-const (
-	CBM     = "cbm"
-	Builtin = paths.Builtin
 )
 
 // Past one of these bounds, the project that was used longest ago is released.
 const (
-	maxProjects    = 32
-	maxMirrorBytes = 256 << 20
-	projectIdle    = loadLimit + time.Minute
+	maxProjects = 32
+	projectIdle = loadLimit + time.Minute
 )
-
-// Loads take turns, so a server that hangs in one must not be given all of loadLimit.
-const replyLimit = time.Minute
 
 // Options configures an Engine.
 type Options struct {
-	// Self is the augment executable, which holds the built-in graph.
-	Self string
+	// Backends are in order of preference. The engine closes them.
+	Backends []graph.Backend
 	// Cache holds mirrors between runs. With no Dir, none are kept.
 	Cache mirror.Cache
-	// Mirror is false when every answer is to be live.
+	// MirrorBytes bounds the mirrors that are held together.
+	MirrorBytes int
+	// Mirror is false when every answer is to be live. A backend that has no live answers is
+	// loaded all the same.
 	Mirror bool
-	// Offline answers from cached mirrors alone, and starts no server.
+	// Offline answers from cached mirrors alone.
 	Offline bool
 }
 
@@ -48,137 +41,117 @@ type Engine struct {
 	opts    Options
 	ctx     context.Context
 	stop    context.CancelFunc
-	workers sync.WaitGroup
+	running sync.WaitGroup
 
-	// cbm is the serving session. It is nil when CBM is not to be used, or noCBM says why not.
-	cbm     *graphclient.Client
-	cbmPath string
-	noCBM   error
-	builtin bool
-	catalog *catalog
-	// loading is held for each load of a mirror, so that one runs at a time.
-	loading chan struct{}
-
-	mu      sync.Mutex
-	keepers map[mirror.Project]*keeper
+	mu       sync.Mutex
+	trackers map[graph.Project]*tracker
 }
 
-// New opens the session to CBM, if there is one, without waiting for it.
+// New returns an engine that holds no project yet.
 func New(opts Options) *Engine {
-	choice := paths.Graph()
-	e := &Engine{
-		opts: opts, builtin: choice == paths.Auto || choice == paths.Builtin,
-		loading: make(chan struct{}, 1), keepers: map[mirror.Project]*keeper{},
-	}
+	e := &Engine{opts: opts, trackers: map[graph.Project]*tracker{}}
 	e.ctx, e.stop = context.WithCancel(context.Background())
-	if choice != paths.Builtin {
-		e.cbmPath, e.noCBM = graphclient.Find()
-	}
-	if e.cbmPath != "" && !opts.Offline {
-		e.cbm = e.openCBM()
-	}
-	var cached []mirror.Project
-	if opts.Mirror && opts.Cache.Dir != "" {
-		cached = slices.DeleteFunc(opts.Cache.List(), func(p mirror.Project) bool {
-			return p.Graph == CBM && e.cbm == nil && (!opts.Offline || choice == paths.Builtin)
-		})
-	}
-	e.catalog = newCatalog(cached)
-	if e.cbm != nil {
-		e.workers.Go(func() { e.catalog.chore.run(e.ctx, e.listProjects, e.catalog.fail) })
-	}
 	return e
 }
 
-func (e *Engine) openCBM() *graphclient.Client {
-	return graphclient.Open(graphclient.Options{Command: e.cbmPath, Handshake: 20 * time.Second, Reply: replyLimit, Backoff: 10 * time.Second})
-}
-
-// Close ends every server that the engine started, and waits until they are gone.
+// Close ends every process that the backends started, and waits until they are gone.
 func (e *Engine) Close() {
 	e.mu.Lock()
 	e.stop()
 	e.mu.Unlock()
-	if e.cbm != nil {
-		e.cbm.Close()
+	for _, b := range e.opts.Backends {
+		b.Close()
 	}
-	e.workers.Wait()
+	e.running.Wait()
 }
 
-// keeperOf returns a project's keeper, and starts it if need be.
-func (e *Engine) keeperOf(p mirror.Project) (*keeper, error) {
+// open returns the trackers of a route's projects, once they have read the cache.
+func (e *Engine) open(ctx context.Context, r route) ([]*tracker, error) {
+	trackers, err := e.track(r.projects)
+	for _, t := range trackers {
+		t.poller.Want()
+		select {
+		case <-t.opened:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	return trackers, err
+}
+
+// track marks projects as used, and starts a tracker for each that has none.
+func (e *Engine) track(projects []routed) (trackers []*tracker, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.ctx.Err() != nil {
 		return nil, errors.New("the sidecar is stopping")
 	}
-	k := e.keepers[p]
-	if k != nil {
-		k.used = time.Now()
-		return k, nil
+	now, held := time.Now(), len(e.trackers)
+	for _, p := range projects {
+		t := e.trackers[p.Project]
+		if t == nil {
+			t = newTracker(e, p)
+			e.trackers[p.Project] = t
+			e.running.Go(t.run)
+		}
+		t.used, trackers = now, append(trackers, t)
 	}
-	k = newKeeper(e, p)
-	e.keepers[p] = k
-	e.workers.Go(k.run)
-	e.trimLocked()
-	return k, nil
+	if len(e.trackers) > held {
+		e.evictLocked()
+	}
+	return trackers, nil
 }
 
-// turnAfter notes that k's built-in graph was rebuilt, and returns how long k should leave its
-// server unasked. Each server bounds only its own CPU, so those that are being edited take turns.
-func (e *Engine) turnAfter(k *keeper) (wait time.Duration) {
-	const lately = 2 * time.Minute
+func (e *Engine) held() []*tracker {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	k.rebuilt = time.Now()
-	for _, other := range e.keepers {
-		if other != k && time.Since(other.rebuilt) < lately {
-			wait += checkEvery
-		}
-	}
-	return wait
+	return slices.Collect(maps.Values(e.trackers))
 }
 
-// Trim releases the projects that are idle, and those past the bounds.
+// Trim releases the projects that are gone or idle, and those past the bounds.
 func (e *Engine) Trim() {
+	gone := slices.DeleteFunc(e.held(), func(t *tracker) bool { return t.backend.Has(t.project) })
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.trimLocked()
+	for _, t := range gone {
+		if e.releaseLocked(t); e.opts.Cache.Dir != "" {
+			e.opts.Cache.Remove(t.project)
+		}
+	}
+	e.evictLocked()
 }
 
-func (e *Engine) trimLocked() {
-	var all []*keeper
-	for _, k := range e.keepers {
-		all = append(all, k)
-	}
-	slices.SortFunc(all, func(a, b *keeper) int { return b.used.Compare(a.used) })
+// evictLocked spares the projects of the last request, however large, since the next would load them again.
+func (e *Engine) evictLocked() {
+	all := slices.SortedFunc(maps.Values(e.trackers), func(a, b *tracker) int { return b.used.Compare(a.used) })
 	bytes := 0
-	for i, k := range all {
-		size := 0
-		if m := k.state().mirror; m != nil {
-			size = m.Bytes()
-		}
-		if i >= maxProjects || i > 0 && bytes+size > maxMirrorBytes || time.Since(k.used) > projectIdle {
-			e.releaseLocked(k.project)
+	for i, t := range all {
+		size, latest := t.state().bytes(), t.used.Equal(all[0].used)
+		if i >= maxProjects || !latest && bytes+size > e.opts.MirrorBytes || time.Since(t.used) > projectIdle {
+			e.releaseLocked(t)
 		} else {
 			bytes += size
 		}
 	}
 }
 
-func (e *Engine) releaseLocked(p mirror.Project) {
-	if k := e.keepers[p]; k != nil {
-		k.stop()
-		delete(e.keepers, p)
+// releaseLocked ends a tracker, and with it any load that it has under way.
+func (e *Engine) releaseLocked(t *tracker) {
+	if t.stop(); e.trackers[t.project] == t {
+		delete(e.trackers, t.project)
 	}
 }
 
-// forget drops all that is held of a project which its server no longer has.
-func (e *Engine) forget(p mirror.Project) {
+// reloadedLately notes that t has loaded again, and counts the projects that have lately, t included.
+func (e *Engine) reloadedLately(t *tracker) (n int) {
+	const lately = 2 * time.Minute
 	e.mu.Lock()
-	e.releaseLocked(p)
-	e.mu.Unlock()
-	if e.opts.Cache.Dir != "" {
-		e.opts.Cache.Remove(p)
+	defer e.mu.Unlock()
+	t.reloaded = time.Now()
+	for _, other := range e.trackers {
+		if time.Since(other.reloaded) < lately {
+			n++
+		}
 	}
+	return max(n, 1)
 }

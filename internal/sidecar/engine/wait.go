@@ -1,13 +1,15 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
+	"slices"
+	"sync"
 	"time"
 
-	"graphside/graphclient"
-	"graphside/internal/base/project"
-	"graphside/internal/graph/mirror"
+	"graphside/internal/graph"
 )
 
 // Patience is how much a caller will wait for.
@@ -15,148 +17,232 @@ type Patience uint8
 
 // Each waits for what the one before does, and more.
 const (
-	// ForServer waits until the server can answer.
-	ForServer Patience = iota
-	// ForAWhile gives the mirror some seconds too.
+	// ForAnswer waits until the projects can answer in some way.
+	ForAnswer Patience = iota
+	// ForAWhile gives a load some seconds too.
 	ForAWhile
-	// ForMirror waits for the first mirror, however long its own load takes, and a while for edits.
+	// ForMirror waits for a first mirror, however long its own load takes.
 	ForMirror
-	// ForBest waits until the mirror holds every edit that the server knows of.
+	// ForBest waits until each mirror holds all that its backend knows.
 	ForBest
 )
 
 const (
-	mirrorWait = 10 * time.Second
-	// With a cached mirror at hand, a slow server is not worth more than this.
-	serverWait = 2500 * time.Millisecond
+	// With something else to answer from, a slow backend and a load are worth no more than these.
+	backendWait = 2500 * time.Millisecond
+	loadWait    = 10 * time.Second
+	forever     = time.Duration(math.MaxInt64)
 	// A load that is this quick is worth running for any command.
 	cheapLoad = 2 * time.Second
+	// A project that is reindexed in mid-load this often is not waited for any longer.
+	maxRetries = 3
+	lookEvery  = 100 * time.Millisecond
 )
 
-// Wait returns once the project that covers path can answer, or it is known why it cannot.
+// A phase is how far a refresh has come. It goes through them in order, and skips the load
+// when the mirror is current:
+//
+//	checking → queued → loading → settled
+//
+// A refresh that was cut short by a restart or a reindex is begun again.
+type phase uint8
+
+const (
+	settled  phase = iota
+	checking       // the backend is being asked how it stands
+	queued         // a load waits for its turn
+	loading
+)
+
+// A reserve is what a project could answer from if the wait ended now.
+type reserve uint8
+
+const (
+	nothing   reserve = iota
+	makeshift         // live answers, or another backend
+	oldMirror
+)
+
+// limit returns how long a wait may last while a project is in a phase.
+func (p Patience) limit(at phase, has reserve) time.Duration {
+	switch {
+	case at == settled:
+		return 0
+	case p == ForBest, has == nothing:
+		return forever
+	case at == checking && has == oldMirror:
+		return backendWait
+	case at == checking: // live answers need the backend too
+		return forever
+	case p == ForAnswer:
+		return 0
+	case p == ForMirror && at == loading && has != oldMirror:
+		return forever
+	}
+	return loadWait
+}
+
+// skipsRest reports whether the caller is worth a load that is not due yet.
+func (p Patience) skipsRest(s state) bool {
+	return p == ForBest || s.loadErr == nil && (s.lastLoad < cheapLoad || p == ForMirror && s.lastLoad < loadWait)
+}
+
+// Wait returns once the projects of a request can answer, or it is known why none can.
 // Meanwhile it tells progress, many times a second, what it is waiting for.
-func (e *Engine) Wait(ctx context.Context, path string, patience Patience, progress func(string)) error {
-	path = project.Real(path)
-	k, err := e.waitForProject(ctx, path, patience, progress)
-	if err != nil || k.client == nil {
-		return err
-	}
-	k.client.Retry()
-	if patience >= ForMirror && k.project.Graph == Builtin {
-		k.catchUp(ctx, patience, progress)
-	}
-	for began, changes := time.Now(), 0; ; {
-		k.update(func(s *state) {
-			if patience == ForBest || s.lastCost < cheapLoad && s.loadErr == nil {
-				s.nextLoad = time.Time{}
-			}
-		})
-		ended := watch(ctx, k.chore.rush, func() bool {
-			s, waited := k.state(), time.Since(began)
-			progress(s.doing())
-			switch {
-			case patience == ForBest:
-				return true
-			case s.progress == "":
-				return s.mirror == nil || waited < serverWait
-			case patience == ForMirror && s.mirror == nil && s.progress != queued:
-				return true
-			}
-			return patience > ForServer && waited < mirrorWait
-		})
-		if err := errors.Join(ctx.Err(), k.ctx.Err()); err != nil {
-			return &Problem{Starting, "gave up waiting: " + k.state().doing(), "wait for it with: augment warm"}
-		}
-		s := k.state()
-		starting := s.serverErr != nil && AsProblem(s.serverErr).Reason == Starting
-		switch {
-		case !ended, s.mirror != nil && patience < ForBest && (!starting || time.Since(began) > serverWait):
-			return nil
-		case starting, patience == ForBest && s.pending:
-			progress(s.doing())
-			pause(ctx)
-		case errors.Is(s.loadErr, mirror.ErrChanged) && patience == ForBest && changes < 3:
-			changes++
-		default:
-			return s.serverErr
-		}
-	}
+func (e *Engine) Wait(ctx context.Context, req Request, patience Patience, progress func(string)) error {
+	_, err := e.wait(ctx, req, patience, progress)
+	return err
 }
 
-// catchUp has the built-in graph take in the edits made so far, which it would otherwise
-// come to at its own pace. A failure is left for sync to find.
-func (k *keeper) catchUp(ctx context.Context, patience Patience, progress func(string)) {
-	for began := time.Now(); patience == ForBest || time.Since(began) < mirrorWait; pause(ctx) {
-		coverage, err := k.client.Coverage(ctx, graphclient.CoverageRequest{Project: k.project.Name, Fresh: true})
-		if err != nil || !coverage.Pending {
-			return
-		}
-		progress(state{pending: true}.doing())
-	}
-}
-
-func (e *Engine) waitForProject(ctx context.Context, path string, patience Patience, progress func(string)) (*keeper, error) {
-	if e.cbm != nil {
-		e.cbm.Retry()
-		began := time.Now()
-		watch(ctx, e.catalog.chore.rush, func() bool {
-			progress("waiting for CBM")
-			if patience == ForBest || time.Since(began) < serverWait {
-				return true
+func (e *Engine) wait(ctx context.Context, req Request, patience Patience, progress func(string)) (q *query, err error) {
+	e.rescan(ctx, req, patience, progress)
+	w := waiter{patience: patience, progress: progress, began: time.Now()}
+	// A project that proves too large gives way to smaller ones, which are then waited for too.
+	for waited := map[*tracker]bool{}; ; {
+		next, err := e.begin(ctx, req)
+		if next == nil || err != nil {
+			if q == nil || ctx.Err() == nil {
+				return nil, err
 			}
-			now, cancel := context.WithCancel(ctx)
-			cancel()
-			_, err := e.cover(now, path)
-			return err != nil
-		})
-	}
-	k, err := e.open(ctx, path)
-	if err != nil && ctx.Err() != nil {
-		cause := "CBM has not listed its projects"
-		if errors.Is(err, graphclient.ErrStarting) {
-			cause = "CBM has not finished its handshake"
+			break
 		}
-		return nil, &Problem{Starting, cause, "check that it starts and answers: " + shellWord(e.cbmPath) + " cli list_projects"}
+		q, w.all = next, next.trackers
+		news := slices.DeleteFunc(slices.Clone(q.trackers), func(t *tracker) bool { return waited[t] })
+		if len(news) == 0 {
+			break
+		}
+		for _, t := range news {
+			waited[t] = true
+		}
+		w.await(ctx, news)
 	}
-	return k, err
+	for _, t := range q.trackers {
+		failure := t.failure(patience)
+		if failure == nil {
+			return q, nil
+		}
+		err = cmp.Or(err, failure)
+	}
+	return q, err
 }
 
-// watch runs work until it ends, which it reports, or until goOn is false.
-func watch(ctx context.Context, work func(context.Context), goOn func() bool) (ended bool) {
+// rescan has the backends look for projects. A slow one is left behind if another has some.
+func (e *Engine) rescan(ctx context.Context, req Request, patience Patience, progress func(string)) {
 	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	done := make(chan struct{})
+	var scans sync.WaitGroup
+	for _, b := range e.opts.Backends {
+		scans.Go(func() { b.Rescan(ctx, placeOf(req).Area) })
+	}
 	go func() {
-		defer close(done)
-		work(ctx)
+		scans.Wait()
+		cancel()
 	}()
-	for {
+	for began := time.Now(); pause(ctx, nil); progress("looking for projects") {
+		if patience < ForBest && time.Since(began) > backendWait {
+			if _, err := e.route(ended(), placeOf(req)); err == nil {
+				cancel()
+			}
+		}
+	}
+}
+
+// A waiter is one caller's wait.
+type waiter struct {
+	patience Patience
+	progress func(string)
+	began    time.Time
+	// all are the trackers of the request.
+	all []*tracker
+}
+
+// await refreshes the projects side by side, and follows each until it settles or patience ends.
+func (w *waiter) await(ctx context.Context, trackers []*tracker) {
+	refreshes := make([]<-chan struct{}, len(trackers))
+	for i, t := range trackers {
+		refreshes[i] = w.refresh(t)
+	}
+	for i, t := range trackers {
+		for retries := 0; w.follow(ctx, t, refreshes[i]) && w.worthRetrying(t.state(), retries) && pause(ctx, nil); retries++ {
+			refreshes[i] = w.refresh(t)
+		}
+	}
+}
+
+func (w *waiter) refresh(t *tracker) (done <-chan struct{}) {
+	t.update(func(s *state) {
+		if w.patience.skipsRest(*s) {
+			s.nextLoad = time.Time{}
+		}
+	})
+	return t.poller.Now()
+}
+
+// follow reports whether a refresh settled before patience ran out.
+func (w *waiter) follow(ctx context.Context, t *tracker, done <-chan struct{}) bool {
+	for pause(ctx, done) && t.ctx.Err() == nil {
+		s := t.state()
+		at := cmp.Or(s.load, checking)
 		select {
 		case <-done:
 			return true
-		case <-time.After(busyPoll):
-			if !goOn() {
-				return false
-			}
+		default:
+		}
+		if time.Since(w.began) >= w.patience.limit(at, w.reserveOf(t)) {
+			break
+		}
+		w.progress(s.doing())
+	}
+	return false
+}
+
+func (w *waiter) worthRetrying(s state, retries int) bool {
+	if s.checkErr != nil {
+		return graph.AsProblem(s.checkErr).Reason == graph.Starting && (s.mirror == nil || w.patience == ForBest)
+	}
+	// A load that was under way when the wait began has earned a rest, which held back this one.
+	heldBack := s.behind && s.loadErr == nil && time.Now().Before(s.nextLoad)
+	return retries < maxRetries && w.patience.skipsRest(s) && (heldBack || errors.Is(s.loadErr, graph.ErrChanged))
+}
+
+func (w *waiter) reserveOf(t *tracker) reserve {
+	switch {
+	case t.state().mirror != nil:
+		return oldMirror
+	case t.live != nil, standIn(w.all, t) != nil:
+		return makeshift
+	}
+	return nothing
+}
+
+// standIn returns the project that answers for t's files while t cannot, or nil.
+func standIn(all []*tracker, t *tracker) *tracker {
+	for _, other := range all {
+		if other.project.StandsInFor(t.project) && other.failure(ForAnswer) == nil {
+			return other
 		}
 	}
+	return nil
 }
 
-func pause(ctx context.Context) {
+// failure returns why a project does not answer as well as the caller wants, or nil.
+func (t *tracker) failure(patience Patience) error {
+	switch s := t.state(); {
+	case s.mirror == nil && t.live == nil:
+		return t.part().Err
+	case s.mirror == nil && s.generation == "" && s.checkErr == nil:
+		return graph.NotYet("gave up waiting: " + s.doing())
+	case s.mirror == nil || patience == ForBest:
+		return s.checkErr
+	}
+	return nil
+}
+
+// pause waits for a moment, or until cut is closed. It is false once ctx has ended.
+func pause(ctx context.Context, cut <-chan struct{}) bool {
 	select {
-	case <-time.After(busyPoll):
+	case <-time.After(lookEvery):
+	case <-cut:
 	case <-ctx.Done():
 	}
-}
-
-func (s state) doing() string {
-	switch {
-	case s.progress != "":
-		return s.progress
-	case s.serverErr != nil:
-		return AsProblem(s.serverErr).Cause
-	case s.pending:
-		return "rebuilding the graph after edits"
-	}
-	return "waiting for the graph server"
+	return ctx.Err() == nil
 }

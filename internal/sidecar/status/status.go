@@ -11,12 +11,12 @@ import (
 
 	"graphside/internal/base/config"
 	"graphside/internal/base/paths"
+	"graphside/internal/graph"
 	"graphside/internal/harness"
 	"graphside/internal/harness/install"
 	"graphside/internal/hook/journal"
 	"graphside/internal/lookup"
 	"graphside/internal/sidecar"
-	"graphside/internal/sidecar/engine"
 )
 
 const (
@@ -54,7 +54,7 @@ func Gather(ctx context.Context, self, version, dir string, progress func(string
 
 	var err error
 	s.Report, err = sidecar.Inspect(ctx, self, sidecar.Command{Verb: sidecar.Status, Lookup: lookup.Lookup{Dir: dir}, Until: end.Add(-reportTime)}, progress)
-	s.Problems, s.Notes = append([]engine.Problem{}, s.Problems...), append([]string{}, s.Notes...)
+	s.Problems, s.Notes = append([]graph.Problem{}, s.Problems...), append([]string{}, s.Notes...)
 	if err != nil {
 		s.problem(journal.NoSidecar, err.Error(), "augment stop")
 	}
@@ -78,7 +78,7 @@ func Gather(ctx context.Context, self, version, dir string, progress func(string
 }
 
 func (s *Status) problem(reason, cause, fix string) {
-	s.Problems = append(s.Problems, engine.Problem{Reason: reason, Cause: cause, Fix: fix})
+	s.Problems = append(s.Problems, graph.Problem{Reason: reason, Cause: cause, Fix: fix})
 }
 
 func (s *Status) checkHosts(log []journal.Entry) {
@@ -90,7 +90,7 @@ func (s *Status) checkHosts(log []journal.Entry) {
 			if e.Host != h.Host {
 				continue
 			}
-			if h.LastEvent = e.Time; e.Outcome != journal.Noted && e.Outcome != journal.NoSearch && e.Outcome != engine.Starting {
+			if h.LastEvent = e.Time; e.Outcome != journal.Noted && e.Outcome != journal.NoSearch && e.Outcome != graph.Starting {
 				last = e
 			}
 		}
@@ -136,7 +136,7 @@ func (s *Status) checkLast(e journal.Entry) {
 	}
 	cause := fmt.Sprintf("%s's last event, %s, got nothing: %s", e.Host, ago(e.Time), e.Cause)
 	switch e.Outcome {
-	case engine.ServerError, engine.NoGraph, journal.NoSidecar, journal.BadEvent, journal.TooLarge, journal.Panicked:
+	case graph.ServerError, graph.NoGraph, journal.NoSidecar, journal.BadEvent, journal.TooLarge, journal.Panicked:
 		s.problem(e.Outcome, cause, cmp.Or(e.Fix, "if it goes on, see "+journal.Files(s.StateDir)[1]))
 	}
 }
@@ -146,7 +146,7 @@ func (s *Status) checkDeadlines(log []journal.Entry, deadline time.Duration) {
 	searches, missed, since := 0, 0, 0
 	var waited time.Duration // by the last miss, which tells its deadline
 	for i := len(log) - 1; i >= 0 && searches < window; i-- {
-		if !isSearch(log[i]) || log[i].Outcome == engine.Starting {
+		if !isSearch(log[i]) || log[i].Outcome == graph.Starting {
 			continue
 		}
 		if log[i].Outcome == journal.Late {

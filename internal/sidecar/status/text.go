@@ -25,9 +25,10 @@ func (s Status) String() string {
 	if c := s.CBM; c != nil {
 		line("cbm", "%s, %s", c.Path, cmp.Or(c.Version, "version unknown"))
 	}
-	if p := s.Project; p == nil {
+	if len(s.Covering) == 0 {
 		line("project", "none covers %s", s.Dir)
-	} else {
+	}
+	for _, p := range s.Covering {
 		line("project", "%s at %s, from the %s graph", p.Name, p.Root, p.Graph)
 		line("answers", "%s", Freshness(p))
 	}
@@ -61,7 +62,10 @@ func (s Status) String() string {
 }
 
 // Freshness says where a project's answers come from, and how recent that is.
-func Freshness(p *engine.Covering) string {
+func Freshness(p engine.Covering) string {
+	if !p.Ready {
+		return "none for now"
+	}
 	text := "live"
 	if p.Source == engine.Mirror {
 		state := "up to date with the graph"

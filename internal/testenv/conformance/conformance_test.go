@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"graphside/graphclient"
-	"graphside/internal/backend/golang/fixture"
 	"graphside/internal/testenv"
+	"graphside/internal/testenv/fixture"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

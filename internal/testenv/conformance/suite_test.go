@@ -10,8 +10,9 @@ import (
 
 	"graphside/generated"
 	"graphside/graphclient"
-	"graphside/internal/backend/golang/fixture"
+	"graphside/internal/backend/cbm/reply"
 	"graphside/internal/graph"
+	"graphside/internal/testenv/fixture"
 )
 
 func (s *subject) session(t *testing.T) {
@@ -42,7 +43,7 @@ func (s *subject) names(t *testing.T, req graphclient.SearchRequest) string {
 	req.Project = s.project
 	var names []string
 	for _, n := range must(s.Search(t.Context(), req))(t).Nodes {
-		if graph.IsDefinition(n.Label, n.File) && strings.HasSuffix(n.File, ".go") {
+		if reply.IsDefinition(n.Label, n.File) && strings.HasSuffix(n.File, ".go") {
 			names = append(names, n.Name)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 
+	"graphside/internal/backend/cbm/reply"
 	"graphside/internal/graph"
 )
 
@@ -41,7 +42,7 @@ const (
 	Reference                 // it is passed as a function, inherited or implemented
 )
 
-// A Link is a reference that the evidence supports. There is one for each pair of Defs.
+// A Link is a reference that the evidence supports. Its Line is zero where only an Edge tells of it.
 type Link struct {
 	From, To, Line int32
 	Kind           Kind
@@ -54,13 +55,32 @@ type Kind uint8
 const (
 	Counts Kind = 1 << iota // it adds to the degree
 	Call                    // From is listed as a caller
-	Sure                    // and without doubt
+	Sure                    // there is no doubt
 
 	use          = Counts
+	sureUse      = Counts | Sure
 	possibleCall = Call
 	likelyCall   = Call | Counts
 	sureCall     = Call | Counts | Sure
 )
+
+// Ref returns the link as a fact, without its ends. label is that of its target.
+func (l Link) Ref(label string) graph.Ref {
+	r := graph.Ref{Line: l.Line, Kind: graph.Value}
+	switch {
+	case l.Kind&Call != 0:
+		r.Kind = graph.Call
+	case isType(label):
+		r.Kind = graph.Type
+	}
+	switch {
+	case l.Kind&Sure != 0:
+		r.Certainty = graph.Sure
+	case l.Kind&Counts != 0:
+		r.Certainty = graph.Likely
+	}
+	return r
+}
 
 // unknown stands for a Def that the source does not settle.
 const unknown = -1
@@ -107,7 +127,7 @@ func NewReader(source func(file string) []byte, files []string, defs []Def) *Rea
 	}
 	for i, d := range defs {
 		r.inFile[d.File] = append(r.inFile[d.File], int32(i))
-		if graph.IsDefinition(d.Label, files[d.File]) {
+		if reply.IsDefinition(d.Label, files[d.File]) {
 			r.named[d.Name] = append(r.named[d.Name], int32(i))
 		}
 	}
@@ -129,26 +149,11 @@ func (r *Reader) Read(file int32, src []byte) Reading {
 	case isMinified(r.files[file], src):
 		return Reading{Minified: true, read: true}
 	}
-	return Reading{read: true, mentions: distinct(r.modules.read(file, src))}
+	return Reading{read: true, mentions: r.modules.read(file, src)}
 }
 
 // Done frees what only Read needs. Weigh may still be called.
 func (r *Reader) Done() { r.golang, r.modules = nil, nil }
-
-// distinct keeps the first of the mentions that differ only in their line.
-func distinct(all []mention) []mention {
-	seen := make(map[mention]bool, len(all)/2)
-	var kept []mention
-	for _, m := range all {
-		key := m
-		key.line = 0
-		if !seen[key] {
-			seen[key] = true
-			kept = append(kept, m)
-		}
-	}
-	return kept
-}
 
 // topLevel returns the Def that stands for the code outside a file's definitions.
 func (r *Reader) topLevel(file int32) int32 {

@@ -83,13 +83,13 @@ func (p *project) links(edges []Edge) string {
 		}
 	}
 	r.Done()
-	verbs := map[Kind]string{use: "uses", possibleCall: "may call", likelyCall: "likely calls", sureCall: "calls"}
+	verbs := map[Kind]string{use: "likely uses", sureUse: "uses", possibleCall: "may call", likelyCall: "likely calls", sureCall: "calls"}
 	var lines []string
 	for f := range p.files {
 		own := slices.DeleteFunc(slices.Clone(edges), func(e Edge) bool { return p.defs[e.From].File != int32(f) })
 		for _, l := range r.Weigh(int32(f), readings[f], own) {
 			line := fmt.Sprint(p.title(r.Defs()[l.From]), " ", verbs[l.Kind], " ", p.title(r.Defs()[l.To]))
-			if l.Kind&Call != 0 {
+			if l.Line > 0 {
 				line += fmt.Sprint(" at ", l.Line)
 			}
 			lines = append(lines, line+"\n")
@@ -149,19 +149,6 @@ func TestMinified(t *testing.T) {
 		if got := isMinified(c.file, []byte(c.src)); got != c.want {
 			t.Errorf("%s: minified = %v", c.file, got)
 		}
-	}
-}
-
-func TestExactListsButDoesNotCountDispatch(t *testing.T) {
-	got := Exact([]Edge{
-		{From: 1, To: 2, Type: Calls, Confidence: 100, Line: 9},
-		{From: 1, To: 2, Type: Calls, Confidence: 100, Line: 4},
-		{From: 1, To: 2},
-		{From: 1, To: 3, Type: Calls, Confidence: 50, Line: 5},
-		{From: 1, To: 1, Type: Calls, Confidence: 100, Line: 6},
-	})
-	if diff := cmp.Diff([]Link{{1, 2, 4, sureCall}, {1, 3, 5, possibleCall}}, got); diff != "" {
-		t.Error(diff)
 	}
 }
 

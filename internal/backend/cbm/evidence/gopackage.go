@@ -172,7 +172,7 @@ func (p *goProgram) read(id int32, src []byte) Reading {
 	for _, decl := range f.Decls {
 		w.definition(decl)
 	}
-	return Reading{read: true, mentions: distinct(w.mentions)}
+	return Reading{read: true, mentions: w.mentions}
 }
 
 // declare enters a top-level declaration into its package.

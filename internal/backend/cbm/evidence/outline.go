@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"graphside/internal/graph"
+	"graphside/internal/backend/cbm/reply"
 )
 
 // An outline is what other files need to know of a module.
@@ -64,7 +64,7 @@ func (r *Reader) newPage(file int32, src []byte) *page {
 func (p *page) lay(r *Reader, file int32) {
 	ids := slices.DeleteFunc(slices.Clone(r.inFile[file]), func(id int32) bool {
 		d := r.defs[id]
-		return !graph.IsDefinition(d.Label, r.files[file]) || d.Start < 1 || d.End < d.Start
+		return !reply.IsDefinition(d.Label, r.files[file]) || d.Start < 1 || d.End < d.Start
 	})
 	slices.SortStableFunc(ids, func(a, b int32) int {
 		x, y := r.defs[a], r.defs[b]

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"graphside/internal/graph"
+	"graphside/internal/backend/cbm/reply"
 )
 
 // confident is the confidence from which the graph resolved a call by more than its name.
@@ -22,7 +22,7 @@ func (r *Reader) Weigh(file int32, reading Reading, edges []Edge) []Link {
 	for _, e := range edges {
 		to := r.defs[e.To]
 		switch {
-		case !graph.IsDefinition(to.Label, r.files[to.File]) || familyOf(r.files[to.File]) != family:
+		case !reply.IsDefinition(to.Label, r.files[to.File]) || familyOf(r.files[to.File]) != family:
 		case reading.read:
 			claims[to.Name] = append(claims[to.Name], e)
 		default:
@@ -47,14 +47,14 @@ func (r *Reader) Weigh(file int32, reading Reading, edges []Edge) []Link {
 			links = append(links, Link{m.from, e.To, m.line, r.byBoth(m, e, near[r.defs[e.To].File])})
 		}
 	}
-	return merge(links)
+	return distinct(links)
 }
 
 func settled(m mention) Kind {
 	if m.call {
 		return sureCall
 	}
-	return use
+	return sureUse
 }
 
 // claimFor picks the edge that speaks of a mention: the one at its line, else one from its definition.
@@ -150,33 +150,11 @@ func when(ok bool, k Kind) Kind {
 	return 0
 }
 
-// Exact returns the Links of a graph that a compiler made. Its calls of less than full
-// confidence go through an interface: they may run the target, and do not name it.
-func Exact(edges []Edge) []Link {
-	links := make([]Link, len(edges))
-	for i, e := range edges {
-		kind := use
-		if e.Type == Calls {
-			kind = possibleCall | when(e.Confidence >= confident, sureCall)
-		}
-		links[i] = Link{e.From, e.To, e.Line, kind}
-	}
-	return merge(links)
-}
-
-// merge leaves one Link for each pair, at its best call site, and none from a Def to itself.
-func merge(links []Link) []Link {
-	links = slices.DeleteFunc(links, func(l Link) bool { return l.Kind == 0 || l.From == l.To })
+// distinct sorts links, and drops those that repeat or that the evidence rejected.
+func distinct(links []Link) []Link {
+	links = slices.DeleteFunc(links, func(l Link) bool { return l.Kind == 0 })
 	slices.SortFunc(links, func(a, b Link) int {
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Line, b.Line))
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind))
 	})
-	merged := links[:0]
-	for _, l := range links {
-		if n := len(merged); n > 0 && merged[n-1].From == l.From && merged[n-1].To == l.To {
-			merged[n-1].Kind |= l.Kind
-		} else {
-			merged = append(merged, l)
-		}
-	}
-	return merged
+	return slices.Compact(links)
 }

@@ -64,7 +64,7 @@ func (s Source) callsOf(ctx context.Context, callees []string, sure map[string]b
 		quoted[i] = graphclient.Quote(name)
 	}
 	const columns = 6
-	rows, err := s.Client.Query(ctx, s.Project, "MATCH (a)-[r:CALLS]->(b) WHERE b.qualified_name IN ["+strings.Join(quoted, ",")+
+	rows, err := s.Client.Query(ctx, s.Project.Name, "MATCH (a)-[r:CALLS]->(b) WHERE b.qualified_name IN ["+strings.Join(quoted, ",")+
 		"] RETURN a.qualified_name, a.name, a.file_path, r.line, r.confidence, b.qualified_name")
 	var calls []call
 	for _, row := range rows.Values {

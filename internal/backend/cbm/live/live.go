@@ -6,13 +6,15 @@ import (
 	"context"
 
 	"graphside/graphclient"
+	"graphside/internal/backend/cbm/reply"
+	"graphside/internal/base/ignore"
 	"graphside/internal/graph"
 )
 
 // A Source is one project on a server. It implements graph.Source.
 type Source struct {
 	Client  *graphclient.Client
-	Project string
+	Project graph.Project
 }
 
 // Gaps asks the server about each file.
@@ -20,10 +22,11 @@ func (s Source) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
-	coverage, err := s.Client.Coverage(ctx, graphclient.CoverageRequest{Project: s.Project, Paths: files})
+	coverage, err := s.Client.Coverage(ctx, graphclient.CoverageRequest{Project: s.Project.Name, Paths: files})
 	var gaps []graph.Gap
+	rules := ignore.New(s.Project.Root)
 	for _, p := range coverage.Paths {
-		gaps = append(gaps, graph.GapsOf(p)...)
+		gaps = append(gaps, reply.Gaps(p, rules)...)
 	}
 	return gaps, err
 }

@@ -3,12 +3,15 @@ package live
 import (
 	"context"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"graphside/graphclient"
+	"graphside/internal/backend/cbm/reply"
+	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
 )
@@ -29,7 +32,7 @@ func (s Source) Match(ctx context.Context, f graph.Filter) (graph.Matches, error
 	}
 	c := collector{Source: s, filter: f, found: map[identity]graph.Symbol{}}
 	req := graphclient.SearchRequest{
-		Project: s.Project, NamePattern: namePattern(f), FilePattern: filePattern(f), Limit: pageSize,
+		Project: s.Project.Name, NamePattern: namePattern(f), FilePattern: filePattern(f), Limit: pageSize,
 	}
 	began := time.Now()
 	first, err := c.page(ctx, req)
@@ -61,8 +64,9 @@ type identity struct {
 // A collector gathers the definitions that a filter accepts, each once.
 type collector struct {
 	Source
-	filter graph.Filter
-	found  map[identity]graph.Symbol
+	filter    graph.Filter
+	found     map[identity]graph.Symbol
+	checkouts checkout.Finder
 }
 
 // byDegree finds the best matches, and says whether that took all of them.
@@ -113,12 +117,13 @@ func (c *collector) page(ctx context.Context, req graphclient.SearchRequest) (gr
 
 func (c *collector) accepts(n graphclient.Node) bool {
 	f := c.filter
-	return graph.IsDefinition(n.Label, n.File) && f.Scope.Contains(n.File) &&
+	return reply.IsDefinition(n.Label, n.File) && f.Scope.Contains(n.File) &&
 		(len(f.Terms) == 0 || lookup.MatchAny(f.Terms, n.Name)) &&
 		(f.Names == nil || slices.Contains(f.Names, lookup.Bare(n.Name))) &&
 		(f.Lines == nil || slices.ContainsFunc(f.Lines[n.File], func(line int) bool {
 			return n.StartLine <= line && line <= n.EndLine
-		}))
+		})) &&
+		c.checkouts.Reaches(c.Project.Root, c.Project.Abs(path.Dir(n.File)))
 }
 
 func (c *collector) matches() graph.Matches {

@@ -2,7 +2,6 @@ package index
 
 import (
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -14,6 +13,8 @@ import (
 	"sync"
 
 	"graphside/internal/backend/golang/survey"
+	"graphside/internal/graph"
+	"graphside/internal/hook/journal"
 )
 
 // A checker turns units into facts. Syntax lives only as long as its unit's check.
@@ -23,30 +24,34 @@ type checker struct {
 	sizes types.Sizes
 
 	mu    sync.Mutex
-	facts []*facts
+	files []*file
 }
 
 func (c *checker) check(u *unit) {
-	recorded := map[string]*facts{}
+	recorded := map[string]*file{}
 	for rel := range u.record {
-		recorded[rel] = &facts{file: rel}
+		recorded[rel] = &file{Facts: graph.Facts{Path: rel}}
 	}
 	defer func() {
-		failure := recover()
+		failed := recover() != nil
+		if failed {
+			journal.Panic("the check of a Go package")
+		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		for rel, f := range recorded {
-			if failure != nil {
-				f = &facts{file: rel, skipped: fmt.Sprint("the type checker failed: ", failure)}
+			if failed {
+				f = &file{Facts: graph.Facts{Path: rel}}
+				f.skip("the type checker failed")
 			}
-			c.facts = append(c.facts, f)
+			c.files = append(c.files, f)
 		}
 	}()
 
 	var files []*ast.File
 	for _, s := range u.files {
-		if file := c.parse(s, recorded[s.rel]); file != nil {
-			files = append(files, file)
+		if syntax := c.parse(s, recorded[s.rel]); syntax != nil {
+			files = append(files, syntax)
 		}
 	}
 	config := types.Config{
@@ -71,51 +76,51 @@ func (c *checker) check(u *unit) {
 	u.types, _ = config.Check(u.path, c.fset, files, info) // Each error has gone to config.Error.
 
 	x := &extractor{fset: c.fset, info: info, contracts: map[*types.Interface]*methodSet{}}
-	for _, file := range files {
-		if x.tokens = c.fset.File(file.FileStart); recorded[x.tokens.Name()] != nil {
+	for _, syntax := range files {
+		if x.tokens = c.fset.File(syntax.FileStart); recorded[x.tokens.Name()] != nil {
 			x.facts = recorded[x.tokens.Name()]
-			x.file(file)
+			x.extract(syntax)
 		}
 	}
 }
 
 // parse reads a file in full if f is to hold its facts, and otherwise without function bodies.
-func (c *checker) parse(s source, f *facts) *ast.File {
+func (c *checker) parse(s source, f *file) *ast.File {
 	data, err := survey.ReadFile(s.path)
 	if err != nil {
 		if f != nil {
-			f.skipped = "unreadable"
+			f.skip("unreadable")
 		}
 		return nil
 	}
 	// Without AllErrors the parser gives up on the whole file after ten.
-	file, err := parser.ParseFile(c.fset, s.rel, data, parser.AllErrors|parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(c.fset, s.rel, data, parser.AllErrors|parser.SkipObjectResolution)
 	if f == nil {
-		for _, decl := range file.Decls {
+		for _, decl := range syntax.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
 				fn.Body = nil
 			}
 		}
-		return file
+		return syntax
 	}
-	tokens := c.fset.File(file.FileStart)
+	tokens := c.fset.File(syntax.FileStart)
 	var list scanner.ErrorList
 	if errors.As(err, &list) {
 		for _, e := range list {
 			line := lineOf(tokens, tokens.Pos(e.Pos.Offset))
 			f.flaw(line, line, e.Msg)
 		}
-		f.unparsed(tokens, file)
+		f.unparsed(tokens, syntax)
 	}
-	return file
+	return syntax
 }
 
 // unparsed marks the lines that the parser passed over while it recovered.
-func (f *facts) unparsed(tokens *token.File, file *ast.File) {
-	if file.Name.Name == "" {
+func (f *file) unparsed(tokens *token.File, syntax *ast.File) {
+	if syntax.Name.Name == "" {
 		f.flaw(1, max(1, tokens.LineCount()), "")
 	}
-	for n := range ast.Preorder(file) {
+	for n := range ast.Preorder(syntax) {
 		switch n.(type) {
 		case *ast.BadDecl, *ast.BadStmt, *ast.BadExpr:
 			f.flaw(lineOf(tokens, n.Pos()), lineOf(tokens, max(n.Pos(), n.End()-1)), "")

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"graphside/internal/backend/golang/survey"
+	"graphside/internal/graph"
 )
 
 // A source is a Go file that the build constraints accept.
@@ -34,14 +35,14 @@ type directory struct {
 	// strays name another package, as happens in the middle of a rename.
 	strays map[string][]source
 	// seen are all its Go files, built or not.
-	seen map[string]survey.Stamp
-	gaps []survey.Gap
+	seen map[string]graph.Stamp
+	gaps []graph.Gap
 }
 
 // readDirectory reads the headers of dir's Go files. indexed maps a path on disk to
 // its path in the tree; tests that are not in it are passed over.
 func readDirectory(ctxt build.Context, dir string, indexed map[string]string) *directory {
-	d := &directory{seen: map[string]survey.Stamp{}, strays: map[string][]source{}}
+	d := &directory{seen: map[string]graph.Stamp{}, strays: map[string][]source{}}
 	entries, _ := os.ReadDir(dir) // A directory that cannot be read holds no package.
 	var sources []source
 	for _, entry := range entries {
@@ -50,12 +51,12 @@ func readDirectory(ctxt build.Context, dir string, indexed map[string]string) *d
 			continue
 		}
 		if s.rel == "" {
-			d.seen[s.path] = survey.StampOf(s.path)
+			d.seen[s.path] = graph.StampOf(s.path)
 		}
 		if kind, detail := s.readHeader(ctxt); kind == "" {
 			sources = append(sources, s)
 		} else if s.rel != "" {
-			d.gaps = append(d.gaps, survey.Gap{Path: s.rel, Kind: kind, Detail: detail})
+			d.gaps = append(d.gaps, graph.Gap{File: s.rel, Kind: kind, Detail: detail})
 		}
 	}
 	d.name = commonestName(sources)
@@ -84,9 +85,9 @@ func (s *source) readHeader(ctxt build.Context) (kind, detail string) {
 	}
 	// Any other error is one of syntax, and the full parse will place it.
 	if match, err := ctxt.MatchFile(filepath.Split(s.path)); readErr != nil {
-		return survey.Skipped, "unreadable"
+		return graph.Skipped, "unreadable"
 	} else if !match && err == nil {
-		return survey.ExcludedFile, "build constraints leave it out on " + ctxt.GOOS + "/" + ctxt.GOARCH
+		return graph.Excluded, "build constraints leave it out on " + ctxt.GOOS + "/" + ctxt.GOARCH
 	}
 	header, _ := parser.ParseFile(token.NewFileSet(), s.path, data, parser.ImportsOnly|parser.SkipObjectResolution)
 	s.pkg = header.Name.Name

@@ -4,52 +4,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"path"
+	"strings"
+
+	"graphside/internal/graph"
 )
-
-// A site is where a name is declared. Unlike a types.Object, it is the same in
-// every unit that holds the file.
-type site struct {
-	file   string
-	offset int32
-}
-
-// facts are all that is kept of one file.
-type facts struct {
-	file string
-	// defs starts with the file itself, which owns the references of blank declarations.
-	defs []definition
-	refs []reference
-	// external says that the file is in a _test package.
-	external bool
-
-	skipped string
-	flaws   [][2]int
-	// reason is the message of the first flaw.
-	reason string
-}
-
-type definition struct {
-	Node
-	offset int32
-	// methods is the method set of a type that has one.
-	methods *methodSet
-}
-
-type reference struct {
-	from, line int32 // from is an index of defs
-	kind       Kind
-	to         site
-	// For a Dispatch, the interface and the id of the method that is called.
-	through *methodSet
-	method  string
-}
-
-func (f *facts) flaw(from, to int, reason string) {
-	f.flaws = append(f.flaws, [2]int{from, to})
-	if f.reason == "" {
-		f.reason = reason
-	}
-}
 
 // An extractor gathers the facts of a unit's files, one after the other.
 type extractor struct {
@@ -58,20 +17,21 @@ type extractor struct {
 	contracts map[*types.Interface]*methodSet
 
 	tokens *token.File
-	facts  *facts
+	facts  *file
 }
 
 const wholeFile = 0
 
-func (x *extractor) file(file *ast.File) {
-	x.facts.defs = []definition{{Node: Node{Label: File}, offset: -1}}
-	x.facts.external = isExternalTest(x.facts.file, file.Name.Name)
-	for _, decl := range file.Decls {
+func (x *extractor) extract(syntax *ast.File) {
+	x.facts.Defs = []graph.Def{{Name: path.Base(x.facts.Path), Label: labelFile, Unlisted: true}}
+	x.facts.declarations = []declaration{{offset: -1}}
+	x.facts.external = strings.HasSuffix(x.facts.Path, "_test.go") && strings.HasSuffix(syntax.Name.Name, "_test")
+	for _, decl := range syntax.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			label, receiver := Function, ""
+			label, receiver := labelFunction, ""
 			if decl.Recv.NumFields() > 0 {
-				label, receiver = Method, baseName(decl.Recv.List[0].Type)
+				label, receiver = labelMethod, baseName(decl.Recv.List[0].Type)
 			}
 			x.references(x.define(decl.Name, label, receiver, decl), decl)
 		case *ast.GenDecl:
@@ -92,27 +52,25 @@ func (x *extractor) define(name *ast.Ident, label, receiver string, extent ast.N
 		return wholeFile
 	}
 	start := lineOf(x.tokens, extent.Pos())
-	x.facts.defs = append(x.facts.defs, definition{
-		Node: Node{
-			Name: name.Name, Label: label, Receiver: receiver,
-			Start: int32(start), End: int32(max(start, lineOf(x.tokens, extent.End()-1))),
-		},
-		offset: int32(x.tokens.Offset(name.Pos())),
+	x.facts.Defs = append(x.facts.Defs, graph.Def{
+		Name: name.Name, Label: label, Owner: receiver,
+		Start: int32(start), End: int32(max(start, lineOf(x.tokens, extent.End()-1))),
 	})
-	return int32(len(x.facts.defs) - 1)
+	x.facts.declarations = append(x.facts.declarations, declaration{offset: int32(x.tokens.Offset(name.Pos()))})
+	return int32(len(x.facts.Defs) - 1)
 }
 
 func (x *extractor) typeSpec(spec *ast.TypeSpec) {
-	label := Type
+	label := labelType
 	literal, _ := spec.Type.(*ast.InterfaceType)
 	if literal != nil {
-		label = Interface
+		label = labelInterface
 	} else if _, ok := spec.Type.(*ast.StructType); ok {
-		label = Struct
+		label = labelStruct
 	}
 	self := x.define(spec.Name, label, "", spec)
 	if obj := x.info.Defs[spec.Name]; obj != nil && self != wholeFile && !spec.Assign.IsValid() {
-		x.facts.defs[self].methods = x.methodsOf(obj.Type())
+		x.facts.declarations[self].methods = x.methodsOf(obj.Type())
 	}
 	if literal == nil || self == wholeFile {
 		x.references(self, spec)
@@ -125,14 +83,14 @@ func (x *extractor) typeSpec(spec *ast.TypeSpec) {
 		if len(field.Names) == 0 {
 			x.references(self, field)
 		} else {
-			x.references(x.define(field.Names[0], Method, spec.Name.Name, field), field)
+			x.references(x.define(field.Names[0], labelMethod, spec.Name.Name, field), field)
 		}
 	}
 }
 
 func (x *extractor) valueSpec(spec *ast.ValueSpec) {
 	for i, name := range spec.Names {
-		self := x.define(name, Variable, "", spec)
+		self := x.define(name, labelVariable, "", spec)
 		if spec.Type != nil {
 			x.references(self, spec.Type)
 		}
@@ -163,11 +121,13 @@ func (x *extractor) references(from int32, root ast.Node) {
 			if !ok {
 				continue
 			}
-			kind := Use
-			if _, conversion := obj.(*types.TypeName); called[n] && !conversion && !isTable(obj) {
-				kind = Call
+			kind := graph.Value
+			if _, isType := obj.(*types.TypeName); isType {
+				kind = graph.Type
+			} else if called[n] && !isTable(obj) {
+				kind = graph.Call
 			}
-			x.facts.refs = append(x.facts.refs, reference{from: from, line: int32(lineOf(x.tokens, n.Pos())), kind: kind, to: to})
+			x.facts.uses = append(x.facts.uses, use{from: from, line: int32(lineOf(x.tokens, n.Pos())), kind: kind, to: to})
 		}
 	}
 }
@@ -188,8 +148,8 @@ func (x *extractor) dispatch(from int32, selector *ast.SelectorExpr) {
 		contract, ok = method.Signature().Recv().Type().Underlying().(*types.Interface)
 	}
 	if ok {
-		x.facts.refs = append(x.facts.refs, reference{
-			from: from, line: int32(lineOf(x.tokens, selector.Sel.Pos())), kind: Dispatch,
+		x.facts.indirect = append(x.facts.indirect, indirectCall{
+			origin: origin{x.facts, from}, line: int32(lineOf(x.tokens, selector.Sel.Pos())),
 			through: x.contract(contract), method: method.Id(),
 		})
 	}

@@ -3,9 +3,11 @@ package index
 import (
 	"maps"
 	"slices"
+
+	"graphside/internal/graph"
 )
 
-// maxDispatch bounds the edges from calls through interfaces, which grow as calls
+// maxDispatch bounds the references from calls through interfaces, which grow as calls
 // times implementations. Past it the widest interfaces, which say least, lose theirs.
 const maxDispatch = 300_000
 
@@ -16,7 +18,7 @@ type implementations struct {
 }
 
 type concrete struct {
-	id      int32
+	origin
 	methods *methodSet
 }
 
@@ -51,14 +53,13 @@ func (im *implementations) of(contract *methodSet) []concrete {
 	return found
 }
 
-// dispatch turns calls through interfaces, whose from is a node's id, into at most budget edges.
-func (im *implementations) dispatch(calls []reference, ids map[site]int32, budget int) []Edge {
-	byWidth := map[int][]reference{}
+// dispatch gives calls through interfaces a reference to each implementation, budget of them at most.
+func (im *implementations) dispatch(calls []indirectCall, ids map[site]graph.ID, budget int) {
+	byWidth := map[int][]indirectCall{}
 	for _, call := range calls {
 		width := len(im.of(call.through))
 		byWidth[width] = append(byWidth[width], call)
 	}
-	var edges []Edge
 	for _, width := range slices.Sorted(maps.Keys(byWidth)) {
 		if budget -= width * len(byWidth[width]); budget < 0 {
 			break
@@ -67,11 +68,10 @@ func (im *implementations) dispatch(calls []reference, ids map[site]int32, budge
 			for _, c := range im.of(call.through) {
 				if m := c.methods.find(call.method); m != nil {
 					if to, ok := ids[m.at]; ok {
-						edges = append(edges, Edge{From: call.from, To: to, Line: call.line, Kind: Dispatch})
+						call.refer(graph.Ref{To: to, Line: call.line, Kind: graph.Call, Certainty: graph.Possible})
 					}
 				}
 			}
 		}
 	}
-	return edges
 }

@@ -1,12 +1,9 @@
 package index
 
 import (
-	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -14,16 +11,18 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"graphside/internal/backend/golang/fixture"
 	"graphside/internal/backend/golang/modules"
 	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/golang/view"
+	"graphside/internal/graph"
 	"graphside/internal/testenv"
+	"graphside/internal/testenv/fixture"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 // buildTree indexes dir/r, with dir/cache as the module cache.
-func buildTree(t *testing.T, dir string, maxHeap uint64) (*Graph, error) {
+func buildTree(t *testing.T, dir string) (files []graph.Facts, g *view.Graph) {
 	t.Helper()
 	tree, err := survey.Walk(filepath.Join(dir, "r"), survey.DefaultLimits)
 	if err != nil {
@@ -34,28 +33,43 @@ func buildTree(t *testing.T, dir string, maxHeap uint64) (*Graph, error) {
 		t.Fatal(err)
 	}
 	toolchain.GOMODCACHE, toolchain.GOOS, toolchain.GOARCH = filepath.Join(dir, "cache"), "linux", "amd64"
-	return Build(t.Context(), tree, toolchain, maxHeap, func(string) {})
+	r, err := Build(t.Context(), tree, toolchain, graph.Receiver{Progress: func(string) {}, Add: func(f graph.Facts) error {
+		files = append(files, f)
+		return nil
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	g = view.New("r", files, r.ExternalTests)
+	for _, dir := range tree.LeftOut {
+		dir.File += "/"
+		g.Gaps = append(g.Gaps, dir)
+	}
+	for _, file := range tree.Foreign {
+		g.Gaps = append(g.Gaps, graph.Foreign(file))
+	}
+	return files, g
 }
 
 // describe lists every edge and gap, and the nodes, as the archives spell them.
-func describe(g *Graph) (facts, nodes []string) {
+func describe(g *view.Graph) (facts, nodes []string) {
 	name := func(id int32) string { return strings.TrimPrefix(g.Nodes[id].QualifiedName(), "r.") }
 	for i, n := range g.Nodes {
 		nodes = append(nodes, fmt.Sprintf("node %s %s %d-%d in %d out %d", name(int32(i)), n.Label, n.Start, n.End, n.In, n.Out))
 		for _, e := range g.From(int32(i)) {
-			verb := [...]string{Call: "calls", Use: "uses", Dispatch: "may call", Implements: "implements"}[e.Kind]
+			verb := [...]string{view.Call: "calls", view.Use: "uses", view.Dispatch: "may call", view.Implements: "implements"}[e.Kind]
 			fact := name(e.From) + " " + verb + " " + name(e.To)
-			if e.Kind == Call || e.Kind == Dispatch {
+			if e.Kind == view.Call || e.Kind == view.Dispatch {
 				fact += fmt.Sprint(" at ", e.Line)
 			}
 			facts = append(facts, fact)
 		}
 	}
 	for _, gap := range g.Gaps {
-		if gap.Kind == survey.Partial {
-			facts = append(facts, fmt.Sprint("partial ", gap.Path, " ", gap.Ranges))
+		if gap.Kind == graph.Partial {
+			facts = append(facts, fmt.Sprint("partial ", gap.File, " ", gap.Ranges))
 		} else {
-			facts = append(facts, fmt.Sprintf("%s %s: %s", gap.Kind, gap.Path, gap.Detail))
+			facts = append(facts, fmt.Sprintf("%s %s: %s", gap.Kind, gap.File, gap.Detail))
 		}
 	}
 	slices.Sort(facts)
@@ -75,10 +89,7 @@ func TestArchives(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			g, err := buildTree(t, fixture.New(t, string(data)), math.MaxUint64)
-			if err != nil {
-				t.Fatal(err)
-			}
+			_, g := buildTree(t, fixture.New(t, string(data)))
 			facts, nodes := describe(g)
 			var want []string
 			for line := range strings.Lines(string(txtar.Parse(data).Comment)) {
@@ -107,37 +118,67 @@ func TestSourceAsPeopleSaveIt(t *testing.T) {
 	} {
 		fixture.Write(t, filepath.Join(dir, "r", name), "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
 	}
-	g, err := buildTree(t, dir, math.MaxUint64)
-	if err != nil {
-		t.Fatal(err)
-	}
+	_, g := buildTree(t, dir)
 	if facts, _ := describe(g); !slices.Equal(facts, []string{"B calls a.Größe at 7"}) {
 		t.Errorf("got %q", facts)
 	}
 }
 
-func TestBuildStopsAtTheHeapLimit(t *testing.T) {
-	runtime.GC() // The live heap is zero until the first collection.
-	if _, err := buildTree(t, fixture.New(t, "-- r/a.go --\npackage a\n"), 1); !errors.Is(err, survey.ErrTooLarge) {
-		t.Errorf("got %v, want ErrTooLarge", err)
+func TestFactsHoldEveryReference(t *testing.T) {
+	files, _ := buildTree(t, fixture.New(t, `
+-- r/go.mod --
+module shop
+-- r/a.go --
+package shop
+
+type Page int
+
+func page() Page { return 0 }
+
+func check() {
+	page()
+	_ = Page(page())
+	_ = page
+	check()
+}
+`))
+	names, got := map[graph.ID]string{}, []string(nil)
+	for _, d := range files[0].Defs {
+		names[d.ID] = d.Name
+	}
+	for _, r := range files[0].Refs {
+		kind := [...]string{graph.Call: "calls", graph.Value: "takes the value", graph.Type: "names the type"}[r.Kind]
+		got = append(got, fmt.Sprint(r.Line, " ", files[0].Defs[r.From].Name, " ", kind, " ", names[r.To]))
+	}
+	want := []string{
+		"5 page names the type Page", "8 check calls page", "9 check names the type Page", "9 check calls page",
+		"10 check takes the value page", "11 check calls check",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }
 
 func TestDispatchDropsTheWidestFirst(t *testing.T) {
-	im, ids := newImplementations(), map[site]int32{}
+	im, ids := newImplementations(), map[site]graph.ID{}
 	for i, id := range []string{"Wide", "Wide", "Wide", "Narrow"} {
 		at := site{"a.go", int32(i)}
-		ids[at] = int32(i)
+		ids[at] = graph.ID(i)
 		im.add(concrete{methods: &methodSet{methods: []method{{id: id, at: at}}}})
 	}
-	var calls []reference
-	for _, id := range []string{"Wide", "Narrow"} {
-		calls = append(calls, reference{through: &methodSet{methods: []method{{id: id}}}, method: id})
+	dispatch := func(budget int) []graph.Ref {
+		var caller file
+		var calls []indirectCall
+		for _, id := range []string{"Wide", "Narrow"} {
+			calls = append(calls, indirectCall{origin: origin{file: &caller}, through: &methodSet{methods: []method{{id: id}}}, method: id})
+		}
+		im.dispatch(calls, ids, budget)
+		return caller.Refs
 	}
-	if edges := im.dispatch(calls, ids, 4); len(edges) != 4 {
-		t.Errorf("within the budget: got %v", edges)
+	if refs := dispatch(4); len(refs) != 4 {
+		t.Errorf("within the budget: got %v", refs)
 	}
-	if edges := im.dispatch(calls, ids, 3); len(edges) != 1 || edges[0].To != 3 {
-		t.Errorf("over the budget: got %v, want only the narrow call", edges)
+	if refs := dispatch(3); len(refs) != 1 || refs[0].To != 3 {
+		t.Errorf("over the budget: got %v, want only the narrow call", refs)
 	}
 }

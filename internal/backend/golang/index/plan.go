@@ -16,6 +16,7 @@ import (
 
 	"graphside/internal/backend/golang/modules"
 	"graphside/internal/backend/golang/survey"
+	"graphside/internal/graph"
 )
 
 // A unit is one run of the type checker. A package may take several: with and
@@ -45,8 +46,8 @@ type planner struct {
 	shared   map[string]*unit
 	units    []*unit
 
-	gaps   []survey.Gap
-	inputs map[string]survey.Stamp
+	gaps   []graph.Gap
+	inputs map[string]graph.Stamp
 }
 
 type scopedPath struct {
@@ -57,7 +58,7 @@ type scopedPath struct {
 func newPlanner(tree *survey.Tree, toolchain modules.Toolchain) *planner {
 	p := &planner{
 		context: toolchain.Context(), indexed: map[string]string{}, dirs: map[string]*directory{},
-		resolved: map[scopedPath]*unit{}, shared: map[string]*unit{}, inputs: map[string]survey.Stamp{},
+		resolved: map[scopedPath]*unit{}, shared: map[string]*unit{}, inputs: map[string]graph.Stamp{},
 	}
 	for _, rel := range tree.Files {
 		p.indexed[tree.Abs(rel)] = rel
@@ -67,7 +68,7 @@ func newPlanner(tree *survey.Tree, toolchain modules.Toolchain) *planner {
 	return p
 }
 
-func (p *planner) watch(path string) { p.inputs[path] = survey.StampOf(path) }
+func (p *planner) watch(path string) { p.inputs[path] = graph.StampOf(path) }
 
 // plan returns the units, each after its imports.
 func (p *planner) plan(ctx context.Context) []*unit {
@@ -186,7 +187,7 @@ func (p *planner) resolve(scope *modules.Scope, path string) *unit {
 // directory reads a dependency on first use.
 func (p *planner) directory(dir string) *directory {
 	if p.dirs[dir] == nil {
-		stamp := survey.StampOf(dir)
+		stamp := graph.StampOf(dir)
 		p.dirs[dir] = readDirectory(p.context, dir, nil)
 		if !p.layout.Immutable(dir) {
 			p.inputs[dir] = stamp

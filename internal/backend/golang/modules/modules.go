@@ -15,6 +15,7 @@ import (
 
 	"graphside/internal/backend/golang/survey"
 	"graphside/internal/base/paths"
+	"graphside/internal/graph"
 )
 
 // A Layout is the modules and workspaces of one tree.
@@ -84,7 +85,7 @@ func (l *Layout) newScope(top manifest, members []manifest, watch func(string)) 
 	}
 	maps.Copy(s.replaces, top.replaces)
 	list := filepath.Join(top.dir, "vendor", "modules.txt")
-	if watch(list); survey.StampOf(list).Exists() {
+	if watch(list); graph.StampOf(list).Exists() {
 		s.vendor = filepath.Dir(list)
 	}
 	return s

@@ -11,22 +11,22 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/base/ignore"
 	"graphside/internal/base/language"
+	"graphside/internal/graph"
 )
 
 // Limits bound the trees that are indexed.
 type Limits struct {
-	Files   int    // Go files
-	Bytes   int64  // of Go source
-	Entries int    // files and directories of any kind, outside those left out
-	Heap    uint64 // bytes in use during a build, which Walk cannot foresee
+	Files   int   // Go files
+	Bytes   int64 // of Go source
+	Entries int   // files and directories of any kind, outside those left out
 }
 
 // DefaultLimits is about twice the size of Go's own src directory.
-var DefaultLimits = Limits{Files: 20_000, Bytes: 192 << 20, Entries: 500_000, Heap: 3 << 30}
+var DefaultLimits = Limits{Files: 20_000, Bytes: 192 << 20, Entries: 500_000}
 
 // ErrTooLarge reports a tree beyond its Limits.
 var ErrTooLarge = errors.New("too large for the built-in graph")
@@ -39,26 +39,15 @@ type Tree struct {
 	// Manifests are the go.mod and go.work files.
 	Manifests []string
 	// Stamps covers Files, and source that is not indexed only because of its size.
-	Stamps map[string]Stamp
-	// Gaps are the source files and directories that are left out.
-	Gaps   []Gap
-	Digest [sha256.Size]byte
+	Stamps map[string]graph.Stamp
+	// Bytes is the size of the Files together.
+	Bytes int64
+	// Gaps are the source files that are left out, and LeftOut the directories.
+	Gaps, LeftOut []graph.Gap
+	// Foreign are the source files in other languages. They are no part of the Digest.
+	Foreign []string
+	Digest  [sha256.Size]byte
 }
-
-// A Gap is a path that the graph does not hold in full.
-type Gap struct {
-	Path, Kind, Detail string
-	// Ranges are inclusive pairs of lines.
-	Ranges [][2]int
-}
-
-// The kinds of Gap. Clients take any but the first three to mean "skipped".
-const (
-	Partial      = "parse_partial"
-	ExcludedDir  = "not_indexed_dir"
-	ExcludedFile = "not_indexed_file"
-	Skipped      = "skipped"
-)
 
 type walker struct {
 	tree    *Tree
@@ -66,13 +55,12 @@ type walker struct {
 	rules   *ignore.Rules
 	digest  hash.Hash
 	entries int
-	bytes   int64
 }
 
 // Walk surveys root. It stops as soon as a limit is passed, and follows no symbolic link.
 func Walk(root string, limits Limits) (*Tree, error) {
 	w := &walker{
-		tree:   &Tree{Root: root, Stamps: map[string]Stamp{}},
+		tree:   &Tree{Root: root, Stamps: map[string]graph.Stamp{}},
 		limits: limits, rules: ignore.New(root), digest: sha256.New(),
 	}
 	if err := w.dir("."); err != nil {
@@ -91,7 +79,7 @@ func (w *walker) dir(rel string) error {
 		return err
 	}
 	if err != nil {
-		w.leaveOut(rel, ExcludedDir, "unreadable directory")
+		w.leaveOut(&w.tree.LeftOut, graph.Gap{File: rel, Kind: graph.Excluded, Detail: "unreadable directory"})
 		return nil
 	}
 	if w.entries += len(entries); w.entries > w.limits.Entries {
@@ -101,8 +89,8 @@ func (w *walker) dir(rel string) error {
 		child := path.Join(rel, entry.Name())
 		if !entry.IsDir() {
 			err = w.file(child, entry)
-		} else if reason := w.excludes(child); reason != "" {
-			w.leaveOut(child, ExcludedDir, reason)
+		} else if gap, out := Excludes(w.tree.Root, child, w.rules); out {
+			w.leaveOut(&w.tree.LeftOut, gap)
 		} else {
 			err = w.dir(child)
 		}
@@ -113,22 +101,24 @@ func (w *walker) dir(rel string) error {
 	return nil
 }
 
-// excludes says why a directory is left out, if it is.
-func (w *walker) excludes(rel string) string {
-	if rule, ignored := w.rules.Match(rel, true); ignored {
-		return ignoredBy(rule)
+// Excludes returns the gap of a directory below root that a survey does not enter.
+func Excludes(root, rel string, rules *ignore.Rules) (gap graph.Gap, excluded bool) {
+	if rule, ignored := rules.Match(rel, true); ignored {
+		return graph.Ignored(rel, rule), true
 	}
-	switch name := path.Base(rel); {
+	gap = graph.Gap{File: rel, Kind: graph.Excluded}
+	dir, name := filepath.Join(root, filepath.FromSlash(rel)), path.Base(rel)
+	switch other, isCheckout := checkout.At(dir); {
 	case name == "testdata", hidden(name):
-		return "Go builds leave out " + name + "/"
-	case name == "node_modules", name == "vendor" && StampOf(w.tree.Abs(rel+"/modules.txt")).Exists():
-		return "vendored dependency"
+		gap.Detail = "Go builds leave out " + name + "/"
+	case name == "node_modules", name == "vendor" && graph.StampOf(filepath.Join(dir, "modules.txt")).Exists():
+		gap.Detail = "vendored dependency"
+	case other.Worktree:
+		gap.Detail = "another git worktree"
+	case isCheckout:
+		gap.Detail = "another git checkout"
 	}
-	// A linked worktree would repeat every definition. A submodule is source.
-	if link, err := ReadFile(w.tree.Abs(rel + "/.git")); err == nil && strings.Contains(string(link), "/worktrees/") {
-		return "another git worktree"
-	}
-	return ""
+	return gap, gap.Detail != ""
 }
 
 func (w *walker) file(rel string, entry fs.DirEntry) error {
@@ -136,22 +126,22 @@ func (w *walker) file(rel string, entry fs.DirEntry) error {
 	switch entry.Name() {
 	case "go.mod", "go.work":
 		w.tree.Manifests = append(w.tree.Manifests, rel)
-		w.record(rel, StampOf(w.tree.Abs(rel)))
+		w.record(rel, graph.StampOf(w.tree.Abs(rel)))
 	}
 	if lang == "" {
 		return nil
 	}
 	if rule, ignored := w.rules.Match(rel, false); ignored {
-		w.leaveOut(rel, ExcludedFile, ignoredBy(rule))
+		w.leaveOut(&w.tree.Gaps, graph.Ignored(rel, rule))
 		return nil
 	}
 	switch {
 	case lang != language.Go:
-		w.leaveOut(rel, Skipped, language.Foreign(lang))
+		w.tree.Foreign = append(w.tree.Foreign, rel)
 	case hidden(entry.Name()):
-		w.leaveOut(rel, ExcludedFile, "Go builds leave out names that start with . or _")
+		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Excluded, Detail: "Go builds leave out names that start with . or _"})
 	case !entry.Type().IsRegular():
-		w.leaveOut(rel, Skipped, "not a regular file")
+		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Skipped, Detail: "not a regular file"})
 	default:
 		return w.source(rel)
 	}
@@ -159,32 +149,29 @@ func (w *walker) file(rel string, entry fs.DirEntry) error {
 }
 
 func (w *walker) source(rel string) error {
-	stamp := StampOf(w.tree.Abs(rel))
+	stamp := graph.StampOf(w.tree.Abs(rel))
 	w.record(rel, stamp)
 	w.tree.Stamps[rel] = stamp
 	if stamp.Size > maxFileSize {
-		w.leaveOut(rel, Skipped, errFileSize.Error())
+		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Skipped, Detail: errFileSize.Error()})
 		return nil
 	}
 	if w.tree.Files = append(w.tree.Files, rel); len(w.tree.Files) > w.limits.Files {
 		return fmt.Errorf("%w: over %d Go files", ErrTooLarge, w.limits.Files)
 	}
-	if w.bytes += stamp.Size; w.bytes > w.limits.Bytes {
+	if w.tree.Bytes += stamp.Size; w.tree.Bytes > w.limits.Bytes {
 		return fmt.Errorf("%w: over %d MiB of Go source", ErrTooLarge, w.limits.Bytes>>20)
 	}
 	return nil
 }
 
-func (w *walker) record(rel string, stamp Stamp) { fmt.Fprintln(w.digest, rel, stamp) }
+func (w *walker) record(rel string, stamp graph.Stamp) { fmt.Fprintln(w.digest, rel, stamp) }
 
-func (w *walker) leaveOut(rel, kind, detail string) {
-	if path.Base(rel) == ".git" {
-		return
+func (w *walker) leaveOut(list *[]graph.Gap, gap graph.Gap) {
+	if path.Base(gap.File) != ".git" {
+		*list = append(*list, gap)
+		fmt.Fprintln(w.digest, gap.File, gap.Kind, gap.Detail)
 	}
-	w.tree.Gaps = append(w.tree.Gaps, Gap{Path: rel, Kind: kind, Detail: detail})
-	fmt.Fprintln(w.digest, rel, kind, detail)
 }
-
-func ignoredBy(rule string) string { return "ignored by " + rule }
 
 func hidden(name string) bool { return name[0] == '.' || name[0] == '_' }

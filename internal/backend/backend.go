@@ -1,0 +1,45 @@
+// Package backend is the one place that knows which backends there are.
+package backend
+
+import (
+	"fmt"
+	"io"
+
+	"graphside/internal/backend/cbm"
+	"graphside/internal/backend/golang"
+	"graphside/internal/backend/worker"
+	"graphside/internal/base/paths"
+	"graphside/internal/graph"
+)
+
+// Options configures the backends.
+type Options struct {
+	// Self is the augment executable, which runs the built-in backends' builds.
+	Self string
+	// Memory bounds those builds together with the process that starts them, in bytes.
+	Memory int64
+	// Cached are the projects that have a cached mirror.
+	Cached []graph.Project
+	// Offline starts no server.
+	Offline bool
+}
+
+// Open returns the backends that AUGMENT_GRAPH allows, in order of preference.
+func Open(opts Options) (backends []graph.Backend) {
+	choice := paths.Graph()
+	if choice == paths.Auto || choice == paths.Builtin {
+		backends = append(backends, golang.New(worker.NewPool(opts.Self, opts.Memory)))
+	}
+	if choice != paths.Builtin {
+		backends = append(backends, cbm.New(cbm.Options{Cached: opts.Cached, Offline: opts.Offline}))
+	}
+	return backends
+}
+
+// Work runs the named worker of a built-in backend in this process.
+func Work(name string, in io.Reader, out io.Writer) error {
+	if name != golang.Worker {
+		return fmt.Errorf("there is no worker named %q", name)
+	}
+	return golang.Work(in, out)
+}

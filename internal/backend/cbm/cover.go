@@ -1,0 +1,123 @@
+package cbm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"graphside/graphclient"
+	"graphside/internal/base/checkout"
+	"graphside/internal/base/paths"
+	"graphside/internal/graph"
+)
+
+const (
+	// That a directory is not indexed is believed for this long.
+	uncoveredFor = 2 * time.Second
+	getCBM       = "augment cbm install"
+)
+
+// Cover returns the indexed projects of an area. It waits for a listing, but never for a handshake.
+func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, error) {
+	b.catalog.poller.Want()
+	known := b.catalog.latest.Load()
+	if projects := covering(known.projects, area); len(projects) > 0 {
+		return projects, nil
+	}
+	if b.session == nil {
+		return nil, b.uncovered(area)
+	}
+	sessionErr := b.session.Info().Err
+	if sessionErr == nil && ctx.Err() == nil && time.Since(known.at) > uncoveredFor {
+		b.catalog.poller.Rush(ctx)
+		known = b.catalog.latest.Load()
+		if projects := covering(known.projects, area); len(projects) > 0 {
+			return projects, nil
+		}
+	}
+	check := "check that it starts and answers: " + shellWord(b.path) + " cli list_projects"
+	switch {
+	case errors.Is(sessionErr, graphclient.ErrStarting):
+		return nil, &graph.Problem{Reason: graph.Starting, Cause: "CBM has not finished its handshake", Fix: check}
+	case sessionErr != nil || known.err != nil:
+		return nil, explain(cmp.Or(sessionErr, known.err))
+	case known.at.IsZero():
+		return nil, &graph.Problem{Reason: graph.Starting, Cause: "CBM has not listed its projects", Fix: check}
+	}
+	return nil, b.uncovered(area)
+}
+
+// covering returns, for each of the area's paths, the innermost project and those around it in
+// the same checkout. To these it adds the projects below the area's trees.
+func covering(projects []graph.Project, area graph.Area) (found []graph.Project) {
+	add := func(p graph.Project) {
+		if !slices.Contains(found, p) {
+			found = append(found, p)
+		}
+	}
+	together := func(a, b string) bool { return area.Checkouts.Of(a) == area.Checkouts.Of(b) }
+	places := slices.Concat(area.Paths, area.HitDirs)
+	near := slices.DeleteFunc(slices.Clone(projects), func(p graph.Project) bool {
+		return !slices.ContainsFunc(places, func(path string) bool { return checkout.Holds(p.Root, path) })
+	})
+	slices.SortStableFunc(near, func(a, b graph.Project) int { return len(b.Root) - len(a.Root) })
+	for _, path := range places {
+		innermost := ""
+		for _, p := range near {
+			if area.Checkouts.Reaches(p.Root, path) && (innermost == "" || together(p.Root, innermost) && !checkout.IsShared(p.Root)) {
+				innermost = cmp.Or(innermost, p.Root)
+				add(p)
+			}
+		}
+	}
+	for _, tree := range area.Trees {
+		for _, p := range projects {
+			if checkout.Holds(tree, p.Root) && together(tree, p.Root) && !slices.Contains(found, p) && !checkout.IsShared(tree) && graph.StampOf(p.Root).Exists() {
+				add(p)
+			}
+		}
+	}
+	return found
+}
+
+// Rescan has CBM list its projects again, and starts it at once if it had failed.
+func (b *Backend) Rescan(ctx context.Context, _ graph.Area) {
+	if b.session != nil {
+		b.session.Retry()
+		b.catalog.poller.Rush(ctx)
+	}
+}
+
+// Has is false once CBM no longer lists the project, or its directory has gone.
+func (b *Backend) Has(p graph.Project) bool {
+	return slices.Contains(b.catalog.latest.Load().projects, p) && graph.StampOf(p.Root).Exists()
+}
+
+func (b *Backend) uncovered(area graph.Area) *graph.Problem {
+	switch {
+	case b.absent == nil:
+		command := b.path
+		if command == paths.OnPath(paths.CBMName) {
+			command = paths.CBMName
+		}
+		return &graph.Problem{
+			Reason: graph.NotIndexed, Cause: area.Place() + " is not indexed",
+			Fix: "ask the agent to index the repository, or run in its root: " + shellWord(command) + ` cli index_repository --repo-path "$PWD"`,
+		}
+	case errors.Is(b.absent, paths.ErrNoCBM):
+		return &graph.Problem{Reason: graph.NoGraph, Cause: b.absent.Error() + ", and the built-in graph is for Go modules alone", Fix: getCBM}
+	}
+	return &graph.Problem{Reason: graph.NoGraph, Cause: b.absent.Error(), Fix: "correct or unset AUGMENT_GRAPH"}
+}
+
+func shellWord(text string) string {
+	word, err := syntax.Quote(text, syntax.LangBash)
+	if err != nil {
+		return text
+	}
+	return word
+}

@@ -1,0 +1,73 @@
+package loader
+
+import (
+	"cmp"
+	"slices"
+
+	"graphside/internal/backend/cbm/evidence"
+	"graphside/internal/backend/cbm/reply"
+	"graphside/internal/graph"
+)
+
+// handOver weighs each file's edges, and passes its facts to add.
+func (l *loader) handOver(j judge, add func(graph.Facts) error) error {
+	// A total order makes the facts independent of the order of the replies.
+	slices.SortFunc(l.edges, func(a, b evidence.Edge) int {
+		if a.From != b.From {
+			return cmp.Compare(a.From, b.From)
+		}
+		return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Confidence, b.Confidence))
+	})
+	// The reader's list goes on with the declarations that only the source has.
+	defs := j.reader.Defs()
+	files, places := l.define(defs, j.readings)
+	defined := func(id int32) *graph.Def { return &files[defs[id].File].Defs[places[id]] }
+	for _, e := range l.edges {
+		if defined(e.From).RawOut++; e.To != elsewhere {
+			defined(e.To).RawIn++
+		}
+	}
+
+	rest := l.edges
+	var own []evidence.Edge
+	for f, facts := range files {
+		for own = own[:0]; len(rest) > 0 && int(defs[rest[0].From].File) == f; rest = rest[1:] {
+			if rest[0].To != elsewhere {
+				own = append(own, rest[0])
+			}
+		}
+		for _, link := range j.reader.Weigh(int32(f), j.readings[f], own) {
+			if !j.readings[defs[link.To].File].Minified {
+				ref := link.Ref(defs[link.To].Label)
+				ref.From, ref.To = places[link.From], defined(link.To).ID
+				facts.Refs = append(facts.Refs, ref)
+			}
+		}
+		j.readings[f] = evidence.Reading{Minified: j.readings[f].Minified} // frees its mentions
+		if err := add(facts); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// define returns each file's facts without references, and the place of each Def among its file's.
+func (l *loader) define(defs []evidence.Def, readings []evidence.Reading) (files []graph.Facts, places []int32) {
+	files, places = make([]graph.Facts, len(l.files)), make([]int32, len(defs))
+	for id, d := range defs {
+		f := &files[d.File]
+		places[id] = int32(len(f.Defs))
+		f.Defs = append(f.Defs, graph.Def{
+			Name: d.Name, Owner: d.Owner, Label: d.Label, Start: d.Start, End: d.End,
+			Unlisted: !reply.IsDefinition(d.Label, l.paths[d.File]) || readings[d.File].Minified,
+		})
+	}
+	for i, path := range l.paths {
+		f := &files[i]
+		if f.Path, f.Gap = path, l.gaps[path]; !l.files[i].Untracked {
+			f.Stamp = l.files[i].Stamp
+		}
+		f.Identify()
+	}
+	return files, places
+}

@@ -1,0 +1,140 @@
+// Package golang is the built-in backend for Go. The sidecar only compares stamps here: each
+// build runs in a process of its own, which hands over its facts and ends.
+package golang
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"graphside/internal/backend/golang/index"
+	"graphside/internal/backend/golang/modules"
+	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/worker"
+	"graphside/internal/graph"
+)
+
+// Worker is the name under which the augment executable runs Work.
+const Worker = "go"
+
+// A build takes about this much memory: the first for the standard library and the other
+// dependencies, and the second for each byte of the tree's own source.
+const (
+	baseMemory    = 250_000_000
+	memoryPerByte = 14
+)
+
+// A Backend implements graph.Backend.
+type Backend struct {
+	pool *worker.Pool
+
+	mu         sync.Mutex
+	toolchains map[string]modules.Toolchain // by root
+	scans      map[string]*scan             // by the directory that was scanned
+	// oversized holds the roots that were refused for their size.
+	oversized map[string]bool
+}
+
+var _ graph.Backend = (*Backend)(nil)
+
+// New returns a backend whose builds run in pool.
+func New(pool *worker.Pool) *Backend {
+	return &Backend{pool: pool, toolchains: map[string]modules.Toolchain{}, scans: map[string]*scan{}, oversized: map[string]bool{}}
+}
+
+// A job is what a build process is given.
+type job struct {
+	Tree      *survey.Tree
+	Toolchain modules.Toolchain
+}
+
+// prepare surveys a project as it is now.
+func (b *Backend) prepare(ctx context.Context, root string) (j job, err error) {
+	b.mu.Lock()
+	toolchain, known := b.toolchains[root]
+	b.mu.Unlock()
+	if !known {
+		if toolchain, err = modules.FindToolchain(ctx, root); err != nil {
+			return j, Refusal(err)
+		}
+		b.mu.Lock()
+		b.toolchains[root] = toolchain
+		b.mu.Unlock()
+	}
+	tree, err := survey.Walk(root, survey.DefaultLimits)
+	if err != nil {
+		return j, b.noteSize(root, Refusal(err))
+	}
+	return job{tree, toolchain}, nil
+}
+
+// noteSize lets the modules below a root that is too large become projects of their own.
+func (b *Backend) noteSize(root string, err error) error {
+	if errors.Is(err, graph.ErrTooLarge) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.oversized[root] = true
+	}
+	return err
+}
+
+// Check compares the stamps of all that the last build read.
+func (b *Backend) Check(ctx context.Context, p graph.Project, memo []byte, _ []string) (graph.Version, error) {
+	began := time.Now()
+	j, err := b.prepare(ctx, p.Root)
+	if err != nil {
+		return graph.Version{}, err
+	}
+	var inputs map[string]graph.Stamp
+	_ = gob.NewDecoder(bytes.NewReader(memo)).Decode(&inputs) // without them the generation differs, as it should
+	return graph.Version{Generation: index.Generation(j.Tree, j.Toolchain, index.Restamp(inputs)), Cost: time.Since(began)}, nil
+}
+
+// Load type-checks the whole project.
+func (b *Backend) Load(ctx context.Context, p graph.Project, _ []byte, to graph.Receiver) (graph.Summary, error) {
+	j, err := b.prepare(ctx, p.Root)
+	if err != nil {
+		return graph.Summary{}, err
+	}
+	s, err := b.pool.Build(ctx, worker.Job{Worker: Worker, Root: p.Root, Input: j, Memory: baseMemory + memoryPerByte*j.Tree.Bytes}, to)
+	return s, b.noteSize(p.Root, err)
+}
+
+// Work is the build process. It reads its job from in, and writes the facts to out.
+func Work(in io.Reader, out io.Writer) error {
+	return worker.Serve(in, out, func(ctx context.Context, j job, to graph.Receiver) (graph.Summary, error) {
+		r, err := index.Build(ctx, j.Tree, j.Toolchain, to)
+		if err != nil {
+			return graph.Summary{}, err
+		}
+		var memo bytes.Buffer
+		err = gob.NewEncoder(&memo).Encode(r.Inputs)
+		return graph.Summary{Generation: index.Generation(j.Tree, j.Toolchain, r.Inputs), Exact: true, LeftOut: j.Tree.LeftOut, Memo: memo.Bytes()}, err
+	})
+}
+
+// Live returns nil, since nothing is known before a build.
+func (*Backend) Live(graph.Project) graph.Source { return nil }
+
+// Health has nothing to report: whatever is wrong shows in a project's Check.
+func (*Backend) Health(context.Context) graph.Health { return graph.Health{} }
+
+// Close has nothing to end, since a build ends with its Load.
+func (*Backend) Close() {}
+
+// Refusal explains why a tree cannot be surveyed.
+func Refusal(err error) *graph.Problem {
+	const useCBM = "index it with CBM (`augment cbm install`)"
+	p := &graph.Problem{Reason: graph.Refused, Cause: err.Error(), Fix: "make the directory readable"}
+	switch {
+	case errors.Is(err, survey.ErrTooLarge):
+		p.Fix, p.Err = useCBM+", or list what need not be indexed in .cbmignore", graph.ErrTooLarge
+	case errors.Is(err, modules.ErrNoGo):
+		p.Fix = "put Go on PATH, outside the repository, and run `augment stop`; or " + useCBM
+	}
+	return p
+}

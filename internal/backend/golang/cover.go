@@ -1,0 +1,192 @@
+package golang
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"graphside/internal/base/checkout"
+	"graphside/internal/base/language"
+	"graphside/internal/base/paths"
+	"graphside/internal/graph"
+)
+
+// Outside git, a directory with more modules than this holds many projects and is not one.
+const maxLooseModules = 8
+
+// Cover gives all the modules of a checkout one project, at the deepest directory that holds
+// them, so that calls between them count wherever a search began. Outside git each outermost
+// module is a project. So is a module that those leave out, as under testdata, but only for
+// a search that names a path in it.
+func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, error) {
+	c := &coverage{Backend: b, ctx: ctx, area: area}
+	c.addArea()
+	switch {
+	case len(c.projects) > 0 || c.glance:
+		return c.projects, nil
+	case c.scanning:
+		return nil, graph.NotYet("looking for Go modules")
+	}
+	return nil, &graph.Problem{
+		Reason: graph.NotIndexed, Cause: area.Place() + " is in no Go module, and the built-in graph is for Go alone",
+		Fix: "unset AUGMENT_GRAPH, so that CBM is used for other languages",
+	}
+}
+
+// Rescan looks again for the area's modules.
+func (b *Backend) Rescan(ctx context.Context, area graph.Area) {
+	c := &coverage{Backend: b, ctx: ctx, area: area, fresh: map[string]bool{}}
+	c.addArea()
+}
+
+// Has reports whether the project's directory is still there.
+func (b *Backend) Has(p graph.Project) bool {
+	if graph.StampOf(p.Root).Exists() {
+		return true
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.toolchains, p.Root)
+	delete(b.oversized, p.Root)
+	return false
+}
+
+// A coverage works out the projects of one area.
+type coverage struct {
+	*Backend
+	ctx  context.Context
+	area graph.Area
+	// nearest holds the module of each directory seen, and placed the modules that were added.
+	nearest map[string]string
+	placed  map[string]bool
+	// fresh is set when scans must be made anew, and holds those that have been.
+	fresh map[string]bool
+
+	projects []graph.Project
+	// scanning says that a scan which was needed has not ended.
+	scanning bool
+	// glance says that a dependency was passed over.
+	glance bool
+}
+
+func (c *coverage) addArea() {
+	c.nearest, c.placed = map[string]string{}, map[string]bool{}
+	for _, path := range c.area.Paths {
+		c.addModule(c.moduleOf(path), true)
+	}
+	for _, dir := range c.area.HitDirs {
+		c.addModule(c.moduleOf(dir), false)
+	}
+	for _, tree := range c.area.Trees {
+		c.addTree(tree)
+	}
+}
+
+// moduleOf returns the nearest directory with a go.mod or go.work, or "".
+func (c *coverage) moduleOf(dir string) string {
+	module, known := c.nearest[dir]
+	switch {
+	case known:
+	case hasManifest(dir):
+		module = dir
+	// A stray go.mod above a repository does not make that a Go module.
+	case dir != filepath.Dir(dir) && c.area.Checkouts.Of(dir).Root != dir:
+		module = c.moduleOf(filepath.Dir(dir))
+	}
+	c.nearest[dir] = module
+	return module
+}
+
+// topOf returns the directory whose modules may share a graph with this one.
+func (c *coverage) topOf(module string) string {
+	if root := c.area.Checkouts.Of(module).Root; root != "" {
+		return root
+	}
+	for module != filepath.Dir(module) {
+		outer := c.moduleOf(filepath.Dir(module))
+		if outer == "" || checkout.IsShared(outer) {
+			break
+		}
+		module = outer
+	}
+	return module
+}
+
+// addModule adds the project of a module. named says that the agent searched it by name.
+func (c *coverage) addModule(module string, named bool) {
+	if module == "" || c.placed[module] {
+		return
+	}
+	c.placed[module] = true
+	root := module
+	if top := c.topOf(module); top != module {
+		all, ok := c.modulesIn(top)
+		switch {
+		case !ok, !slices.Contains(all, module) && !named:
+			return
+		case slices.Contains(all, module):
+			root = sharedRoot(all, module)
+		}
+	}
+	if root = workspaceOf(root); c.isOversized(root) {
+		root = workspaceOf(module)
+	}
+	p := graph.Project{Graph: paths.Builtin, Name: filepath.Base(root), Root: root, Language: language.Go}
+	if isDependency(root) && !checkout.Holds(root, c.area.WorkDir) {
+		c.glance = true
+	} else if !slices.Contains(c.projects, p) {
+		c.projects = append(c.projects, p)
+	}
+}
+
+// sharedRoot returns the deepest directory that holds all the modules. Go's own source takes
+// no part in that, since its import paths work only from its own root.
+func sharedRoot(all []string, module string) string {
+	root := module
+	for _, other := range all {
+		if isDependency(other) && !checkout.Holds(other, module) {
+			return module
+		} else if isDependency(other) {
+			return other
+		}
+		root = checkout.Common(root, other)
+	}
+	return root
+}
+
+// addTree adds the projects of the modules below a directory.
+func (c *coverage) addTree(tree string) {
+	if checkout.IsShared(tree) {
+		return
+	}
+	if module := c.moduleOf(tree); module != "" && !c.isOversized(c.topOf(module)) {
+		c.addModule(module, false)
+		return
+	}
+	all, _ := c.modulesIn(tree)
+	if c.area.Checkouts.Of(tree).Root == "" && len(all) > maxLooseModules {
+		return
+	}
+	for _, module := range all {
+		// Unless their shared graph was refused, the first module of a checkout leads to all.
+		if !slices.ContainsFunc(c.projects, func(p graph.Project) bool { return checkout.Holds(p.Root, module) && !c.isOversized(p.Root) }) {
+			c.addModule(module, false)
+		}
+	}
+}
+
+func (b *Backend) isOversized(root string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.oversized[root]
+}
+
+func (c *coverage) modulesIn(top string) (all []string, ok bool) {
+	if c.fresh != nil && !c.fresh[top] {
+		c.fresh[top] = true
+		c.rescan(c.ctx, top)
+	}
+	all, ok = c.scanned(c.ctx, top)
+	c.scanning = c.scanning || !ok
+	return all, ok
+}

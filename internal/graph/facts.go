@@ -1,0 +1,104 @@
+// Package graph is the seam between the backends, which know source code, and all that
+// answers an agent. A Backend hands over the Facts of each file, a mirror stores them, and a
+// Source answers questions about them. Nothing here depends on which backend is at work.
+package graph
+
+import (
+	"hash/fnv"
+	"os"
+	"strconv"
+)
+
+// Facts are what a backend knows of one file.
+type Facts struct {
+	// Path is slash-separated and relative to the project's root.
+	Path  string
+	Stamp Stamp
+	Defs  []Def
+	// Refs holds every reference that the file makes to a definition of the project.
+	Refs []Ref
+	// Gap is set if the backend does not hold the file in full.
+	Gap *Gap
+}
+
+// A Def is a definition, or other code that references are made from.
+type Def struct {
+	ID                 ID
+	Name, Owner, Label string
+	Start, End         int32
+	// Unlisted marks code that is named as a caller and never gets a row, such as a file's top level.
+	Unlisted bool
+	// RawIn and RawOut are the backend's own degrees, unless its Summary is Exact.
+	RawIn, RawOut int32
+}
+
+// An ID names a Def within its project. It outlasts any edit that leaves the definition its
+// file, owner and name.
+type ID uint64
+
+// Identify gives each of the file's Defs its ID. Namesakes are told apart by their order.
+func (f *Facts) Identify() {
+	seen := make(map[[2]string]int, len(f.Defs))
+	for i := range f.Defs {
+		d := &f.Defs[i]
+		name, sum := [2]string{d.Owner, d.Name}, fnv.New64a()
+		sum.Write([]byte(f.Path + "\x00" + d.Owner + "\x00" + d.Name + "\x00" + strconv.Itoa(seen[name])))
+		d.ID = ID(sum.Sum64())
+		seen[name]++
+	}
+}
+
+// A Ref is one place where a definition is referred to.
+type Ref struct {
+	To ID
+	// From is the index in Defs of the code that holds the reference.
+	From int32
+	// Line is zero when the backend does not know it.
+	Line      int32
+	Kind      RefKind
+	Certainty Certainty
+}
+
+// A RefKind says how a definition is referred to.
+type RefKind uint8
+
+// The kinds of Ref.
+const (
+	Call       RefKind = iota
+	Value              // a variable, or a function that is not called there
+	Type               // a type
+	Implements         // From satisfies the interface To, whether or not it names it
+)
+
+// Certainty says how well the evidence supports a Ref.
+type Certainty uint8
+
+// The certainties. Only a Sure call is shown without a mark.
+const (
+	Possible Certainty = iota // such as a call through an interface, which may run this implementation
+	Likely
+	Sure
+)
+
+// Counts reports whether the reference adds to the degrees.
+func (r Ref) Counts() bool { return r.Certainty >= Likely && r.Kind != Implements }
+
+// A Stamp tells whether a file has changed, without reading it. A missing file has the zero
+// Stamp, and so do the Facts of a file whose changes do not matter, such as an excluded one.
+type Stamp struct{ Size, Modified int64 }
+
+// Outdated is the Stamp of Facts that are older than their file. No file has it.
+var Outdated = Stamp{Size: -1}
+
+// StampOf returns the present Stamp of a file or directory.
+func StampOf(path string) Stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Stamp{}
+	}
+	// The low bit keeps an empty file that is dated 1970 apart from a missing one.
+	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano() | 1}
+}
+
+// Exists reports whether there was a file.
+func (s Stamp) Exists() bool { return s != Stamp{} }

@@ -1,0 +1,153 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"graphside/internal/graph"
+)
+
+// A Part is one project, as it stands for this request.
+type Part struct {
+	graph.Project
+	// Source is nil while the project cannot answer, and Err then says why.
+	Source graph.Source
+	Err    error
+	// Holds reports whether the project has indexed a file. It is nil for a live Source.
+	Holds func(file string) bool
+}
+
+// IsLive reports whether the part answers without a mirror.
+func (p Part) IsLive() bool { return p.Source != nil && p.Holds == nil }
+
+type part struct {
+	Part
+	// dir is the project's root, from the merged root.
+	dir      string
+	checkout string
+}
+
+// rel turns a path from the merged root into one from the part's.
+func (p *part) rel(file string) (rel string, inside bool) {
+	switch {
+	case p.dir == ".":
+		return file, true
+	case file == p.dir:
+		return ".", true
+	}
+	rest, ok := strings.CutPrefix(file, p.dir)
+	if !ok || rest[0] != '/' {
+		return "", false
+	}
+	return rest[1:], true
+}
+
+func (p *part) contains(file string) bool {
+	_, inside := p.rel(file)
+	return inside
+}
+
+func (p *part) fromRoot(file string) string {
+	if p.dir == "." {
+		return file
+	}
+	return p.dir + "/" + file
+}
+
+// lift gives a symbol and its callers their paths from the merged root.
+func (p *part) lift(s graph.Symbol) graph.Symbol {
+	if p.dir != "." {
+		s.File, s.Callers = p.fromRoot(s.File), slices.Clone(s.Callers)
+		for i := range s.Callers {
+			s.Callers[i].File = p.fromRoot(s.Callers[i].File)
+		}
+	}
+	return s
+}
+
+// owner returns the first part that can answer for a file, or nil. It depends on the file and
+// not on the search, so that a degree is the same wherever a search began.
+func (s *Source) owner(file string) *part {
+	for i := range s.parts {
+		if p := &s.parts[i]; p.Source != nil && p.contains(file) && p.Speaks(file) && !s.leavesToInner(i, file) {
+			return p
+		}
+	}
+	return nil
+}
+
+// leavesToInner decides between nested projects of one backend. The outer one knows more of
+// the callers, so it keeps each file of its own checkout that it has indexed.
+func (s *Source) leavesToInner(i int, file string) bool {
+	outer := &s.parts[i]
+	for j := i + 1; j < len(s.parts); j++ {
+		if inner := &s.parts[j]; inner.Graph == outer.Graph && inner.Language == outer.Language && inner.contains(file) {
+			if rel, _ := outer.rel(file); outer.Holds == nil || !outer.Holds(rel) || inner.checkout != outer.checkout {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isContested reports whether another part may own some of p's files.
+func (s *Source) isContested(p *part) bool {
+	before := true
+	for i := range s.parts {
+		other := &s.parts[i]
+		if other == p {
+			before = false
+		} else if (before || other.Graph == p.Graph) && (p.contains(other.dir) || other.contains(p.dir)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Narrow sets aside each live part that owns none of a result's files, if another part owns
+// one. Asking it would cost a round trip, for definitions that the result is not about.
+func (s *Source) Narrow(files []string) {
+	if len(s.parts) == 1 || !slices.ContainsFunc(s.parts, func(p part) bool { return p.IsLive() }) {
+		return
+	}
+	owners := s.owners(files)
+	for i := range s.parts {
+		if p := &s.parts[i]; p.IsLive() && len(owners) > 0 && !slices.Contains(owners, p) {
+			p.Source = nil
+		}
+	}
+}
+
+func (s *Source) owners(files []string) (owners []*part) {
+	for _, file := range files {
+		if p := s.owner(file); p != nil && !slices.Contains(owners, p) {
+			if owners = append(owners, p); len(owners) == len(s.parts) {
+				break
+			}
+		}
+	}
+	return owners
+}
+
+// PartsOf returns the parts that an answer came from: the owners of its rows' files, or with no
+// rows those of the searched files, or else the first part that could answer.
+func (s *Source) PartsOf(rows, searched []string) (parts []Part) {
+	owners := s.owners(rows)
+	if len(owners) == 0 {
+		owners = s.owners(searched)
+	}
+	for _, p := range owners {
+		parts = append(parts, p.Part)
+	}
+	if i := slices.IndexFunc(s.parts, func(p part) bool { return p.Source != nil }); len(parts) == 0 && i >= 0 {
+		parts = []Part{s.parts[i].Part}
+	}
+	return parts
+}
+
+// Lacking reports whether some project could not answer, and no other has its files.
+func (s *Source) Lacking() bool {
+	return slices.ContainsFunc(s.parts, func(p part) bool {
+		return p.Err != nil && !slices.ContainsFunc(s.parts, func(other part) bool { return other.Source != nil && other.StandsInFor(p.Project) })
+	})
+}

@@ -1,0 +1,93 @@
+package graph
+
+import (
+	"context"
+
+	"graphside/internal/lookup"
+)
+
+// A Source answers questions about a graph. It is a mirror, a live server, or several of those
+// merged. Paths are slash-separated and relative to its root.
+type Source interface {
+	// Match finds the definitions that f accepts.
+	Match(ctx context.Context, f Filter) (Matches, error)
+	// Gaps reports, in the order of files, where the graph cannot be trusted.
+	// A file may have a Stale gap and one other. One that is not on disk is Stale.
+	Gaps(ctx context.Context, files []string) ([]Gap, error)
+	// Callers lists the callers of a symbol from Match, up to depth hops away:
+	// by hop, then sure ones first, then the most important first.
+	Callers(ctx context.Context, of Symbol, depth int) ([]Caller, error)
+}
+
+// A Filter selects definitions. Each field that is set must hold.
+type Filter struct {
+	// Terms demands a name that one of them matches.
+	Terms []lookup.Term
+	// Names demands one of exactly these names.
+	Names []string
+	// Scope demands a file inside it.
+	Scope *lookup.Scope
+	// Lines demands the innermost definition around one of these lines, by file.
+	Lines map[string][]int
+	// Limit bounds Matches.Top.
+	Limit int
+}
+
+// Matches is the best of what a Filter accepts.
+type Matches struct {
+	// Top is in the order of Compare.
+	Top []Symbol
+	// Exact is the best match whose name a Term spells in full. It may be in Top too.
+	Exact *Symbol
+	// Total counts all matches.
+	Total int
+	// AtLeast says that Total is only a lower bound.
+	AtLeast bool
+	// Cut says that time ran out, so that a better match than Top's may exist.
+	Cut bool
+}
+
+// A Symbol is a definition.
+type Symbol struct {
+	Name string `json:"name"`
+	// Owner is a method's receiver or class, where the graph tells it.
+	Owner string `json:"owner,omitempty"`
+	Label string `json:"label"`
+	File  string `json:"file"`
+	Start int    `json:"start_line"`
+	End   int    `json:"end_line"`
+	// In and Out are the degrees that are shown and sorted by.
+	In  int `json:"in"`
+	Out int `json:"out"`
+	// RawIn and RawOut are the degrees before any evidence was weighed.
+	RawIn  int `json:"raw_in"`
+	RawOut int `json:"raw_out"`
+	// Reach counts the sure callers within three hops. Only a mirror knows it.
+	Reach int `json:"reach"`
+	// Callers are the first few direct callers, of CallerCount. Only a mirror knows them.
+	Callers     []Caller `json:"callers"`
+	CallerCount int      `json:"caller_count"`
+	// UnsureCount is how many of CallerCount are not sure.
+	UnsureCount int `json:"unsure_count"`
+	// Stale says that File changed since it was indexed, so that the lines may be off.
+	Stale bool `json:"stale,omitempty"`
+	// Handle lets the Source that returned the symbol find it again.
+	Handle string `json:"-"`
+}
+
+// A Caller is a definition that calls another, at a call site.
+type Caller struct {
+	Name  string `json:"name"`
+	Owner string `json:"owner,omitempty"`
+	File  string `json:"file"`
+	// Line is the call site, or zero when that is not known.
+	Line int `json:"line"`
+	// Sure is false when the evidence for the call, or for one on the way to it, is weak.
+	Sure bool `json:"sure"`
+	// Hop is 1 for a direct caller.
+	Hop int `json:"hop"`
+	// Stale says that File changed since it was indexed, so that Line may be off.
+	Stale bool `json:"stale,omitempty"`
+	// Lines are all its call sites. Only a mirror's Callers gives them, for direct callers.
+	Lines []int `json:"lines,omitempty"`
+}

@@ -1,0 +1,32 @@
+package sidecar
+
+import (
+	"path/filepath"
+
+	"graphside/internal/backend"
+	"graphside/internal/base/config"
+	"graphside/internal/base/paths"
+	"graphside/internal/graph"
+	"graphside/internal/graph/mirror"
+	"graphside/internal/hook/wire"
+	"graphside/internal/sidecar/engine"
+)
+
+// Mirrors may hold this share of the memory limit, and never more than maxMirrorBytes.
+const (
+	mirrorShare    = 8
+	maxMirrorBytes = 256 << 20
+)
+
+// newEngine sets up the backends and the engine from the user's settings.
+func newEngine(self string, address wire.Address, offline bool) *engine.Engine {
+	settings, _ := config.Load()
+	opts := engine.Options{Mirror: settings.Mirror, Offline: offline, MirrorBytes: int(min(settings.Memory/mirrorShare, maxMirrorBytes))}
+	var cached []graph.Project
+	if settings.Mirror && paths.Trusted(address.Dir) == nil {
+		opts.Cache = mirror.Cache{Dir: filepath.Join(address.Dir, "mirrors")}
+		cached = opts.Cache.List()
+	}
+	opts.Backends = backend.Open(backend.Options{Self: self, Memory: settings.Memory, Cached: cached, Offline: offline})
+	return engine.New(opts)
+}
