@@ -43,10 +43,9 @@ type claudeResponse struct {
 
 	Type string `json:"type"`
 	File struct {
-		Path    string `json:"filePath"`
-		Content raw    `json:"content"`
-		Start   int    `json:"startLine"`
-		Lines   int    `json:"numLines"`
+		Path  string `json:"filePath"`
+		Start int    `json:"startLine"`
+		Lines int    `json:"numLines"`
 	} `json:"file"`
 }
 
@@ -69,7 +68,7 @@ func claudeTool(e *nativeEvent) ([]lookup.Lookup, error) {
 	case e.Tool == "Glob":
 		return globUnder(e.Dir, in.Path, in.Pattern, scope.Anywhere, r.listing()), nil
 	case e.Tool == "Read" && r.Type == "text":
-		return readOf(e.Dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1, len(r.File.Content)), nil
+		return readOf(e.Dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1), nil
 	}
 	return nil, nil
 }
@@ -78,11 +77,7 @@ func (r *claudeResponse) listing() *lookup.Result {
 	if r.Files == nil {
 		return nil
 	}
-	size := 0
-	for _, file := range r.Files {
-		size += len(file) + 1
-	}
-	return listed(r.Files, size)
+	return listed(r.Files)
 }
 
 func claudeBash(e *nativeEvent) ([]lookup.Lookup, error) {

@@ -62,7 +62,7 @@ func geminiTool(e *nativeEvent) ([]lookup.Lookup, error) {
 	case "glob":
 		return globUnder(e.Dir, in.Dir, in.Pattern, scope.Under, geminiFiles(text, "No files found")), nil
 	}
-	return readOf(e.Dir, in.File, int(in.From), int(in.To), len(text)), nil
+	return readOf(e.Dir, in.File, int(in.From), int(in.To)), nil
 }
 
 func geminiShell(s *shell.Script, text string) []lookup.Lookup {
@@ -84,7 +84,7 @@ func geminiFiles(text, nothing string) *lookup.Result {
 	if strings.HasPrefix(text, "Found ") && files != "" {
 		return hits.Format{Mode: hits.Files}.Parse(files)
 	}
-	return hits.List(nil).Result(text, strings.HasPrefix(text, nothing))
+	return hits.List(nil).Result(strings.HasPrefix(text, nothing))
 }
 
 func geminiGrep(dir string, in *geminiInput, text string, display raw) ([]lookup.Lookup, error) {
@@ -115,11 +115,11 @@ func geminiGrep(dir string, in *geminiInput, text string, display raw) ([]lookup
 	}
 	switch {
 	case strings.HasPrefix(text, "No matches found"):
-		l.Result = list.Result(text, in.DropLines == "")
+		l.Result = list.Result(in.DropLines == "")
 	case in.NamesOnly:
 		l.Result = rebase(geminiFiles(text, "No matches found"), in.Dir)
 	default:
-		l.Result = list.Result(text, false)
+		l.Result = list.Result(false)
 	}
 	return []lookup.Lookup{l}, nil
 }

@@ -79,9 +79,9 @@ func ompSearch(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 		return nil, nil
 	case l.Kind == lookup.Grep:
 		l.Patterns, l.IgnoreCase = []string{in.Pattern}, in.Case != nil && !*in.Case
-		l.Result = ompHits(text, details.Files).Result(text, strings.HasPrefix(text, "No matches found"))
+		l.Result = ompHits(text, details.Files).Result(strings.HasPrefix(text, "No matches found"))
 	case len(details.Files) > 0 || strings.HasPrefix(text, "No files found"):
-		l.Result = listed(details.Files, len(text))
+		l.Result = listed(details.Files)
 	}
 	return []lookup.Lookup{l}, nil
 }

@@ -31,8 +31,7 @@ type ompReadDetails struct {
 func ompRead(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 	var in ompInput
 	var d ompReadDetails
-	text, err := e.text()
-	if err = errors.Join(err, decode(e.Input, &in), decode(e.Details, &d)); err != nil || d.IsDirectory {
+	if err := errors.Join(decode(e.Input, &in), decode(e.Details, &d)); err != nil || d.IsDirectory {
 		return nil, err
 	}
 	if d.Meta.Source.Type == "path" {
@@ -52,7 +51,7 @@ func ompRead(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 			if end := d.Meta.Truncation.Shown.End; to == 0 && end >= from {
 				to = end
 			}
-			lookups = append(lookups, readOf(dir, d.Links[i], from, to, len(text))...)
+			lookups = append(lookups, readOf(dir, d.Links[i], from, to)...)
 		}
 	}
 	return lookups, nil

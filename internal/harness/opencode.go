@@ -100,7 +100,7 @@ func openCodeTool(p *openCodePayload) ([]lookup.Lookup, error) {
 		result := hits.Format{Mode: hits.Files}.Parse(orNothing(out.Text, "No files found"))
 		return globUnder(p.Dir, in.Path, in.Pattern, scope.Anywhere, result), nil
 	case tool == "read" && shown.Type == "file":
-		return readOf(p.Dir, shown.Path, shown.From, shown.To, len(out.Text)), nil
+		return readOf(p.Dir, shown.Path, shown.From, shown.To), nil
 	}
 	return nil, nil
 }
@@ -122,6 +122,6 @@ func openCodeGrep(dir string, in openCodeArgs, text string) []lookup.Lookup {
 			file = name
 		}
 	}
-	l.Result = list.Result(text, strings.HasPrefix(text, "No files found") || strings.HasPrefix(text, "No matches found"))
+	l.Result = list.Result(strings.HasPrefix(text, "No files found") || strings.HasPrefix(text, "No matches found"))
 	return []lookup.Lookup{l}
 }

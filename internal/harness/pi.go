@@ -49,7 +49,7 @@ func piTool(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 	if in.Limit >= 1 {
 		to = int(max(in.Offset, 1) + in.Limit - 1)
 	}
-	return readOf(dir, root, int(in.Offset), to, len(text)), nil
+	return readOf(dir, root, int(in.Offset), to), nil
 }
 
 func piGrep(in piInput, dir, root, text string) []lookup.Lookup {

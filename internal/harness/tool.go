@@ -33,16 +33,16 @@ func globUnder(dir, path, pattern string, anchor func(root, glob string) string,
 }
 
 // readOf returns the lookup for a read tool.
-func readOf(dir, file string, from, to, size int) []lookup.Lookup {
+func readOf(dir, file string, from, to int) []lookup.Lookup {
 	file, ok := scope.Local(file)
 	if !ok || file == "" {
 		return nil
 	}
-	return []lookup.Lookup{hits.Read(dir, file, from, to, size)}
+	return []lookup.Lookup{hits.Read(dir, file, from, to)}
 }
 
 // listed returns the result that consists of these files. Directories end in a slash.
-func listed(files []string, size int) *lookup.Result {
+func listed(files []string) *lookup.Result {
 	var list hits.List
 	for _, file := range files {
 		if !strings.HasSuffix(file, "/") && !list.Add(file, 0, "") {
@@ -52,7 +52,7 @@ func listed(files []string, size int) *lookup.Result {
 	if len(list) == 0 && len(files) > 0 {
 		return nil
 	}
-	return &lookup.Result{Hits: list, Bytes: size}
+	return &lookup.Result{Hits: list}
 }
 
 // rebase makes the files of a result, which are relative to root, relative to the lookup.

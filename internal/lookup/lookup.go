@@ -54,8 +54,6 @@ type Lookup struct {
 type Result struct {
 	// Hits is empty when the search found nothing.
 	Hits []Hit
-	// Bytes is the size of the output.
-	Bytes int
 }
 
 // A Hit is a matched line or a listed file. Context lines are not hits.

@@ -139,7 +139,7 @@ func (h hooks) inspect(at site) State {
 }
 
 // leniency is what a host accepts beyond strict JSON.
-type leniency struct{ bom, comments, commas bool }
+type leniency struct{ bom, comments bool }
 
 // unreadable finds what we keep in a settings file, but its host cannot parse.
 func unreadable(host, path string, d *jsonc.Doc, ok leniency) (problem, fix string) {
@@ -150,7 +150,7 @@ func unreadable(host, path string, d *jsonc.Doc, ok leniency) (problem, fix stri
 	if d.HasComments() && !ok.comments {
 		found = append(found, "comments")
 	}
-	if d.HasTrailingCommas() && !ok.commas {
+	if d.HasTrailingCommas() {
 		found = append(found, "trailing commas")
 	}
 	if len(found) == 0 {

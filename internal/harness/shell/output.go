@@ -50,7 +50,7 @@ func (s *Script) Lookups(out Output) []lookup.Lookup {
 			if st.Kind != lookup.Read {
 				lookups = st.searches(lookups, part.text, own, complaint, out.Exit)
 			} else if complaint < warning && !blank && (own || !st.muted) {
-				lookups = st.reads(lookups, len(part.text), own)
+				lookups = st.reads(lookups, own)
 			}
 			if len(lookups) >= MaxLookups {
 				return lookups[:MaxLookups]
@@ -64,14 +64,15 @@ func (s *Script) failed(exit int) bool {
 	return exit != 0 && exit != ExitUnknown && (s.status != noMatch || exit != 1 && exit != exitXargs)
 }
 
-// reads adds a lookup for each file and span. Text that is not its own has no size to go by.
-func (s *step) reads(lookups []lookup.Lookup, size int, own bool) []lookup.Lookup {
+// reads adds a lookup for each file and span. The result is left unknown when
+// the output may be another step's.
+func (s *step) reads(lookups []lookup.Lookup, own bool) []lookup.Lookup {
 	for _, file := range s.Paths {
 		for _, part := range s.spans {
 			if len(lookups) == MaxLookups {
 				return lookups
 			}
-			l := hits.Read(s.Dir, file, part.from, part.to, size)
+			l := hits.Read(s.Dir, file, part.from, part.to)
 			if !own {
 				l.Result = nil
 			}

@@ -59,21 +59,21 @@ func (f Format) Parse(output string) *lookup.Result {
 		text = strings.ReplaceAll(text, "\x00", ":")
 	}
 	if strings.TrimSpace(text) == "" {
-		return List(nil).Result(output, true)
+		return List(nil).Result(true)
 	}
 	switch {
 	case f.Mode == Files:
-		return files(text).Result(output, false)
+		return files(text).Result(false)
 	case f.Mode == Counts:
 		list, understood := counts(text)
-		return list.Result(output, understood)
+		return list.Result(understood)
 	case f.Null && f.Context:
 		return nil
 	case f.Naming != Unnamed && f.hasHeadings(text): // on a terminal, rg and ag print them unasked
 		f.Numbered = true
-		return f.underHeadings(text).Result(output, false)
+		return f.underHeadings(text).Result(false)
 	case f.Naming == Named || f.Naming == Detect && f.hasNames(text):
-		return f.named(text).Result(output, false)
+		return f.named(text).Result(false)
 	case f.Context && !f.Numbered:
 		return nil // nothing tells a match from its context
 	}
@@ -83,7 +83,7 @@ func (f Format) Parse(output string) *lookup.Result {
 			break
 		}
 	}
-	return list.Result(output, false)
+	return list.Result(false)
 }
 
 func files(text string) (list List) {

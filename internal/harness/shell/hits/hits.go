@@ -37,21 +37,21 @@ func (l *List) Add(file string, line int, text string) bool {
 	return len(*l) < Max
 }
 
-// Result returns the hits of an output. With none, it is nil unless the tool said
+// Result returns the hits as a result. With no hits it is nil, unless the tool said
 // that it found nothing: an output that we cannot read is no proof of that.
-func (l List) Result(output string, foundNothing bool) *lookup.Result {
+func (l List) Result(foundNothing bool) *lookup.Result {
 	if len(l) == 0 && !foundNothing {
 		return nil
 	}
-	return &lookup.Result{Hits: l, Bytes: len(output)}
+	return &lookup.Result{Hits: l}
 }
 
-// Read returns the lookup for a read of file that showed size bytes.
-func Read(dir, file string, from, to, size int) lookup.Lookup {
+// Read returns the lookup for a read of these lines of file.
+func Read(dir, file string, from, to int) lookup.Lookup {
 	file = path.Clean(file)
 	return lookup.Lookup{
 		Kind: lookup.Read, Dir: dir, Paths: []string{file}, From: max(from, 0), To: max(to, 0),
-		Result: &lookup.Result{Hits: []lookup.Hit{{File: file}}, Bytes: size},
+		Result: &lookup.Result{Hits: []lookup.Hit{{File: file}}},
 	}
 }
 
