@@ -11,9 +11,9 @@ import (
 
 const usage = `usage: augment-hook HOST
 
-Reads one event of HOST (omp, pi, claude, codex, gemini or opencode) on standard input,
-and prints the reply, if any. "augment install" registers it, and "augment status" says
-why it was silent.
+Reads one event of the harness HOST on standard input, and prints the reply, if any.
+"augment install" registers it, "augment install --help" lists the hosts, and
+"augment status" says why it was silent.
 `
 
 func main() {

@@ -10,6 +10,29 @@ import (
 	"graphside/internal/lookup"
 )
 
+var claude = Adapter{
+	Name: "claude", parse: claudeProtocol.parse, reply: claudeProtocol.reply,
+	Setup: Setup{
+		UserDir: ".claude", MovedBy: []DirVariable{{Name: "CLAUDE_CONFIG_DIR"}}, ProjectDir: ".claude",
+		Registration: Hooks{
+			File:          "settings.json",
+			Events:        []HookEvent{{claudeProtocol.toolEvent, claudeProtocol.toolPattern()}, {Name: sessionStart}},
+			Timeout:       hookSeconds,
+			Tolerates:     Leniency{BOM: true},
+			TakesAgent:    true,
+			OffSwitch:     &Switch{Path: []string{"disableAllHooks"}, When: true},
+			SharedWithCBM: true,
+		},
+	},
+}
+
+var claudeProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{
+	{"Bash", claudeBash},
+	{"Grep", claudeFileTool(claudeGrep)},
+	{"Glob", claudeFileTool(claudeGlob)},
+	{"Read", claudeFileTool(claudeRead)},
+}}
+
 type claudeInput struct {
 	Command    string `json:"command"`
 	Background bool   `json:"run_in_background"`
@@ -49,28 +72,27 @@ type claudeResponse struct {
 	} `json:"file"`
 }
 
-func parseClaude(payload []byte) (Event, error) { return parseNative(payload, postToolUse, claudeTool) }
-
-func claudeTool(e *nativeEvent) ([]lookup.Lookup, error) {
-	var in claudeInput
-	var r claudeResponse
-	switch e.Tool {
-	case "Bash":
-		return claudeBash(e)
-	case "Grep", "Glob", "Read":
+// claudeFileTool decodes a call's input and response for read.
+func claudeFileTool(read func(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup) toolReader {
+	return func(e *nativeEvent) ([]lookup.Lookup, error) {
+		var in claudeInput
+		var r claudeResponse
 		if err := errors.Join(decode(e.Input, &in), decode(e.Response, &r)); err != nil {
 			return nil, err
 		}
+		return read(e.Dir, &in, &r), nil
 	}
-	switch {
-	case e.Tool == "Grep":
-		return claudeGrep(e.Dir, &in, &r), nil
-	case e.Tool == "Glob":
-		return globUnder(e.Dir, in.Path, in.Pattern, scope.Anywhere, r.listing()), nil
-	case e.Tool == "Read" && r.Type == "text":
-		return readOf(e.Dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1), nil
+}
+
+func claudeGlob(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {
+	return globUnder(dir, in.Path, in.Pattern, scope.Anywhere, r.listing())
+}
+
+func claudeRead(dir string, _ *claudeInput, r *claudeResponse) []lookup.Lookup {
+	if r.Type != "text" {
+		return nil
 	}
-	return nil, nil
+	return readOf(dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1)
 }
 
 func (r *claudeResponse) listing() *lookup.Result {

@@ -5,13 +5,30 @@ import (
 	"graphside/internal/lookup"
 )
 
-func parseCodex(payload []byte) (Event, error) { return parseNative(payload, postToolUse, codexTool) }
+var codex = Adapter{
+	Name: "codex", parse: codexProtocol.parse, reply: codexProtocol.reply,
+	Setup: Setup{
+		UserDir: ".codex", MovedBy: []DirVariable{{Name: "CODEX_HOME"}}, ProjectDir: ".codex",
+		TrustNote: "Codex loads a project's hooks once you trust the project",
+		Registration: Hooks{
+			File:       "hooks.json",
+			Events:     []HookEvent{{codexProtocol.toolEvent, codexProtocol.toolPattern()}, {Name: sessionStart}},
+			Timeout:    hookSeconds,
+			PowerShell: true,
+			Approval: &Approval{
+				File: "config.toml", Event: codexProtocol.toolEvent, EventKey: "post_tool_use",
+				Problem:    "Codex skips a hook until you approve it",
+				Fix:        "start codex, enter /hooks and trust the augment-hook entries",
+				ChangeNote: "Codex skips a new or changed hook until you approve it with /hooks",
+			},
+		},
+	},
+}
 
-// codexTool reads Codex's one tool, whose response is the bare output.
-func codexTool(e *nativeEvent) ([]lookup.Lookup, error) {
-	if e.Tool != "Bash" {
-		return nil, nil
-	}
+var codexProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{{"Bash", codexBash}}}
+
+// codexBash reads a shell call, whose response is the bare output.
+func codexBash(e *nativeEvent) ([]lookup.Lookup, error) {
 	var in struct {
 		Command string `json:"command"`
 	}

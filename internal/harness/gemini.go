@@ -10,6 +10,35 @@ import (
 	"graphside/internal/lookup"
 )
 
+var gemini = Adapter{
+	Name: "gemini", parse: geminiProtocol.parse, reply: geminiProtocol.reply,
+	Setup: Setup{
+		UserDir: ".gemini", MovedBy: []DirVariable{{Name: "GEMINI_CLI_HOME", Below: ".gemini"}}, ProjectDir: ".gemini",
+		TrustNote: "Gemini CLI loads a project's settings once you trust the folder",
+		Registration: Hooks{
+			File: "settings.json",
+			Events: []HookEvent{
+				{geminiProtocol.toolEvent, "^(" + geminiProtocol.toolPattern() + ")$"},
+				{Name: sessionStart},
+				// An automatic PreCompress precedes every request, so only a manual one means that context was lost.
+				{preCompress, manualTrigger},
+			},
+			Timeout:      hookSeconds * 1000,
+			PowerShell:   true,
+			Tolerates:    Leniency{Comments: true},
+			OffSwitch:    &Switch{Path: []string{"hooksConfig", "enabled"}, When: false},
+			DisabledList: []string{"hooksConfig", "disabled"},
+		},
+	},
+}
+
+var geminiProtocol = nativeProtocol{toolEvent: "AfterTool", tools: []nativeTool{
+	{"run_shell_command", geminiShell},
+	{"grep_search", geminiFileTool(geminiGrep)},
+	{"glob", geminiFileTool(geminiGlob)},
+	{"read_file", geminiFileTool(geminiRead)},
+}}
+
 type geminiInput struct {
 	Command       string  `json:"command"`
 	Pattern       string  `json:"pattern"`
@@ -24,23 +53,14 @@ type geminiInput struct {
 	To            float64 `json:"end_line"`
 }
 
-func parseGemini(payload []byte) (Event, error) { return parseNative(payload, afterTool, geminiTool) }
+// geminiOutput is what a tool gave the model, and what it showed the user.
+type geminiOutput struct {
+	text    string
+	display raw
+}
 
-func geminiTool(e *nativeEvent) ([]lookup.Lookup, error) {
-	const shellTool = "run_shell_command"
-	if e.Tool != shellTool && e.Tool != "grep_search" && e.Tool != "glob" && e.Tool != "read_file" {
-		return nil, nil
-	}
-	var in geminiInput
-	if err := decode(e.Input, &in); err != nil {
-		return nil, err
-	}
-	var s *shell.Script
-	if e.Tool == shellTool {
-		if s = script(in.Command, e.Dir, in.Dir); s == nil {
-			return nil, nil
-		}
-	}
+// geminiResponse returns nil for a call that failed, or whose result is not text.
+func geminiResponse(e *nativeEvent) (*geminiOutput, error) {
 	var r struct {
 		Content any `json:"llmContent"` // a string, or the parts of an image
 		Display raw `json:"returnDisplay"`
@@ -54,28 +74,55 @@ func geminiTool(e *nativeEvent) ([]lookup.Lookup, error) {
 	if inner, ok := strings.CutPrefix(text, "<untrusted_context>\n"); ok {
 		text, _ = cutTrailer(inner, "</untrusted_context>")
 	}
-	switch e.Tool {
-	case shellTool:
-		return geminiShell(s, text), nil
-	case "grep_search":
-		return geminiGrep(e.Dir, &in, text, r.Display)
-	case "glob":
-		return globUnder(e.Dir, in.Dir, in.Pattern, scope.Under, geminiFiles(text, "No files found")), nil
-	}
-	return readOf(e.Dir, in.File, int(in.From), int(in.To)), nil
+	return &geminiOutput{text, r.Display}, nil
 }
 
-func geminiShell(s *shell.Script, text string) []lookup.Lookup {
-	text, finished := strings.CutPrefix(text, "Output: ")
+// geminiFileTool decodes a call's input and response for read.
+func geminiFileTool(read func(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup, error)) toolReader {
+	return func(e *nativeEvent) ([]lookup.Lookup, error) {
+		var in geminiInput
+		if err := decode(e.Input, &in); err != nil {
+			return nil, err
+		}
+		out, err := geminiResponse(e)
+		if out == nil {
+			return nil, err
+		}
+		return read(e.Dir, &in, out)
+	}
+}
+
+func geminiGlob(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup, error) {
+	return globUnder(dir, in.Dir, in.Pattern, scope.Under, geminiFiles(out.text, "No files found")), nil
+}
+
+func geminiRead(dir string, in *geminiInput, _ *geminiOutput) ([]lookup.Lookup, error) {
+	return readOf(dir, in.File, int(in.From), int(in.To)), nil
+}
+
+func geminiShell(e *nativeEvent) ([]lookup.Lookup, error) {
+	var in geminiInput
+	if err := decode(e.Input, &in); err != nil {
+		return nil, err
+	}
+	s := script(in.Command, e.Dir, in.Dir)
+	if s == nil {
+		return nil, nil
+	}
+	out, err := geminiResponse(e)
+	if out == nil {
+		return nil, err
+	}
+	text, finished := strings.CutPrefix(out.text, "Output: ")
 	text, _ = cutTrailer(text, "Process Group PGID: ")
 	text, _ = cutTrailer(text, "Background PIDs: ")
 	text, signal := cutTrailer(text, "Signal: ")
 	text, code := cutTrailer(text, "Exit Code: ")
 	if !finished || signal != "" {
-		return nil
+		return nil, nil
 	}
 	exit, _ := strconv.Atoi(code) // Gemini leaves out a status of 0
-	return s.Lookups(shell.Output{Text: orNothing(text, "(empty)"), Exit: exit})
+	return s.Lookups(shell.Output{Text: orNothing(text, "(empty)"), Exit: exit}), nil
 }
 
 // geminiFiles reads the list of files below a line that counts them.
@@ -87,7 +134,7 @@ func geminiFiles(text, nothing string) *lookup.Result {
 	return hits.List(nil).Result(strings.HasPrefix(text, nothing))
 }
 
-func geminiGrep(dir string, in *geminiInput, text string, display raw) ([]lookup.Lookup, error) {
+func geminiGrep(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup, error) {
 	l, ok := newGrep(dir, in.Pattern, in.Dir)
 	if !ok {
 		return nil, nil
@@ -104,8 +151,8 @@ func geminiGrep(dir string, in *geminiInput, text string, display raw) ([]lookup
 			Text string `json:"line"`
 		} `json:"matches"`
 	}
-	if display.Kind() == '{' {
-		if err := decode(display, &shown); err != nil {
+	if out.display.Kind() == '{' {
+		if err := decode(out.display, &shown); err != nil {
 			return nil, err
 		}
 	}
@@ -114,10 +161,10 @@ func geminiGrep(dir string, in *geminiInput, text string, display raw) ([]lookup
 		list.Add(m.File, m.Line, m.Text)
 	}
 	switch {
-	case strings.HasPrefix(text, "No matches found"):
+	case strings.HasPrefix(out.text, "No matches found"):
 		l.Result = list.Result(in.DropLines == "")
 	case in.NamesOnly:
-		l.Result = rebase(geminiFiles(text, "No matches found"), in.Dir)
+		l.Result = rebase(geminiFiles(out.text, "No matches found"), in.Dir)
 	default:
 		l.Result = list.Result(false)
 	}

@@ -1,11 +1,11 @@
-// Package harness speaks each coding harness's hook protocol: it reads a payload into an
-// Event, and writes text into the reply that the harness expects.
+// Package harness holds the registry of coding harnesses, with one Adapter for each. An
+// adapter reads its harness's payload into an Event, writes text into the reply that the
+// harness expects, and describes how to register with it.
 package harness
 
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -38,44 +38,10 @@ type Event struct {
 	Lookups []lookup.Lookup
 }
 
-// An adapter is one harness.
-type adapter struct {
-	name  string
-	parse func(payload []byte) (Event, error)
-	// toolEvent names the event in a native reply. Without one, the reply is for our shim.
-	toolEvent string
-}
-
-var adapters = []adapter{
-	{name: "omp", parse: parseOMP},
-	{name: "pi", parse: parsePi},
-	{name: "claude", parse: parseClaude, toolEvent: postToolUse},
-	{name: "codex", parse: parseCodex, toolEvent: postToolUse},
-	{name: "gemini", parse: parseGemini, toolEvent: afterTool},
-	{name: "opencode", parse: parseOpenCode},
-}
-
-func find(name string) (adapter, bool) {
-	i := slices.IndexFunc(adapters, func(a adapter) bool { return a.name == name })
-	if i < 0 {
-		return adapter{}, false
-	}
-	return adapters[i], true
-}
-
-// Names lists the supported harnesses.
-func Names() []string {
-	names := make([]string, len(adapters))
-	for i, a := range adapters {
-		names[i] = a.name
-	}
-	return names
-}
-
 // Parse reads one payload of the named harness. Well-formed JSON that it does not
 // recognise is an event of kind Other. An error never quotes the payload's values.
 func Parse(name string, payload []byte) (Event, error) {
-	a, ok := find(name)
+	a, ok := adapterNamed(name)
 	if !ok {
 		return Event{}, fmt.Errorf("unknown host %q: use one of %s", name, strings.Join(Names(), ", "))
 	}
@@ -110,18 +76,14 @@ func decode(data []byte, v any) error {
 // Reply returns what the hook prints for ev: text for the model, and a notice for the
 // user alone. It is nil with nothing to say.
 func Reply(name string, ev Event, text, notice string) []byte {
-	a, ok := find(name)
+	a, ok := adapterNamed(name)
 	if ev.Kind != Tool && ev.Kind != Start {
 		text = ""
 	}
 	if !ok || ev.Kind == Other || text == "" && notice == "" {
 		return nil
 	}
-	var reply any = shimReply{Text: text, Notice: notice}
-	if a.toolEvent != "" {
-		reply = newNativeReply(a.toolEvent, ev.Kind, text, notice)
-	}
-	out, err := json.Marshal(reply, lenient)
+	out, err := json.Marshal(a.reply(ev.Kind, text, notice), lenient)
 	if err != nil {
 		return nil
 	}

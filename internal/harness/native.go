@@ -1,13 +1,44 @@
 package harness
 
-import "graphside/internal/lookup"
+import (
+	"strings"
+
+	"graphside/internal/lookup"
+)
 
 // The events of the hook protocol that Claude Code, Codex and Gemini CLI share.
 const (
 	sessionStart = "SessionStart"
 	postToolUse  = "PostToolUse"
-	afterTool    = "AfterTool"
+	preCompress  = "PreCompress"
+	// manualTrigger marks a compression that the user asked for.
+	manualTrigger = "manual"
 )
+
+// A nativeProtocol is one harness's variant of that protocol.
+type nativeProtocol struct {
+	// toolEvent is the event that follows a tool call.
+	toolEvent string
+	// tools are both read and registered for, so that the two cannot drift apart.
+	tools []nativeTool
+}
+
+// A nativeTool reads the calls of the tool with this name.
+type nativeTool struct {
+	name string
+	read toolReader
+}
+
+type toolReader func(*nativeEvent) ([]lookup.Lookup, error)
+
+// toolPattern is a regular expression for the names of the tools.
+func (p nativeProtocol) toolPattern() string {
+	names := make([]string, len(p.tools))
+	for i, tool := range p.tools {
+		names[i] = tool.name
+	}
+	return strings.Join(names, "|")
+}
 
 type nativeEvent struct {
 	Name     string `json:"hook_event_name"`
@@ -22,7 +53,7 @@ type nativeEvent struct {
 	Response raw    `json:"tool_response"`
 }
 
-func parseNative(payload []byte, toolEvent string, tool func(*nativeEvent) ([]lookup.Lookup, error)) (Event, error) {
+func (p nativeProtocol) parse(payload []byte) (Event, error) {
 	var e nativeEvent
 	err := decode(payload, &e)
 	if err != nil {
@@ -30,14 +61,16 @@ func parseNative(payload []byte, toolEvent string, tool func(*nativeEvent) ([]lo
 	}
 	ev := Event{Session: e.Session, Agent: e.Agent, Dir: e.Dir}
 	switch {
-	case e.Name == "PostCompact", e.Name == sessionStart && e.Source == "compact", e.Name == "PreCompress" && e.Trigger == "manual":
+	case e.Name == "PostCompact", e.Name == sessionStart && e.Source == "compact", e.Name == preCompress && e.Trigger == manualTrigger:
 		ev.Kind = Reset
 	case e.Name == sessionStart:
 		ev.Kind = Start
-	case e.Name == toolEvent:
+	case e.Name == p.toolEvent:
 		ev.Kind = Tool
-		if !e.Remote {
-			ev.Lookups, err = tool(&e)
+		for _, tool := range p.tools {
+			if tool.name == e.Tool && !e.Remote {
+				ev.Lookups, err = tool.read(&e)
+			}
 		}
 	}
 	return ev, err
@@ -52,10 +85,10 @@ type nativeReply struct {
 	} `json:"hookSpecificOutput,omitzero"`
 }
 
-func newNativeReply(toolEvent string, kind Kind, text, notice string) nativeReply {
+func (p nativeProtocol) reply(kind Kind, text, notice string) any {
 	r := nativeReply{Notice: notice}
 	if text != "" {
-		r.Output.Event, r.Output.Context = toolEvent, text
+		r.Output.Event, r.Output.Context = p.toolEvent, text
 		if kind == Start {
 			r.Output.Event = sessionStart
 		}

@@ -10,6 +10,14 @@ import (
 	"graphside/internal/lookup"
 )
 
+// OMP is the name of oh-my-pi, which alone also gets CBM's guidance and MCP server.
+const OMP = "omp"
+
+var omp = Adapter{
+	Name: OMP, parse: parseOMP, reply: replyToShim,
+	Setup: Setup{ProjectDir: ".omp", Registration: OMPPlugin{}},
+}
+
 type ompInput struct {
 	Pattern string `json:"pattern"`
 	Path    string `json:"path"`

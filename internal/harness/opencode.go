@@ -10,6 +10,17 @@ import (
 	"graphside/internal/lookup"
 )
 
+var openCode = Adapter{
+	Name: "opencode", parse: parseOpenCode, reply: replyToShim,
+	Setup: Setup{
+		UserDir:    ".config/opencode",
+		MovedBy:    []DirVariable{{Name: "OPENCODE_CONFIG_DIR"}, {Name: "XDG_CONFIG_HOME", Below: "opencode"}},
+		ProjectDir: ".opencode",
+		// OpenCode runs every file directly in plugins/, so the modules go one level down.
+		Registration: Shim{Dir: "plugins", Entry: PluginName + ".ts", Exports: `* from "./` + PluginName + `/opencode.ts"`},
+	},
+}
+
 type openCodePayload struct {
 	Hook  string `json:"hook"`
 	Dir   string `json:"directory"`

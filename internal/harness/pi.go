@@ -10,6 +10,15 @@ import (
 	"graphside/internal/lookup"
 )
 
+var pi = Adapter{
+	Name: "pi", parse: parsePi, reply: replyToShim,
+	Setup: Setup{
+		UserDir: ".pi/agent", MovedBy: []DirVariable{{Name: "PI_CODING_AGENT_DIR"}}, ProjectDir: ".pi",
+		TrustNote:    "Pi loads a project's extensions once you trust the project",
+		Registration: Shim{Dir: "extensions", Entry: PluginName + "/index.ts", Exports: `{ default } from "./pi.ts"`},
+	},
+}
+
 type piInput struct {
 	Pattern    string  `json:"pattern"`
 	Path       string  `json:"path"`

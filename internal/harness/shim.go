@@ -8,6 +8,8 @@ type shimReply struct {
 	Notice string `json:"notice,omitempty"`
 }
 
+func replyToShim(_ Kind, text, notice string) any { return shimReply{Text: text, Notice: notice} }
+
 // An extensionEvent is an event of Pi or of OMP, which grew out of Pi.
 type extensionEvent struct {
 	Type    string `json:"type"`

@@ -12,6 +12,7 @@ import (
 
 	"graphside/harvest"
 	"graphside/internal/base/paths"
+	"graphside/internal/harness"
 )
 
 // cbmSkill is where CBM's skill goes, whether we or CBM's own installer put it there.
@@ -32,7 +33,7 @@ func Harvest(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	at, err := userSite(ompSite)
+	at, err := ompSite()
 	if err != nil {
 		return err
 	}
@@ -47,13 +48,13 @@ func Harvest(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	j.report(ompName, p, "harvested CBM "+h.Version, "up to date with CBM "+h.Version)
+	j.report(harness.OMP, p, "harvested CBM "+h.Version, "up to date with CBM "+h.Version)
 	return nil
 }
 
 // HarvestDue reports whether OMP has our plugin but not the guidance of this version of CBM.
 func HarvestDue(cbmVersion string) bool {
-	at, err := userSite(ompSite)
+	at, err := ompSite()
 	if err != nil || cbmVersion == "" || !(omp{}).inspect(at).Registered {
 		return false
 	}

@@ -5,37 +5,25 @@ import (
 	"runtime"
 	"slices"
 
+	"graphside/internal/harness"
 	"graphside/internal/harness/guidance"
 	"graphside/internal/harness/install/jsonc"
 )
 
-// hookSeconds is only the host's backstop: augment-hook keeps its own, far shorter deadline.
-const hookSeconds = 10
-
-// hooks is the setup of the hosts that run a command named in their settings.
+// hooks installs into the hosts that run a command named in their settings.
 type hooks struct {
-	host, file string
-	events     []event
-	// timeout is in the host's own unit.
-	timeout int
-	// powerShell says that the host runs commands in PowerShell on Windows.
-	powerShell bool
-	tolerates  leniency
-	// agents says that the host takes our scout.
-	agents bool
-	// check names a reason, peculiar to the host, why the hook would not do its job.
-	check func(registered) (problem, fix string)
+	harness.Hooks
+	host  string
+	setup harness.Setup
 }
-
-type event struct{ name, matcher string }
 
 func (h hooks) items(j *job, at site) ([]item, error) {
 	items := j.skill(at)
-	if h.agents {
+	if h.TakesAgent {
 		items = append(items, document{filepath.Join(at.dir, "agents", guidance.Name+".md"), j.Guidance.Agent})
 	}
-	command := hookCommand(filepath.ToSlash(j.binaries.Hook), h.host, h.powerShell && runtime.GOOS == "windows")
-	return append(items, settings{filepath.Join(at.dir, h.file), hookEntries{h, command}}), nil
+	command := hookCommand(filepath.ToSlash(j.binaries.Hook), h.host, h.PowerShell && runtime.GOOS == "windows")
+	return append(items, settings{filepath.Join(at.dir, h.File), hookEntries{h, command}}), nil
 }
 
 // A handler is one command, at hooks.EVENT[group].hooks[index].
@@ -88,14 +76,14 @@ func (e hookEntries) add(d *jsonc.Doc, _ *fileRecord) error {
 	// From the end, so that the paths of those before stay valid.
 	found := e.ours(d)
 	for i, h := range slices.Backward(found) {
-		wanted := slices.ContainsFunc(e.events, func(ev event) bool { return ev.name == h.event })
+		wanted := slices.ContainsFunc(e.Events, func(ev harness.HookEvent) bool { return ev.Name == h.event })
 		if !wanted || firstFor(found, h.event) != i {
 			if err := drop(d, h); err != nil {
 				return err
 			}
 		}
 	}
-	for _, ev := range e.events {
+	for _, ev := range e.Events {
 		if err := e.register(d, ev); err != nil {
 			return err
 		}
@@ -105,12 +93,12 @@ func (e hookEntries) add(d *jsonc.Doc, _ *fileRecord) error {
 
 // register updates our handler where it stands, since Codex keys its approvals
 // by position. A timeout that the user chose stays.
-func (e hookEntries) register(d *jsonc.Doc, ev event) error {
+func (e hookEntries) register(d *jsonc.Doc, ev harness.HookEvent) error {
 	found := e.ours(d)
-	if i := firstFor(found, ev.name); i >= 0 {
+	if i := firstFor(found, ev.Name); i >= 0 {
 		h := found[i]
-		if h.alone(d) && ev.matcher != "" {
-			if err := setText(d, ev.matcher, h.groupPath("matcher")...); err != nil {
+		if h.alone(d) && ev.Matcher != "" {
+			if err := setText(d, ev.Matcher, h.groupPath("matcher")...); err != nil {
 				return err
 			}
 		}
@@ -124,7 +112,7 @@ func (e hookEntries) register(d *jsonc.Doc, ev event) error {
 	return d.Append(struct {
 		Matcher string    `json:"matcher,omitempty"`
 		Hooks   []command `json:"hooks"`
-	}{ev.matcher, []command{{"command", e.command, e.timeout}}}, "hooks", ev.name)
+	}{ev.Matcher, []command{{"command", e.command, e.Timeout}}}, "hooks", ev.Name)
 }
 
 func (e hookEntries) remove(d *jsonc.Doc, _ *fileRecord) error {

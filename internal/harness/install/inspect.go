@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"graphside/internal/harness"
 	"graphside/internal/harness/install/jsonc"
 )
 
@@ -32,7 +32,7 @@ func (s State) with(problem, fix string) State {
 func Inspect(dir string) []State {
 	scopes := append([]string{""}, projectsAround(dir)...)
 	var states []State
-	for _, h := range hosts {
+	for _, h := range allHosts() {
 		var best State
 		for i, scope := range scopes {
 			s := h.inspect(scope)
@@ -55,7 +55,7 @@ func (h host) inspect(project string) State {
 	if err != nil {
 		return State{Problem: err.Error(), Fix: "correct the environment"}
 	}
-	return h.setup.inspect(at)
+	return h.installer.inspect(at)
 }
 
 // rank prefers a registration that works, then one that does not, then any explanation.
@@ -107,15 +107,8 @@ func readSettings(path string) (*jsonc.Doc, State) {
 	return d, state
 }
 
-// registered is a settings file that holds our handlers.
-type registered struct {
-	path string
-	doc  *jsonc.Doc
-	ours []handler
-}
-
 func (h hooks) inspect(at site) State {
-	d, state := readSettings(filepath.Join(at.dir, h.file))
+	d, state := readSettings(filepath.Join(at.dir, h.File))
 	if d == nil {
 		return state
 	}
@@ -123,31 +116,28 @@ func (h hooks) inspect(at site) State {
 	if state.Registered = len(found) > 0; !state.Registered {
 		return state
 	}
-	for _, ev := range h.events {
-		i := firstFor(found, ev.name)
+	for _, ev := range h.Events {
+		i := firstFor(found, ev.Name)
 		if i < 0 {
-			return state.with("the hook is not registered for "+ev.name, reinstall(h.host, at))
+			return state.with("the hook is not registered for "+ev.Name, reinstall(h.host, at))
 		}
 		if hook, _ := hookOf(found[i].command, h.host); !strings.HasPrefix(hook, "~") && !runnable(hook) {
 			return state.with(gone(hook), reinstall(h.host, at))
 		}
 	}
-	if problem, fix := unreadable(h.host, state.File, d, h.tolerates); problem != "" {
+	if problem, fix := unreadable(h.host, state.File, d, h.Tolerates); problem != "" {
 		return state.with(problem, fix)
 	}
-	return state.with(h.check(registered{state.File, d, found}))
+	return state.with(h.obstacle(registered{state.File, d, found}))
 }
 
-// leniency is what a host accepts beyond strict JSON.
-type leniency struct{ bom, comments bool }
-
 // unreadable finds what we keep in a settings file, but its host cannot parse.
-func unreadable(host, path string, d *jsonc.Doc, ok leniency) (problem, fix string) {
+func unreadable(host, path string, d *jsonc.Doc, tolerates harness.Leniency) (problem, fix string) {
 	var found []string
-	if d.HasBOM() && !ok.bom {
+	if d.HasBOM() && !tolerates.BOM {
 		found = append(found, "byte order mark")
 	}
-	if d.HasComments() && !ok.comments {
+	if d.HasComments() && !tolerates.Comments {
 		found = append(found, "comments")
 	}
 	if d.HasTrailingCommas() {
@@ -157,57 +147,4 @@ func unreadable(host, path string, d *jsonc.Doc, ok leniency) (problem, fix stri
 		return "", ""
 	}
 	return fmt.Sprintf("%s cannot parse %s", host, tilde(path)), "remove its " + strings.Join(found, " and ")
-}
-
-// cbmHook matches the commands that CBM's installer registers for searches and reads.
-var cbmHook = regexp.MustCompile(`cbm-code-discovery-gate|codebase-memory-mcp.*hook-augment`)
-
-func checkClaude(r registered) (problem, fix string) {
-	if r.doc.Raw("disableAllHooks") == "true" {
-		return "disableAllHooks turns every hook off", "remove it from " + tilde(r.path)
-	}
-	// CBM registers for the user, which also doubles a project's hook.
-	user, _ := userSite(claudeSite)
-	for _, path := range []string{r.path, filepath.Join(user.dir, filepath.Base(r.path))} {
-		d, _ := readSettings(path)
-		if d == nil {
-			continue
-		}
-		for _, h := range handlers(d) {
-			if strings.HasSuffix(h.event, "ToolUse") && cbmHook.MatchString(d.Raw(h.path()...)) {
-				return "CBM's own hook also adds graph context to searches, so the model gets it twice",
-					"to keep only ours, remove CBM's PreToolUse and PostToolUse entries from " + tilde(path)
-			}
-		}
-	}
-	return "", ""
-}
-
-// checkCodex looks for the user's approval, which Codex keeps under the handler's position.
-// Whether it still fits the command is for Codex to say.
-func checkCodex(r registered) (problem, fix string) {
-	user, _ := userSite(codexSite)
-	config := readThrough(filepath.Join(user.dir, "config.toml"))
-	h := r.ours[firstFor(r.ours, "PostToolUse")]
-	target, _ := resolve(r.path)
-	for _, path := range []string{r.path, target} {
-		// TOML doubles the backslashes of a Windows path in some strings only.
-		key := fmt.Sprintf("%s:post_tool_use:%s:%s", path, h.group, h.index)
-		if strings.Contains(strings.ReplaceAll(string(config), `\\`, `\`), key) {
-			return "", ""
-		}
-	}
-	return "Codex skips a hook until you approve it", "start codex, enter /hooks and trust the augment-hook entries"
-}
-
-func checkGemini(r registered) (problem, fix string) {
-	if r.doc.Raw("hooksConfig", "enabled") == "false" {
-		return "hooksConfig.enabled turns every hook off", "set it to true in " + tilde(r.path)
-	}
-	for _, i := range r.doc.Keys("hooksConfig", "disabled") {
-		if _, ours := hookOf(r.doc.Text("hooksConfig", "disabled", i), "gemini"); ours {
-			return "the hook is listed in hooksConfig.disabled", "remove it from that list in " + tilde(r.path)
-		}
-	}
-	return "", ""
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"graphside/internal/harness"
 	"graphside/internal/harness/guidance"
 )
 
@@ -93,24 +94,26 @@ func (j *job) install(ctx context.Context, h host) error {
 	if err != nil {
 		return err
 	}
-	items, err := h.setup.items(j, at)
+	items, err := h.installer.items(j, at)
 	if err != nil {
 		return err
 	}
-	if h.name == ompName {
+	if h.name == harness.OMP {
 		items = append(items, j.harvestDuringInstall(ctx, at))
 	}
 	p, err := j.carryOut(ctx, items, item.install)
 	if err != nil {
 		return err
 	}
-	if s := h.setup.inspect(at); s.Registered && s.Problem != "" {
+	s := h.installer.inspect(at)
+	changed := slices.ContainsFunc(p.changes, func(c change) bool { return c.shown == s.File })
+	if s.Registered && s.Problem != "" {
 		p.note("%s: %s", s.Problem, s.Fix)
-	} else if h.reapprove != "" && slices.ContainsFunc(p.changes, func(c change) bool { return c.shown == s.File }) {
-		p.note("%s", h.reapprove)
+	} else if r, ok := h.Registration.(harness.Hooks); ok && r.Approval != nil && changed {
+		p.note("%s", r.Approval.ChangeNote)
 	}
-	if at.project != "" && h.trust != "" {
-		p.note("%s", h.trust)
+	if at.project != "" && h.TrustNote != "" {
+		p.note("%s", h.TrustNote)
 	}
 	j.report(h.name, p, "installed; it takes effect in new sessions", "already installed")
 	return nil
@@ -144,11 +147,11 @@ func (j *job) uninstall(ctx context.Context, h host) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	items, err := h.setup.items(j, at)
+	items, err := h.installer.items(j, at)
 	if err != nil {
 		return nil, err
 	}
-	if h.name == ompName && at.project == "" {
+	if h.name == harness.OMP && at.project == "" {
 		items = append(items, harvested{at: at})
 	}
 	// In reverse, so that a registration goes before the files that it names.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"graphside/internal/base/paths"
+	"graphside/internal/harness"
 	"graphside/internal/harness/install/jsonc"
 )
 
@@ -21,7 +22,7 @@ func mcp(at site) item {
 	binary, _ := paths.CBM() // with no CBM there is no entry
 	entry := mcpEntry{command: binary}
 	others := []string{filepath.Join(at.dir, ".mcp.json")}
-	if user, err := userSite(ompSite); err == nil && at.project != "" {
+	if user, err := ompSite(); err == nil && at.project != "" {
 		others = append(others, filepath.Join(at.project, ".mcp.json"), filepath.Join(user.dir, "mcp.json"), filepath.Join(user.dir, ".mcp.json"))
 	}
 	for _, path := range others {
@@ -85,7 +86,7 @@ func FollowCBM(ctx context.Context, o Options) error {
 	j := &job{Options: o}
 	p, err := j.carryOut(ctx, items, item.install)
 	if err == nil {
-		j.report(ompName, p, "its MCP entry follows, in new sessions", "its MCP entry stays")
+		j.report(harness.OMP, p, "its MCP entry follows, in new sessions", "its MCP entry stays")
 	}
 	return err
 }

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
+	"graphside/internal/harness"
 	"graphside/internal/harness/guidance"
 	"graphside/internal/harness/install/jsonc"
 )
 
 const (
-	ompName = "omp"
 	// ompLock lists OMP's plugins with the user's choices.
 	ompLock = "omp-plugins.lock.json"
 	// ompFeature is the part of the plugin that appends blocks.
@@ -27,7 +27,11 @@ const (
 var ompProfile = regexp.MustCompile(`^[a-z0-9]([a-z0-9._-]{0,62}[a-z0-9_-])?$`)
 
 // ompSite resolves OMP's directories by the rules of OMP itself.
-func ompSite(home string) (site, error) {
+func ompSite() (site, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return site{}, err
+	}
 	profile, set := os.LookupEnv("OMP_PROFILE")
 	if !set {
 		profile = os.Getenv("PI_PROFILE")
@@ -175,14 +179,14 @@ func (omp) inspect(at site) State {
 	_ = json.Unmarshal([]byte(d.Raw(features...)), &chosen) // anything else means the defaults
 	switch {
 	case !exists(filepath.Join(link, "package.json")):
-		return state.with("the plugin's files are missing from "+tilde(link), reinstall(ompName, at))
+		return state.with("the plugin's files are missing from "+tilde(link), reinstall(harness.OMP, at))
 	case d.Raw("plugins", pluginName, "enabled") != "true":
 		return state.with("the plugin is disabled", "run `omp plugin enable "+pluginName+"`")
 	case chosen != nil && !slices.Contains(chosen, ompFeature):
 		return state.with("the plugin's "+ompFeature+" feature is off", "run `omp plugin features "+pluginName+" --enable "+ompFeature+"`")
 	}
-	if problem, fix := unreadable(ompName, state.File, d, leniency{bom: true}); problem != "" {
+	if problem, fix := unreadable(harness.OMP, state.File, d, harness.Leniency{BOM: true}); problem != "" {
 		return state.with(problem, fix)
 	}
-	return state.withRecordedHook(filepath.Join(link, "extension"), reinstall(ompName, at))
+	return state.withRecordedHook(filepath.Join(link, "extension"), reinstall(harness.OMP, at))
 }

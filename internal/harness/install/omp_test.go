@@ -108,7 +108,7 @@ func (m *machine) harvested(version string, names ...string) {
 	for _, name := range names {
 		h.Files[name] = []byte(version)
 	}
-	at, err := userSite(ompSite)
+	at, err := ompSite()
 	m.must(err)
 	_, err = (&job{}).carryOut(m.Context(), []item{harvested{at, h}}, item.install)
 	m.must(err)

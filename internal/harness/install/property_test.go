@@ -20,7 +20,7 @@ type reporter interface {
 
 func claudeEntries(hook string) hookEntries {
 	chosen, _ := choose([]string{"claude"})
-	return hookEntries{chosen[0].setup.(hooks), hookCommand(hook, "claude", false)}
+	return hookEntries{chosen[0].installer.(hooks), hookCommand(hook, "claude", false)}
 }
 
 // edited applies one edit to text as a separate run would: from bytes and stored vacancies.
@@ -38,7 +38,7 @@ func edited(t reporter, text []byte, known jsonc.Vacancies, edit func(*jsonc.Doc
 func checkRoundTrip(t reporter, original []byte) {
 	e := claudeEntries("/it's here/augment-hook")
 	installed := edited(t, original, nil, e.add)
-	if n := len(e.ours(installed)); n != len(e.events) {
+	if n := len(e.ours(installed)); n != len(e.Events) {
 		t.Fatalf("%d handlers of ours in %q", n, installed.Bytes())
 	}
 	if json.Valid(original) && !json.Valid(installed.Bytes()) {

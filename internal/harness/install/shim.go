@@ -7,17 +7,16 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+
+	"graphside/internal/harness"
 )
 
-// pluginName is the name of our directory in a host, and of the OMP plugin.
-const pluginName = "graphside"
+const pluginName = harness.PluginName
 
-// shim is the setup of the hosts that load TypeScript from a directory.
+// shim installs into the hosts that load TypeScript from a directory.
 type shim struct {
+	harness.Shim
 	host string
-	// dir is where the host looks, and entry is the file that it finds there.
-	dir, entry string
-	exports    string
 }
 
 func (s shim) items(j *job, at site) ([]item, error) {
@@ -25,14 +24,14 @@ func (s shim) items(j *job, at site) ([]item, error) {
 	if err != nil {
 		return nil, err
 	}
-	files[s.entry] = fmt.Appendf(nil, "// Written by `augment install %s`, which replaces any edit.\nexport %s;\n", s.host, s.exports)
-	root := filepath.Join(at.dir, s.dir)
+	files[s.Entry] = fmt.Appendf(nil, "// Written by `augment install %s`, which replaces any edit.\nexport %s;\n", s.host, s.Exports)
+	root := filepath.Join(at.dir, s.Dir)
 	return append(j.skill(at), bundle{root, filepath.Join(root, pluginName), files}), nil
 }
 
 func (s shim) inspect(at site) State {
-	root := filepath.Join(at.dir, s.dir)
-	state := State{File: filepath.Join(root, s.entry)}
+	root := filepath.Join(at.dir, s.Dir)
+	state := State{File: filepath.Join(root, s.Entry)}
 	if state.Registered = exists(state.File); !state.Registered {
 		return state
 	}

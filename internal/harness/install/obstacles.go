@@ -1,0 +1,97 @@
+package install
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"graphside/internal/harness/install/jsonc"
+)
+
+// registered is a settings file that holds our handlers.
+type registered struct {
+	path string
+	doc  *jsonc.Doc
+	ours []handler
+}
+
+// obstacle names the first reason why a sound registration would still not do its job.
+func (h hooks) obstacle(r registered) (problem, fix string) {
+	for _, check := range []func(registered) (string, string){h.switchedOff, h.listedAsDisabled, h.repeatedByCBM, h.unapproved} {
+		if problem, fix = check(r); problem != "" {
+			break
+		}
+	}
+	return problem, fix
+}
+
+func (h hooks) switchedOff(r registered) (problem, fix string) {
+	off := h.OffSwitch
+	if off == nil || r.doc.Raw(off.Path...) != strconv.FormatBool(off.When) {
+		return "", ""
+	}
+	fix = "set it to true in "
+	if off.When {
+		fix = "remove it from "
+	}
+	return strings.Join(off.Path, ".") + " turns every hook off", fix + tilde(r.path)
+}
+
+func (h hooks) listedAsDisabled(r registered) (problem, fix string) {
+	if h.DisabledList == nil {
+		return "", ""
+	}
+	for _, index := range r.doc.Keys(h.DisabledList...) {
+		command := r.doc.Text(append(slices.Clone(h.DisabledList), index)...)
+		if _, ours := hookOf(command, h.host); ours {
+			return "the hook is listed in " + strings.Join(h.DisabledList, "."), "remove it from that list in " + tilde(r.path)
+		}
+	}
+	return "", ""
+}
+
+// cbmHook matches the commands that CBM's installer registers for searches and reads.
+var cbmHook = regexp.MustCompile(`cbm-code-discovery-gate|codebase-memory-mcp.*hook-augment`)
+
+func (h hooks) repeatedByCBM(r registered) (problem, fix string) {
+	if !h.SharedWithCBM {
+		return "", ""
+	}
+	// CBM registers in the user's settings, which apply in every project too.
+	user, _ := userSite(h.setup)
+	for _, path := range []string{r.path, filepath.Join(user.dir, h.File)} {
+		d, _ := readSettings(path)
+		if d == nil {
+			continue
+		}
+		for _, other := range handlers(d) {
+			if strings.HasSuffix(other.event, "ToolUse") && cbmHook.MatchString(d.Raw(other.path()...)) {
+				return "CBM's own hook also adds graph context to searches, so the model gets it twice",
+					"to keep only ours, remove CBM's PreToolUse and PostToolUse entries from " + tilde(path)
+			}
+		}
+	}
+	return "", ""
+}
+
+// unapproved looks for the user's approval, which is kept under the handler's position.
+// Only the host can tell whether that approval still fits the command.
+func (h hooks) unapproved(r registered) (problem, fix string) {
+	if h.Approval == nil {
+		return "", ""
+	}
+	user, _ := userSite(h.setup)
+	// TOML doubles the backslashes of a Windows path in some strings only.
+	approvals := strings.ReplaceAll(string(readThrough(filepath.Join(user.dir, h.Approval.File))), `\\`, `\`)
+	ours := r.ours[firstFor(r.ours, h.Approval.Event)]
+	target, _ := resolve(r.path)
+	for _, path := range []string{r.path, target} {
+		if strings.Contains(approvals, fmt.Sprintf("%s:%s:%s:%s", path, h.Approval.EventKey, ours.group, ours.index)) {
+			return "", ""
+		}
+	}
+	return h.Approval.Problem, h.Approval.Fix
+}

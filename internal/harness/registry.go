@@ -1,0 +1,38 @@
+package harness
+
+import "slices"
+
+// adapters is the only list of harnesses. To add one, write its Adapter in a file of its
+// own and name it here: parsing, replying, installing and status all follow from that.
+var adapters = []Adapter{omp, pi, claude, codex, gemini, openCode}
+
+// An Adapter is all that graphside knows of one harness.
+type Adapter struct {
+	// Name is the harness's command, and the argument of augment-hook and augment install.
+	Name  string
+	Setup Setup
+
+	parse func(payload []byte) (Event, error)
+	// reply returns the value that the hook prints as JSON.
+	reply func(kind Kind, text, notice string) any
+}
+
+// Adapters lists the supported harnesses, in the order in which users see them.
+func Adapters() []Adapter { return slices.Clone(adapters) }
+
+// Names lists the names of the supported harnesses.
+func Names() []string {
+	names := make([]string, len(adapters))
+	for i, a := range adapters {
+		names[i] = a.Name
+	}
+	return names
+}
+
+func adapterNamed(name string) (Adapter, bool) {
+	i := slices.IndexFunc(adapters, func(a Adapter) bool { return a.Name == name })
+	if i < 0 {
+		return Adapter{}, false
+	}
+	return adapters[i], true
+}

@@ -1,0 +1,61 @@
+package harness
+
+import (
+	"io/fs"
+	"regexp"
+	"slices"
+	"testing"
+
+	"graphside"
+)
+
+func TestAdaptersAreComplete(t *testing.T) {
+	seen := map[string]bool{}
+	for _, a := range Adapters() {
+		if a.Name == "" || seen[a.Name] || a.parse == nil || a.reply == nil {
+			t.Errorf("%q needs a name of its own, a parser and a reply", a.Name)
+		}
+		seen[a.Name] = true
+		if a.Setup.ProjectDir == "" || a.Setup.UserDir == "" && a.Name != OMP {
+			t.Errorf("%s lacks a settings directory", a.Name)
+		}
+		switch r := a.Setup.Registration.(type) {
+		case nil:
+			t.Errorf("%s has no registration", a.Name)
+		case Hooks:
+			if r.Approval != nil && !slices.ContainsFunc(r.Events, func(e HookEvent) bool { return e.Name == r.Approval.Event }) {
+				t.Errorf("%s looks for the approval of %s, which it does not register for", a.Name, r.Approval.Event)
+			}
+		default:
+			if _, err := fs.Stat(graphside.Plugin, "extension/"+a.Name+".ts"); err != nil {
+				t.Errorf("%s has no shim: %v", a.Name, err)
+			}
+		}
+	}
+}
+
+// An adapter may read a payload perfectly well that its harness was never asked to send.
+func TestHooksAreRegisteredForEveryToolThatYieldsALookup(t *testing.T) {
+	for _, a := range Adapters() {
+		hooks, ok := a.Setup.Registration.(Hooks)
+		if !ok {
+			continue
+		}
+		checked := 0
+		for _, f := range fixtures(t, a.Name) {
+			var sent nativeEvent
+			if ev, _ := Parse(a.Name, []byte(f.payload)); len(ev.Lookups) == 0 || decode([]byte(f.payload), &sent) != nil {
+				continue
+			}
+			checked++
+			if !slices.ContainsFunc(hooks.Events, func(e HookEvent) bool {
+				return e.Name == sent.Name && regexp.MustCompile(e.Matcher).MatchString(sent.Tool)
+			}) {
+				t.Errorf("%s is not registered for %s of %s", a.Name, sent.Name, sent.Tool)
+			}
+		}
+		if checked == 0 {
+			t.Errorf("%s has no fixture with a lookup", a.Name)
+		}
+	}
+}
