@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"graphside/internal/base/language"
 	"graphside/internal/harness/shell"
 	"graphside/internal/harness/shell/hits"
 	"graphside/internal/harness/shell/scope"
@@ -141,7 +142,7 @@ func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup 
 	}
 	l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), globs)
 	if l.Include == nil && in.Type != "" {
-		if l.Include = scope.Type(in.Type); l.Include == nil {
+		if l.Include = language.RipgrepGlobs(in.Type); l.Include == nil {
 			return nil
 		}
 	}

@@ -1,59 +1,71 @@
-// Package language tells from a file's name what it holds: source, tests or data.
+// Package language tells from a file's name what it holds: source in some language, tests or data.
 package language
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
-// Go is the language of the built-in graph.
-const Go = "Go"
+var byExtension, globsByType = indexTable()
 
-var languages = byExtension(map[string]string{
-	Go: "go", "Assembly": "s asm", "C": "c h", "C#": "cs", "C++": "cc cpp cxx hh hpp hxx",
-	"Clojure": "clj cljs cljc", "CUDA": "cu cuh", "Dart": "dart", "Elixir": "ex exs", "Erlang": "erl hrl",
-	"F#": "fs fsx", "Fortran": "f f90 for", "Groovy": "groovy", "Haskell": "hs", "Java": "java",
-	"JavaScript": "js jsx mjs cjs", "Julia": "jl", "Kotlin": "kt kts", "Lua": "lua", "Nim": "nim",
-	"Objective-C": "m mm", "OCaml": "ml mli", "Perl": "pl pm", "PHP": "php", "PowerShell": "ps1 psm1",
-	"Protobuf": "proto", "Python": "py pyi pyx", "R": "r", "Ruby": "rb", "Rust": "rs", "Scala": "scala",
-	"Shell": "sh bash zsh fish", "Solidity": "sol", "SQL": "sql", "Svelte": "svelte", "Swift": "swift",
-	"TypeScript": "ts tsx mts cts", "Vue": "vue", "Zig": "zig",
-})
-
-func byExtension(extensions map[string]string) map[string]string {
-	names := map[string]string{}
-	for name, list := range extensions {
-		for _, extension := range strings.Fields(list) {
-			names["."+extension] = name
+func indexTable() (rows map[string]row, globs map[string][]string) {
+	rows, globs = map[string]row{}, map[string][]string{}
+	for _, r := range table {
+		for name := range strings.FieldsSeq(r.extensions) {
+			rows["."+name] = r
+			for fileType := range strings.FieldsSeq(r.ripgrep) {
+				globs[fileType] = append(globs[fileType], "*."+name)
+			}
 		}
 	}
-	return names
+	return rows, globs
 }
+
+func extension(file string) string { return strings.ToLower(path.Ext(file)) }
+
+// rowOf returns the zero row for an unknown extension.
+func rowOf(file string) row { return byExtension[extension(file)] }
 
 // Of names the programming language of a file. It is "" for prose and data.
 func Of(file string) string {
-	extension := path.Ext(file)
-	language := languages[strings.ToLower(extension)]
-	if language == Go && extension != ".go" {
+	name := rowOf(file).name
+	if name == Go && path.Ext(file) != ".go" {
 		return "" // The go command knows no other spelling.
 	}
-	return language
+	return name
 }
+
+// Family is equal for two files if one can refer to the other's definitions. For a file
+// outside the named families it is the extension, with its dot.
+func Family(file string) string {
+	ext := extension(file)
+	return cmp.Or(byExtension[ext].family, ext)
+}
+
+// Syntax names the family whose common syntax a file is written in, so that one lexer can
+// read them all. It is "" if there is none, as for a Vue file, which only embeds JavaScript.
+func Syntax(file string) string {
+	if r := rowOf(file); !r.ownSyntax {
+		return r.family
+	}
+	return ""
+}
+
+// RipgrepGlobs returns the globs of a ripgrep file type, or nil for a type that is not known
+// here. They are those of ripgrep's own globs whose files are likely to hold definitions.
+func RipgrepGlobs(fileType string) []string { return slices.Clone(globsByType[fileType]) }
 
 // Foreign is the reason why a file in another language is not in the built-in graph.
 func Foreign(language string) string { return language + "; the built-in graph holds only Go" }
 
 // IsSource reports whether a file is in a programming language, so that its absence
-// from a graph is worth a word.
-func IsSource(file string) bool { return languages[strings.ToLower(path.Ext(file))] != "" }
+// from a graph is worth reporting.
+func IsSource(file string) bool { return rowOf(file).name != "" }
 
-var formats = byExtension(map[string]string{
-	"data":  "json jsonc json5 jsonl yaml yml toml ini cfg conf properties env xml csv tsv lock mod sum",
-	"prose": "md mdx rst txt",
-})
-
-// IsData reports whether a file holds data or prose, whose keys and headings are no definitions.
-func IsData(file string) bool { return formats[strings.ToLower(path.Ext(file))] != "" }
+// IsData reports whether a file holds data or prose, whose keys and headings are not definitions.
+func IsData(file string) bool { return rowOf(file).data }
 
 // IsTest reports whether a file holds tests, by the conventions of the common languages.
 func IsTest(file string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"graphside/internal/base/language"
 	"graphside/internal/harness/shell/hits"
 	"graphside/internal/harness/shell/scope"
 	"graphside/internal/lookup"
@@ -105,10 +106,10 @@ func (s *search) choosing(f flag) {
 	case exclude:
 		s.globs = append(s.globs, "!"+f.value)
 	case fileType:
-		globs := scope.Type(f.value)
+		globs := language.RipgrepGlobs(f.value)
 		s.types, s.narrowed = append(s.types, globs...), s.narrowed || globs == nil
 	case notFileType:
-		globs := scope.Type(f.value)
+		globs := language.RipgrepGlobs(f.value)
 		s.Exclude, s.narrowed = append(s.Exclude, globs...), s.narrowed || globs == nil
 	}
 }

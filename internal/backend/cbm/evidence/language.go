@@ -1,9 +1,10 @@
 package evidence
 
 import (
-	"path"
 	"strings"
 	"unicode"
+
+	languages "graphside/internal/base/language"
 )
 
 // A language is the little that the lexer and the resolver need to know of one.
@@ -23,53 +24,37 @@ type language struct {
 }
 
 var (
-	golang     = &language{family: "go"}
-	javascript = &language{family: "js", slashes: true, apostrophes: true, imports: true}
-	python     = &language{family: "python", hashes: true, apostrophes: true, imports: true}
+	golang     = &language{family: languages.FamilyGo}
+	javascript = &language{family: languages.FamilyJS, slashes: true, apostrophes: true, imports: true}
+	python     = &language{family: languages.FamilyPython, hashes: true, apostrophes: true, imports: true}
 )
 
-var languages = byExtension(map[string]*language{
-	"go":                            golang,
-	"js jsx mjs cjs ts tsx mts cts": javascript,
-	"py pyi":                        python,
-	"rs":                            {family: "rust", slashes: true},
-	"c h cc cpp cxx hh hpp hxx cu":  {family: "c", slashes: true, arrows: true, implicitThis: true},
-	"java kt kts scala":             {family: "jvm", slashes: true, implicitThis: true},
-	"cs":                            {family: "dotnet", slashes: true, implicitThis: true},
-	"swift":                         {family: "swift", slashes: true, implicitThis: true},
-	"dart":                          {family: "dart", slashes: true, apostrophes: true, implicitThis: true},
-	"zig":                           {family: "zig", slashes: true, implicitThis: true},
-	"php":                           {family: "php", slashes: true, arrows: true, hashes: true, apostrophes: true},
-	"rb":                            {family: "ruby", hashes: true, apostrophes: true, implicitThis: true},
+// readable holds the families whose source this package can read.
+var readable = byFamily([]*language{
+	golang, javascript, python,
+	{family: languages.FamilyRust, slashes: true},
+	{family: languages.FamilyC, slashes: true, arrows: true, implicitThis: true},
+	{family: languages.FamilyJVM, slashes: true, implicitThis: true},
+	{family: languages.FamilyDotNet, slashes: true, implicitThis: true},
+	{family: languages.FamilySwift, slashes: true, implicitThis: true},
+	{family: languages.FamilyDart, slashes: true, apostrophes: true, implicitThis: true},
+	{family: languages.FamilyZig, slashes: true, implicitThis: true},
+	{family: languages.FamilyPHP, slashes: true, arrows: true, hashes: true, apostrophes: true},
+	{family: languages.FamilyRuby, hashes: true, apostrophes: true, implicitThis: true},
 })
 
-// kin names the family of the languages that are not lexed but share another's definitions.
-var kin = byExtension(map[string]string{"vue svelte astro html": "js", "m mm": "c", "groovy": "jvm", "sh bash zsh": "sh"})
-
-func byExtension[T any](groups map[string]T) map[string]T {
-	all := map[string]T{}
-	for group, v := range groups {
-		for ext := range strings.FieldsSeq(group) {
-			all["."+ext] = v
-		}
+func byFamily(list []*language) map[string]*language {
+	all := map[string]*language{}
+	for _, lang := range list {
+		all[lang.family] = lang
 	}
 	return all
 }
 
-func extension(file string) string { return strings.ToLower(path.Ext(file)) }
+// languageOf returns nil for a file that this package cannot read.
+func languageOf(file string) *language { return readable[languages.Syntax(file)] }
 
-func languageOf(file string) *language { return languages[extension(file)] }
-
-func familyOf(file string) string {
-	ext := extension(file)
-	if lang := languages[ext]; lang != nil {
-		return lang.family
-	}
-	if family, ok := kin[ext]; ok {
-		return family
-	}
-	return ext
-}
+func familyOf(file string) string { return languages.Family(file) }
 
 func set(words string) map[string]bool {
 	all := map[string]bool{}

@@ -1,4 +1,4 @@
-// Package scope turns the paths, globs and file types that search tools take
+// Package scope turns the paths and globs that search tools take
 // into the doublestar patterns of a Lookup.
 package scope
 

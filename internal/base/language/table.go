@@ -1,0 +1,110 @@
+package language
+
+// Go is the language of the built-in graph.
+const Go = "Go"
+
+// A family is a group of languages whose definitions can refer to each other.
+const (
+	FamilyC      = "c"
+	FamilyDart   = "dart"
+	FamilyDotNet = "dotnet"
+	FamilyGo     = "go"
+	FamilyJS     = "js"
+	FamilyJVM    = "jvm"
+	FamilyPHP    = "php"
+	FamilyPython = "python"
+	FamilyRuby   = "ruby"
+	FamilyRust   = "rust"
+	FamilyShell  = "sh"
+	FamilySwift  = "swift"
+	FamilyZig    = "zig"
+)
+
+// A row describes the files with some extensions. A language takes several rows where its
+// extensions differ in family or in ripgrep's types.
+type row struct {
+	// extensions are separated by spaces, and each is in one row only.
+	extensions string
+	// name is set for the source of a programming language.
+	name string
+	// data marks data and prose.
+	data   bool
+	family string
+	// ownSyntax marks a member of a family that does not read like the other members.
+	ownSyntax bool
+	// ripgrep lists the names under which rg --type selects these files.
+	ripgrep string
+}
+
+// table is the only list of languages and extensions.
+var table = []row{
+	{extensions: "s asm", name: "Assembly"},
+	{extensions: "c", name: "C", family: FamilyC, ripgrep: "c"},
+	{extensions: "h", name: "C", family: FamilyC, ripgrep: "c cpp h objc"},
+	{extensions: "cs", name: "C#", family: FamilyDotNet, ripgrep: "cs csharp"},
+	{extensions: "cpp cc cxx hxx", name: "C++", family: FamilyC, ripgrep: "cpp"},
+	{extensions: "hh hpp", name: "C++", family: FamilyC, ripgrep: "cpp h"},
+	{extensions: "clj cljs cljc", name: "Clojure"},
+	{extensions: "cu", name: "CUDA", family: FamilyC},
+	{extensions: "cuh", name: "CUDA"},
+	{extensions: "dart", name: "Dart", family: FamilyDart, ripgrep: "dart"},
+	{extensions: "ex exs", name: "Elixir", ripgrep: "elixir"},
+	{extensions: "erl hrl", name: "Erlang"},
+	{extensions: "fs fsx", name: "F#"},
+	{extensions: "f f90 for", name: "Fortran"},
+	{extensions: "go", name: Go, family: FamilyGo, ripgrep: "go"},
+	{extensions: "groovy", name: "Groovy", family: FamilyJVM, ownSyntax: true},
+	{extensions: "hs", name: "Haskell", ripgrep: "haskell"},
+	{extensions: "java", name: "Java", family: FamilyJVM, ripgrep: "java"},
+	{extensions: "js jsx mjs cjs", name: "JavaScript", family: FamilyJS, ripgrep: "js"},
+	{extensions: "jl", name: "Julia"},
+	{extensions: "kt kts", name: "Kotlin", family: FamilyJVM, ripgrep: "kotlin"},
+	{extensions: "lua", name: "Lua", ripgrep: "lua"},
+	{extensions: "nim", name: "Nim"},
+	{extensions: "m", name: "Objective-C", family: FamilyC, ownSyntax: true, ripgrep: "objc"},
+	{extensions: "mm", name: "Objective-C", family: FamilyC, ownSyntax: true},
+	{extensions: "ml mli", name: "OCaml"},
+	{extensions: "pl pm", name: "Perl"},
+	{extensions: "php", name: "PHP", family: FamilyPHP, ripgrep: "php"},
+	{extensions: "ps1 psm1", name: "PowerShell"},
+	{extensions: "proto", name: "Protobuf", ripgrep: "protobuf"},
+	{extensions: "py pyi", name: "Python", family: FamilyPython, ripgrep: "py python"},
+	{extensions: "pyx", name: "Python"},
+	{extensions: "r", name: "R"},
+	{extensions: "rb", name: "Ruby", family: FamilyRuby, ripgrep: "ruby"},
+	{extensions: "rs", name: "Rust", family: FamilyRust, ripgrep: "rust"},
+	{extensions: "scala", name: "Scala", family: FamilyJVM, ripgrep: "scala"},
+	{extensions: "sh bash zsh", name: "Shell", family: FamilyShell, ripgrep: "sh"},
+	{extensions: "fish", name: "Shell"},
+	{extensions: "sol", name: "Solidity"},
+	{extensions: "sql", name: "SQL", ripgrep: "sql"},
+	{extensions: "svelte", name: "Svelte", family: FamilyJS, ownSyntax: true, ripgrep: "svelte"},
+	{extensions: "swift", name: "Swift", family: FamilySwift, ripgrep: "swift"},
+	{extensions: "ts tsx mts cts", name: "TypeScript", family: FamilyJS, ripgrep: "ts typescript"},
+	{extensions: "vue", name: "Vue", family: FamilyJS, ownSyntax: true, ripgrep: "vue js"},
+	{extensions: "zig", name: "Zig", family: FamilyZig, ripgrep: "zig"},
+
+	{extensions: "json", data: true, ripgrep: "json"},
+	{extensions: "md mdx", data: true, ripgrep: "md markdown"},
+	{extensions: "toml", data: true, ripgrep: "toml"},
+	{extensions: "xml", data: true, ripgrep: "xml"},
+	{extensions: "yaml yml", data: true, ripgrep: "yaml"},
+	{extensions: "jsonc json5 jsonl ini cfg conf properties env csv tsv lock mod sum rst txt", data: true},
+
+	// A graph may hold definitions from these files, but lacking them is not worth reporting.
+	{extensions: "astro", family: FamilyJS, ownSyntax: true},
+	{extensions: "html", family: FamilyJS, ownSyntax: true, ripgrep: "html"},
+	{extensions: "htm ejs", ripgrep: "html"},
+	{extensions: "css scss", ripgrep: "css"},
+	{extensions: "eex", ripgrep: "elixir"},
+	{extensions: "gemspec", ripgrep: "ruby"},
+	{extensions: "inl", ripgrep: "cpp"},
+	{extensions: "jsp", ripgrep: "java"},
+	{extensions: "ksh", ripgrep: "sh"},
+	{extensions: "lhs hsc", ripgrep: "haskell"},
+	{extensions: "markdown", ripgrep: "md markdown"},
+	{extensions: "sbt", ripgrep: "scala"},
+
+	// Only ripgrep minds the case of an extension. Everywhere else, this one counts as .c.
+	{extensions: "C", ripgrep: "cpp"},
+}
