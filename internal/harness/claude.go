@@ -35,30 +35,32 @@ var claudeProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{
 }}
 
 type claudeInput struct {
-	Command    string `json:"command"`
-	Background bool   `json:"run_in_background"`
-	Pattern    string `json:"pattern"`
-	Path       string `json:"path"`
-	Glob       string `json:"glob"`
-	Type       string `json:"type"`
-	IgnoreCase bool   `json:"-i"`
-	Only       bool   `json:"-o"`
-	Numbered   *bool  `json:"-n"`
-	After      raw    `json:"-A"`
-	Before     raw    `json:"-B"`
-	Around     raw    `json:"-C"`
-	Context    raw    `json:"context"`
-	Offset     raw    `json:"offset"`
+	Command    string  `json:"command"`
+	Background bool    `json:"run_in_background"`
+	Pattern    string  `json:"pattern"`
+	Path       string  `json:"path"`
+	Glob       string  `json:"glob"`
+	Type       string  `json:"type"`
+	IgnoreCase bool    `json:"-i"`
+	Only       bool    `json:"-o"`
+	Numbered   *bool   `json:"-n"`
+	After      rawJSON `json:"-A"`
+	Before     rawJSON `json:"-B"`
+	Around     rawJSON `json:"-C"`
+	Context    rawJSON `json:"context"`
+	Offset     rawJSON `json:"offset"`
 }
 
-func isSet(count raw) bool { return count != nil && string(count) != "0" && string(count) != "null" }
+func isNonZero(count rawJSON) bool {
+	return count != nil && string(count) != "0" && string(count) != "null"
+}
 
 type claudeResponse struct {
 	Stdout      string `json:"stdout"`
 	Stderr      string `json:"stderr"`
 	Interrupted bool   `json:"interrupted"`
 	Task        string `json:"backgroundTaskId"`
-	// Meaning is set when Claude takes an exit status of 1 for no error.
+	// Meaning is set when the command exited with 1 and Claude does not count that as an error.
 	Meaning string `json:"returnCodeInterpretation"`
 
 	Mode    string   `json:"mode"`
@@ -86,21 +88,21 @@ func claudeFileTool(read func(dir string, in *claudeInput, r *claudeResponse) []
 }
 
 func claudeGlob(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {
-	return globUnder(dir, in.Path, in.Pattern, scope.Anywhere, r.listing())
+	return globLookup(dir, in.Path, in.Pattern, scope.Anywhere, r.listing())
 }
 
 func claudeRead(dir string, _ *claudeInput, r *claudeResponse) []lookup.Lookup {
 	if r.Type != "text" {
 		return nil
 	}
-	return readOf(dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1)
+	return readLookup(dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1)
 }
 
 func (r *claudeResponse) listing() *lookup.Result {
 	if r.Files == nil {
 		return nil
 	}
-	return listed(r.Files)
+	return resultOfFiles(r.Files)
 }
 
 func claudeBash(e *nativeEvent) ([]lookup.Lookup, error) {
@@ -148,7 +150,7 @@ func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup 
 	}
 	f := hits.Format{
 		Numbered: in.Numbered == nil || *in.Numbered, Partial: in.Only,
-		Context: isSet(in.After) || isSet(in.Before) || isSet(in.Around) || isSet(in.Context),
+		Context: isNonZero(in.After) || isNonZero(in.Before) || isNonZero(in.Around) || isNonZero(in.Context),
 	}
 	if len(l.Paths) > 0 {
 		// Claude shortens the paths that are inside its working directory.
@@ -164,7 +166,7 @@ func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup 
 	default:
 		l.Result = r.listing()
 	}
-	if isSet(in.Offset) && l.Result != nil && len(l.Result.Hits) == 0 {
+	if isNonZero(in.Offset) && l.Result != nil && len(l.Result.Hits) == 0 {
 		l.Result = nil // a page past the end
 	}
 	return []lookup.Lookup{l}

@@ -56,15 +56,15 @@ type geminiInput struct {
 // geminiOutput is what a tool gave the model, and what it showed the user.
 type geminiOutput struct {
 	text    string
-	display raw
+	display rawJSON
 }
 
 // geminiResponse returns nil for a call that failed, or whose result is not text.
 func geminiResponse(e *nativeEvent) (*geminiOutput, error) {
 	var r struct {
-		Content any `json:"llmContent"` // a string, or the parts of an image
-		Display raw `json:"returnDisplay"`
-		Error   any `json:"error"`
+		Content any     `json:"llmContent"` // a string, or the parts of an image
+		Display rawJSON `json:"returnDisplay"`
+		Error   any     `json:"error"`
 	}
 	err := decode(e.Response, &r)
 	text, isText := r.Content.(string)
@@ -93,11 +93,11 @@ func geminiFileTool(read func(dir string, in *geminiInput, out *geminiOutput) ([
 }
 
 func geminiGlob(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup, error) {
-	return globUnder(dir, in.Dir, in.Pattern, scope.Under, geminiFiles(out.text, "No files found")), nil
+	return globLookup(dir, in.Dir, in.Pattern, scope.Under, geminiFiles(out.text, "No files found")), nil
 }
 
 func geminiRead(dir string, in *geminiInput, _ *geminiOutput) ([]lookup.Lookup, error) {
-	return readOf(dir, in.File, int(in.From), int(in.To)), nil
+	return readLookup(dir, in.File, int(in.From), int(in.To)), nil
 }
 
 func geminiShell(e *nativeEvent) ([]lookup.Lookup, error) {
@@ -105,7 +105,7 @@ func geminiShell(e *nativeEvent) ([]lookup.Lookup, error) {
 	if err := decode(e.Input, &in); err != nil {
 		return nil, err
 	}
-	s := script(in.Command, e.Dir, in.Dir)
+	s := parseScript(in.Command, e.Dir, in.Dir)
 	if s == nil {
 		return nil, nil
 	}
@@ -122,7 +122,7 @@ func geminiShell(e *nativeEvent) ([]lookup.Lookup, error) {
 		return nil, nil
 	}
 	exit, _ := strconv.Atoi(code) // Gemini leaves out a status of 0
-	return s.Lookups(shell.Output{Text: orNothing(text, "(empty)"), Exit: exit}), nil
+	return s.Lookups(shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit}), nil
 }
 
 // geminiFiles reads the list of files below a line that counts them.

@@ -34,7 +34,7 @@ type Event struct {
 	Agent string
 	// Dir is the harness's working directory.
 	Dir string
-	// Lookups is empty for a tool call that is no search, or that failed.
+	// Lookups is empty for a tool call that is not a search, or that failed.
 	Lookups []lookup.Lookup
 }
 
@@ -55,10 +55,10 @@ func Parse(name string, payload []byte) (Event, error) {
 	return ev, nil
 }
 
-// raw is a part of a payload that is decoded only once the tool is known to need it.
-type raw = jsontext.Value
+// rawJSON is a part of a payload that is decoded only once the tool is known to need it.
+type rawJSON = jsontext.Value
 
-// Tool output can be any bytes, and the check for repeated names is a cost with no use here.
+// Tool output can be any bytes, and checking for repeated names would only cost time.
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // decode reads data into v. An absent part leaves v as it is.
@@ -74,7 +74,7 @@ func decode(data []byte, v any) error {
 }
 
 // Reply returns what the hook prints for ev: text for the model, and a notice for the
-// user alone. It is nil with nothing to say.
+// user alone. It is nil when there is nothing to say.
 func Reply(name string, ev Event, text, notice string) []byte {
 	a, ok := adapterNamed(name)
 	if ev.Kind != Tool && ev.Kind != Start {

@@ -41,16 +41,16 @@ func (p nativeProtocol) toolPattern() string {
 }
 
 type nativeEvent struct {
-	Name     string `json:"hook_event_name"`
-	Session  string `json:"session_id"`
-	Agent    string `json:"agent_id"`
-	Dir      string `json:"cwd"`
-	Source   string `json:"source"`
-	Trigger  string `json:"trigger"`
-	Tool     string `json:"tool_name"`
-	Remote   bool   `json:"tool_target_is_remote"`
-	Input    raw    `json:"tool_input"`
-	Response raw    `json:"tool_response"`
+	Name     string  `json:"hook_event_name"`
+	Session  string  `json:"session_id"`
+	Agent    string  `json:"agent_id"`
+	Dir      string  `json:"cwd"`
+	Source   string  `json:"source"`
+	Trigger  string  `json:"trigger"`
+	Tool     string  `json:"tool_name"`
+	Remote   bool    `json:"tool_target_is_remote"`
+	Input    rawJSON `json:"tool_input"`
+	Response rawJSON `json:"tool_response"`
 }
 
 func (p nativeProtocol) parse(payload []byte) (Event, error) {

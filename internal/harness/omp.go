@@ -56,7 +56,7 @@ func extensionBash(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 	if err := decode(e.Input, &in); err != nil || in.Async {
 		return nil, err
 	}
-	s := script(in.Command, dir, in.Dir)
+	s := parseScript(in.Command, dir, in.Dir)
 	if s == nil {
 		return nil, nil
 	}
@@ -89,7 +89,7 @@ func ompSearch(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 		l.Patterns, l.IgnoreCase = []string{in.Pattern}, in.Case != nil && !*in.Case
 		l.Result = ompHits(text, details.Files).Result(strings.HasPrefix(text, "No matches found"))
 	case len(details.Files) > 0 || strings.HasPrefix(text, "No files found"):
-		l.Result = listed(details.Files)
+		l.Result = resultOfFiles(details.Files)
 	}
 	return []lookup.Lookup{l}, nil
 }
@@ -105,15 +105,15 @@ func ompPattern(entry string, kind lookup.Kind) string {
 	first, _, _ := strings.Cut(pattern, "/")
 	parent, last := path.Split(pattern)
 	switch {
-	case kind == lookup.Glob && isWild(first) && first != "**":
+	case kind == lookup.Glob && hasWildcard(first) && first != "**":
 		return "**/" + pattern
-	case kind == lookup.Grep && isWild(last) && !isWild(parent) && last != "**":
+	case kind == lookup.Grep && hasWildcard(last) && !hasWildcard(parent) && last != "**":
 		return parent + "**/" + last
 	}
 	return pattern
 }
 
-func isWild(pattern string) bool { return strings.ContainsAny(pattern, "*?{") }
+func hasWildcard(pattern string) bool { return strings.ContainsAny(pattern, "*?{") }
 
 // ompPaths splits a path argument. Commas and spaces separate paths only if OMP found
 // several, since it first tries the whole as one name.

@@ -27,7 +27,7 @@ type ompReadDetails struct {
 	} `json:"meta"`
 }
 
-// ompRead takes the files from the details, since OMP mends a wrong path by its suffix.
+// ompRead takes the files from the details, since OMP corrects a wrong path by matching its suffix.
 func ompRead(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 	var in ompInput
 	var d ompReadDetails
@@ -51,7 +51,7 @@ func ompRead(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 			if end := d.Meta.Truncation.Shown.End; to == 0 && end >= from {
 				to = end
 			}
-			lookups = append(lookups, readOf(dir, d.Links[i], from, to)...)
+			lookups = append(lookups, readLookup(dir, d.Links[i], from, to)...)
 		}
 	}
 	return lookups, nil

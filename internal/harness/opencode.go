@@ -35,11 +35,11 @@ type openCodePayload struct {
 		} `json:"properties"`
 	} `json:"event"`
 	Input struct {
-		Tool    string `json:"tool"`
-		Session string `json:"sessionID"`
-		Args    raw    `json:"args"`
+		Tool    string  `json:"tool"`
+		Session string  `json:"sessionID"`
+		Args    rawJSON `json:"args"`
 	} `json:"input"`
-	Output raw `json:"output"`
+	Output rawJSON `json:"output"`
 }
 
 type openCodeArgs struct {
@@ -94,7 +94,7 @@ func openCodeTool(p *openCodePayload) ([]lookup.Lookup, error) {
 	}
 	var s *shell.Script
 	if tool == "bash" {
-		if s = script(in.Command, p.Dir, in.Workdir); s == nil {
+		if s = parseScript(in.Command, p.Dir, in.Workdir); s == nil {
 			return nil, nil
 		}
 	}
@@ -104,14 +104,14 @@ func openCodeTool(p *openCodePayload) ([]lookup.Lookup, error) {
 	}
 	switch shown := out.Metadata.Display; {
 	case tool == "bash" && out.Metadata.Exit != nil:
-		return s.Lookups(shell.Output{Text: orNothing(out.Text, "(no output)"), Exit: *out.Metadata.Exit}), nil
+		return s.Lookups(shell.Output{Text: withoutPlaceholder(out.Text, "(no output)"), Exit: *out.Metadata.Exit}), nil
 	case tool == "grep":
 		return openCodeGrep(p.Dir, in, out.Text), nil
 	case tool == "glob":
-		result := hits.Format{Mode: hits.Files}.Parse(orNothing(out.Text, "No files found"))
-		return globUnder(p.Dir, in.Path, in.Pattern, scope.Anywhere, result), nil
+		result := hits.Format{Mode: hits.Files}.Parse(withoutPlaceholder(out.Text, "No files found"))
+		return globLookup(p.Dir, in.Path, in.Pattern, scope.Anywhere, result), nil
 	case tool == "read" && shown.Type == "file":
-		return readOf(p.Dir, shown.Path, shown.From, shown.To), nil
+		return readLookup(p.Dir, shown.Path, shown.From, shown.To), nil
 	}
 	return nil, nil
 }

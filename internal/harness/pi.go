@@ -51,14 +51,14 @@ func piTool(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 	case e.Tool == "grep":
 		return piGrep(in, dir, root, text), nil
 	case e.Tool == "find":
-		result := hits.Format{Mode: hits.Files}.Parse(orNothing(text, "No files found matching pattern"))
-		return globUnder(dir, root, in.Pattern, scope.Anywhere, rebase(result, root)), nil
+		result := hits.Format{Mode: hits.Files}.Parse(withoutPlaceholder(text, "No files found matching pattern"))
+		return globLookup(dir, root, in.Pattern, scope.Anywhere, rebase(result, root)), nil
 	}
 	to := 0
 	if in.Limit >= 1 {
 		to = int(max(in.Offset, 1) + in.Limit - 1)
 	}
-	return readOf(dir, root, int(in.Offset), to), nil
+	return readLookup(dir, root, int(in.Offset), to), nil
 }
 
 func piGrep(in piInput, dir, root, text string) []lookup.Lookup {
@@ -71,7 +71,7 @@ func piGrep(in piInput, dir, root, text string) []lookup.Lookup {
 		l.Dialect = lookup.Fixed
 	}
 	l.Include, l.Exclude = scope.Globs(scope.From(dir, root), []string{in.Glob})
-	l.Result = hits.Format{Naming: hits.Named, Numbered: true, Context: in.Context > 0}.Parse(orNothing(text, "No matches found"))
+	l.Result = hits.Format{Naming: hits.Named, Numbered: true, Context: in.Context > 0}.Parse(withoutPlaceholder(text, "No matches found"))
 	if l.Result != nil {
 		for i := range l.Result.Hits {
 			l.Result.Hits[i].Text = strings.TrimPrefix(l.Result.Hits[i].Text, " ")

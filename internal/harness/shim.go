@@ -12,14 +12,14 @@ func replyToShim(_ Kind, text, notice string) any { return shimReply{Text: text,
 
 // An extensionEvent is an event of Pi or of OMP, which grew out of Pi.
 type extensionEvent struct {
-	Type    string `json:"type"`
-	Tool    string `json:"toolName"`
-	Call    string `json:"toolCallId"`
-	Parent  string `json:"parentToolCallId"`
-	IsError bool   `json:"isError"`
-	Input   raw    `json:"input"`
-	Content raw    `json:"content"`
-	Details raw    `json:"details"`
+	Type    string  `json:"type"`
+	Tool    string  `json:"toolName"`
+	Call    string  `json:"toolCallId"`
+	Parent  string  `json:"parentToolCallId"`
+	IsError bool    `json:"isError"`
+	Input   rawJSON `json:"input"`
+	Content rawJSON `json:"content"`
+	Details rawJSON `json:"details"`
 }
 
 // text returns the tool's own output. Later parts are other extensions' additions.

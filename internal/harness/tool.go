@@ -21,8 +21,8 @@ func newGrep(dir, pattern, path string) (lookup.Lookup, bool) {
 	return l, ok && pattern != ""
 }
 
-// globUnder returns the lookup for a glob tool that searches below a literal path.
-func globUnder(dir, path, pattern string, anchor func(root, glob string) string, result *lookup.Result) []lookup.Lookup {
+// globLookup returns the lookup for a glob tool that searches below a literal path.
+func globLookup(dir, path, pattern string, anchor func(root, glob string) string, result *lookup.Result) []lookup.Lookup {
 	path, local := scope.Local(path)
 	pattern, localPattern := scope.Local(pattern)
 	if !local || !localPattern || pattern == "" {
@@ -32,8 +32,8 @@ func globUnder(dir, path, pattern string, anchor func(root, glob string) string,
 	return []lookup.Lookup{{Kind: lookup.Glob, Dir: dir, Paths: []string{scope.Guess(glob)}, Result: result}}
 }
 
-// readOf returns the lookup for a read tool.
-func readOf(dir, file string, from, to int) []lookup.Lookup {
+// readLookup returns the lookup for a read tool.
+func readLookup(dir, file string, from, to int) []lookup.Lookup {
 	file, ok := scope.Local(file)
 	if !ok || file == "" {
 		return nil
@@ -41,8 +41,8 @@ func readOf(dir, file string, from, to int) []lookup.Lookup {
 	return []lookup.Lookup{hits.Read(dir, file, from, to)}
 }
 
-// listed returns the result that consists of these files. Directories end in a slash.
-func listed(files []string) *lookup.Result {
+// resultOfFiles returns the result that consists of these files. Directories end in a slash.
+func resultOfFiles(files []string) *lookup.Result {
 	var list hits.List
 	for _, file := range files {
 		if !strings.HasSuffix(file, "/") && !list.Add(file, 0, "") {
@@ -65,8 +65,8 @@ func rebase(r *lookup.Result, root string) *lookup.Result {
 	return r
 }
 
-// script parses a command that ran in workdir, which is relative to dir.
-func script(command, dir, workdir string) *shell.Script {
+// parseScript parses a command that ran in workdir, which is relative to dir.
+func parseScript(command, dir, workdir string) *shell.Script {
 	workdir, ok := scope.Local(workdir)
 	if !ok {
 		return nil
@@ -74,7 +74,7 @@ func script(command, dir, workdir string) *shell.Script {
 	return shell.Parse(command, scope.Resolve(dir, workdir))
 }
 
-// cutTrailer removes the last line of text if it starts with prefix, and returns its rest.
+// cutTrailer removes the last line of text if it starts with prefix, and returns what follows the prefix.
 func cutTrailer(text, prefix string) (before, value string) {
 	start := strings.LastIndexByte(strings.TrimRight(text, "\n"), '\n') + 1
 	value, ok := strings.CutPrefix(text[start:], prefix)
@@ -96,12 +96,12 @@ func extensionOutput(text string, isError bool) (out shell.Output, ok bool) {
 		}
 	}
 	text, _ = cutTrailer(text, "Wall time: ")
-	out.Text = orNothing(text, "(no output)")
+	out.Text = withoutPlaceholder(text, "(no output)")
 	return out, true
 }
 
-// orNothing undoes a harness's placeholder for an empty output.
-func orNothing(text, placeholder string) string {
+// withoutPlaceholder undoes a harness's placeholder for an empty output.
+func withoutPlaceholder(text, placeholder string) string {
 	if strings.TrimSpace(text) == placeholder {
 		return ""
 	}

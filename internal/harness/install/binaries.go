@@ -42,12 +42,12 @@ func locateBinaries() (binaries, error) {
 	if err != nil {
 		return binaries{}, fmt.Errorf("augment-hook is neither beside %s nor on PATH; %s", self, goInstall)
 	}
-	return binaries{binariesVersion, lasting(hook), lasting(self)}, nil
+	return binaries{binariesVersion, stablePath(hook), stablePath(self)}, nil
 }
 
-// lasting prefers the name that PATH has for a binary: package managers link it
+// stablePath prefers the name that PATH has for a binary: package managers link it
 // there from a versioned directory, which the next upgrade deletes.
-func lasting(path string) string {
+func stablePath(path string) string {
 	if linked := paths.OnPath(filepath.Base(path)); sameFile(linked, path) {
 		return linked
 	}

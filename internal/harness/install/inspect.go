@@ -43,7 +43,7 @@ func Inspect(dir string) []State {
 		best.Host = h.name
 		best.Detected = best.Registered || h.detected(dir)
 		if best.Detected && !best.Registered && best.Problem == "" {
-			best = best.with("the hook is not registered", reinstall(h.name, site{}))
+			best = best.with("the hook is not registered", reinstallAdvice(h.name, site{}))
 		}
 		states = append(states, best)
 	}
@@ -84,14 +84,14 @@ func projectsAround(dir string) []string {
 	return all
 }
 
-func reinstall(host string, at site) string {
+func reinstallAdvice(host string, at site) string {
 	if at.project != "" {
 		return fmt.Sprintf("run `augment install --project %s` in %s", host, at.project)
 	}
 	return fmt.Sprintf("run `augment install %s`", host)
 }
 
-func gone(hook string) string { return fmt.Sprintf("the registered binary %q is gone", hook) }
+func missingBinary(hook string) string { return fmt.Sprintf("the registered binary %q is gone", hook) }
 
 // readSettings returns nil, and the problem, for a file that cannot be read.
 func readSettings(path string) (*jsonc.Doc, State) {
@@ -119,10 +119,10 @@ func (h hooks) inspect(at site) State {
 	for _, ev := range h.Events {
 		i := firstFor(found, ev.Name)
 		if i < 0 {
-			return state.with("the hook is not registered for "+ev.Name, reinstall(h.host, at))
+			return state.with("the hook is not registered for "+ev.Name, reinstallAdvice(h.host, at))
 		}
 		if hook, _ := hookOf(found[i].command, h.host); !strings.HasPrefix(hook, "~") && !runnable(hook) {
-			return state.with(gone(hook), reinstall(h.host, at))
+			return state.with(missingBinary(hook), reinstallAdvice(h.host, at))
 		}
 	}
 	if problem, fix := unreadable(h.host, state.File, d, h.Tolerates); problem != "" {

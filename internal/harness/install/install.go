@@ -180,7 +180,7 @@ func (j *job) carryOut(ctx context.Context, items []item, step func(item, *plan)
 	}
 	p = &plan{record: rec}
 	if !j.FollowLinks {
-		p.fence = j.Project
+		p.untrustedProject = j.Project
 	}
 	for _, it := range items {
 		if err := step(it, p); err != nil {

@@ -104,7 +104,7 @@ func digest(data []byte) string {
 	return fmt.Sprintf("%x", sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
 }
 
-func (d document) theirs(p *plan, c change) bool {
+func (d document) belongsToUser(p *plan, c change) bool {
 	sum := digest(c.before.data)
 	return c.before.exists && sum != p.record.Files[c.path].SHA256 && (d.data == nil || sum != digest(d.data))
 }
@@ -114,7 +114,7 @@ func (d document) install(p *plan) error {
 	if err != nil {
 		return err
 	}
-	if d.theirs(p, c) {
+	if d.belongsToUser(p, c) {
 		p.note("kept %s, which is not as we wrote it; delete it and install again to get ours", tilde(d.path))
 		return nil
 	}
@@ -130,12 +130,12 @@ func (d document) uninstall(p *plan) error {
 	if err != nil {
 		return err
 	}
-	theirs := d.theirs(p, c)
-	if _, wrote := p.record.Files[c.path]; wrote && theirs {
+	belongsToUser := d.belongsToUser(p, c)
+	if _, wrote := p.record.Files[c.path]; wrote && belongsToUser {
 		p.note("kept %s, which was edited", tilde(d.path))
 	}
 	delete(p.record.Files, c.path)
-	if theirs {
+	if belongsToUser {
 		return nil
 	}
 	return p.remove(c)
@@ -149,12 +149,12 @@ type bundle struct {
 	files     map[string][]byte
 }
 
-func (b bundle) install(p *plan) error { return b.become(p, b.files) }
+func (b bundle) install(p *plan) error { return b.replaceWith(p, b.files) }
 
-func (b bundle) uninstall(p *plan) error { return b.become(p, nil) }
+func (b bundle) uninstall(p *plan) error { return b.replaceWith(p, nil) }
 
-// become writes the wanted files, and removes the others of this or an earlier version.
-func (b bundle) become(p *plan, wanted map[string][]byte) error {
+// replaceWith writes the wanted files, and removes the others of this or an earlier version.
+func (b bundle) replaceWith(p *plan, wanted map[string][]byte) error {
 	names := slices.Collect(maps.Keys(b.files))
 	for _, name := range p.record.filesIn(b.dir) {
 		names = append(names, filepath.ToSlash(filepath.Join(relative(b.root, b.dir), name)))

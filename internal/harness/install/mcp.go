@@ -17,7 +17,7 @@ const (
 	mcpServers = "mcpServers"
 )
 
-// mcp gives OMP's model CBM's own tools, unless the user has seen to that.
+// mcp gives OMP's model CBM's own tools, unless the user has already declared that server.
 func mcp(at site) item {
 	binary, _ := paths.CBM() // with no CBM there is no entry
 	entry := mcpEntry{command: binary}

@@ -146,7 +146,7 @@ func (g plugin) uninstall(p *plan) error {
 	return g.files.uninstall(p)
 }
 
-// lockEntry is our entry in OMP's lock. Of one that exists, only the version is ours to set.
+// lockEntry is our entry in OMP's lock. In an existing entry we set only the version, since the rest holds the user's choices.
 type lockEntry struct{ version string }
 
 func (lockEntry) present(d *jsonc.Doc, _ *fileRecord) bool { return d.Has("plugins", pluginName) }
@@ -179,7 +179,7 @@ func (omp) inspect(at site) State {
 	_ = json.Unmarshal([]byte(d.Raw(features...)), &chosen) // anything else means the defaults
 	switch {
 	case !exists(filepath.Join(link, "package.json")):
-		return state.with("the plugin's files are missing from "+tilde(link), reinstall(harness.OMP, at))
+		return state.with("the plugin's files are missing from "+tilde(link), reinstallAdvice(harness.OMP, at))
 	case d.Raw("plugins", pluginName, "enabled") != "true":
 		return state.with("the plugin is disabled", "run `omp plugin enable "+pluginName+"`")
 	case chosen != nil && !slices.Contains(chosen, ompFeature):
@@ -188,5 +188,5 @@ func (omp) inspect(at site) State {
 	if problem, fix := unreadable(harness.OMP, state.File, d, harness.Leniency{BOM: true}); problem != "" {
 		return state.with(problem, fix)
 	}
-	return state.withRecordedHook(filepath.Join(link, "extension"), reinstall(harness.OMP, at))
+	return state.withRecordedHook(filepath.Join(link, "extension"), reinstallAdvice(harness.OMP, at))
 }

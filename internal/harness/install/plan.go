@@ -17,8 +17,8 @@ type plan struct {
 	notes   []string
 	// record already describes the state after the changes.
 	record *record
-	// fence is the project whose links are not trusted, if any.
-	fence string
+	// untrustedProject is the project whose links are not trusted, if any.
+	untrustedProject string
 	// vacated are the files that will be gone, whether or not we remove them.
 	vacated []string
 }
@@ -82,7 +82,7 @@ func (p *plan) set(c change, after content) error {
 	if c.after = after; c.before.equal(after) {
 		return nil
 	}
-	if p.fence != "" && !harmlessLink(p.fence, c.shown, c.path) {
+	if p.untrustedProject != "" && !harmlessLink(p.untrustedProject, c.shown, c.path) {
 		return fmt.Errorf("%s leads through a symbolic link to %q, so nothing was changed; if that link is your own, add --follow-links", c.shown, c.path)
 	}
 	p.changes = append(p.changes, c)

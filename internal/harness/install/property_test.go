@@ -53,16 +53,16 @@ func checkRoundTrip(t reporter, original []byte) {
 	}
 }
 
-// A saver writes JSON with arbitrary comments, white space and trailing commas.
-type saver struct{ *rapid.T }
+// A jsonWriter writes JSON with arbitrary comments, white space and trailing commas.
+type jsonWriter struct{ *rapid.T }
 
-func (s saver) pick(choices ...string) string { return rapid.SampledFrom(choices).Draw(s.T, "") }
+func (s jsonWriter) pick(choices ...string) string { return rapid.SampledFrom(choices).Draw(s.T, "") }
 
-func (s saver) gap() string {
+func (s jsonWriter) gap() string {
 	return s.pick("", "", " ", "\n", "\n  ", "\r\n\t", "\n\n    ", " // größe, }\n", " // c \r\n  ", "/* // */", "\n  /* a\n b */ ")
 }
 
-func (s saver) container(open, end string, children []string) string {
+func (s jsonWriter) container(open, end string, children []string) string {
 	for i, child := range children {
 		children[i] = s.gap() + child + s.gap()
 	}
@@ -73,17 +73,17 @@ func (s saver) container(open, end string, children []string) string {
 	return text + s.gap() + end
 }
 
-func (s saver) member(name, value string) string {
+func (s jsonWriter) member(name, value string) string {
 	return fmt.Sprintf("%q:%s%s", name, s.gap(), value)
 }
 
-func (s saver) some(children ...string) []string {
+func (s jsonWriter) some(children ...string) []string {
 	children = slices.DeleteFunc(children, func(string) bool { return rapid.IntRange(0, 2).Draw(s.T, "") == 0 })
 	return rapid.Permutation(children).Draw(s.T, "")
 }
 
 // settings returns a file, in which each event may hold the given groups.
-func (s saver) settings(groups ...string) []byte {
+func (s jsonWriter) settings(groups ...string) []byte {
 	event := func(name string) string {
 		return s.member(name, s.container("[", "]", s.some(slices.Clone(groups)...)))
 	}
@@ -101,7 +101,7 @@ func seeded(t *testing.T, property func(*rapid.T)) {
 
 func TestAnySettingsSurviveARoundTrip(t *testing.T) {
 	seeded(t, func(t *rapid.T) {
-		checkRoundTrip(t, saver{t}.settings(otherGroup, `{"hooks":[]}`))
+		checkRoundTrip(t, jsonWriter{t}.settings(otherGroup, `{"hooks":[]}`))
 	})
 }
 
@@ -110,7 +110,7 @@ func TestRemovalKeepsEverythingElse(t *testing.T) {
 	e := claudeEntries("/bin/augment-hook")
 	ours := fmt.Sprintf(`{"type":"command","command":%q}`, e.command)
 	seeded(t, func(t *rapid.T) {
-		before := saver{t}.settings(otherGroup, `{"hooks":[`+ours+`]}`, `{"hooks":[`+ours+`,{"command":"lint"},`+ours+`]}`)
+		before := jsonWriter{t}.settings(otherGroup, `{"hooks":[`+ours+`]}`, `{"hooks":[`+ours+`,{"command":"lint"},`+ours+`]}`)
 		after := edited(t, before, nil, e.remove)
 		if len(e.ours(after)) > 0 {
 			t.Fatalf("ours remain in %q", after.Bytes())

@@ -11,10 +11,10 @@ import (
 )
 
 // report tells the user what p did, or would do, and what remains for them.
-func (j *job) report(subject string, p *plan, done, idle string) {
+func (j *job) report(subject string, p *plan, done, unchanged string) {
 	switch {
 	case len(p.changes) == 0:
-		done = idle
+		done = unchanged
 	case j.DryRun:
 		done = "dry run, nothing was changed"
 	}

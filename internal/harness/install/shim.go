@@ -36,9 +36,9 @@ func (s shim) inspect(at site) State {
 		return state
 	}
 	if module := filepath.Join(root, pluginName, s.host+".ts"); !exists(module) {
-		return state.with(module+" is missing", reinstall(s.host, at))
+		return state.with(module+" is missing", reinstallAdvice(s.host, at))
 	}
-	return state.withRecordedHook(filepath.Join(root, pluginName), reinstall(s.host, at))
+	return state.withRecordedHook(filepath.Join(root, pluginName), reinstallAdvice(s.host, at))
 }
 
 var siblingImport = regexp.MustCompile(`(?:from|import) "\./([\w.-]+\.ts)"`)
@@ -71,7 +71,7 @@ func (j *job) modules(dir string, names ...string) (map[string][]byte, error) {
 func (s State) withRecordedHook(dir, fix string) State {
 	var b binaries
 	if json.Unmarshal(readThrough(filepath.Join(dir, binariesFile)), &b) == nil && !runnable(b.Hook) && !runnable("augment-hook") {
-		return s.with(gone(b.Hook), fix)
+		return s.with(missingBinary(b.Hook), fix)
 	}
 	return s
 }

@@ -5,19 +5,19 @@ import (
 	"strings"
 )
 
-// A severity is how much an error message in the output undoes. The messages have to be
+// A severity is how much doubt an error message casts on the output. The messages have to be
 // read, since a pipeline hides its commands' exit statuses and Codex reports none.
 type severity uint8
 
 const (
-	none    severity = iota
-	remark           // no error, and no hit either
-	warning          // a tool failed on some file
-	fatal            // a command did not run, or not where we think
+	harmless severity = iota
+	remark            // neither an error nor a hit
+	warning           // a tool failed on some file
+	fatal             // a command did not run, or not where we think
 )
 
-// longestName is how far into a line the name of a complaining program may reach.
-const longestName = 40
+// maxProgramName is how far into a line the name of a complaining program may reach.
+const maxProgramName = 40
 
 func severityOf(line string) severity {
 	line = strings.TrimRight(line, "\r\n")
@@ -27,9 +27,9 @@ func severityOf(line string) severity {
 	if line == "regex parse error:" || strings.HasPrefix(line, "No files were searched") {
 		return fatal
 	}
-	colon := strings.IndexByte(line[:min(len(line), longestName)], ':')
+	colon := strings.IndexByte(line[:min(len(line), maxProgramName)], ':')
 	if colon < 1 {
-		return none
+		return harmless
 	}
 	name, spaced := line[:colon], strings.HasPrefix(line[colon:], ": ")
 	if name[0] == '/' {
@@ -45,7 +45,7 @@ func severityOf(line string) severity {
 	}
 	switch {
 	case !spaced || tool(name) == nil:
-		return none
+		return harmless
 	case strings.HasSuffix(line, "binary file matches"), strings.HasSuffix(line, "Broken pipe"), strings.Contains(line, ": warning: "):
 		return remark
 	}
@@ -55,16 +55,16 @@ func severityOf(line string) severity {
 // withoutComplaints takes the error messages out of text, and returns the worst of them.
 func withoutComplaints(text string) (string, severity) {
 	var kept strings.Builder
-	worst, start, offset := none, 0, 0
+	worst, start, offset := harmless, 0, 0
 	for line := range strings.Lines(text) {
-		if s := severityOf(line); s != none {
+		if s := severityOf(line); s != harmless {
 			kept.WriteString(text[start:offset])
 			worst, start = max(worst, s), offset+len(line)
 		}
 		offset += len(line)
 	}
-	if worst == none {
-		return text, none
+	if worst == harmless {
+		return text, harmless
 	}
 	return kept.String() + text[start:], worst
 }

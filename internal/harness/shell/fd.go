@@ -27,9 +27,9 @@ func readFd(c call) (step, bool) {
 		case depth:
 			maxDepth, _ = count(f.value)
 		default:
-			s.matching(f)
-			s.printing(f)
-			s.choosing(f)
+			s.applyMatchFlag(f)
+			s.applyOutputFlag(f)
+			s.applyFileFlag(f)
 		}
 	}
 	name := ""
@@ -55,7 +55,7 @@ func readFd(c call) (step, bool) {
 			found.narrowed = true
 		}
 	}
-	found.spread(roots, names, maxDepth)
+	found.setPathsBelow(roots, names, maxDepth)
 	return found, ok && local
 }
 

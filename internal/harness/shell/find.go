@@ -10,9 +10,10 @@ import (
 	"graphside/internal/lookup"
 )
 
-// spread sets Paths to the files with one of these names, at most maxDepth levels below
-// one of the roots. No roots is the directory, no names is all, and no depth is any.
-func (s *step) spread(roots, names []string, maxDepth int) {
+// setPathsBelow sets Paths to the files with one of these names, at most maxDepth levels below
+// one of the roots. Without roots it takes the working directory, without names every
+// file, and with a maxDepth of 0 any depth.
+func (s *step) setPathsBelow(roots, names []string, maxDepth int) {
 	if len(roots) == 0 {
 		roots = []string{"."}
 	}
@@ -40,8 +41,8 @@ func (s *step) spread(roots, names []string, maxDepth int) {
 	}
 }
 
-// A test is what a part of find's expression lets through.
-type test struct {
+// A predicate is what a part of find's expression lets through.
+type predicate struct {
 	names, paths []string // alternatives
 	exclude      []string
 	prune        bool
@@ -76,7 +77,7 @@ func readFind(c call) (step, bool) {
 	}
 	f.Kind, f.format.Mode = lookup.Glob, hits.Files
 	f.Exclude, f.narrowed = t.exclude, t.inexact || t.paths != nil
-	f.spread(roots, t.names, f.maxDepth)
+	f.setPathsBelow(roots, t.names, f.maxDepth)
 	if f.exec == nil {
 		return f.step, true
 	}
@@ -110,7 +111,7 @@ func (f *finder) next() string {
 	return text
 }
 
-func (f *finder) or() (all test) {
+func (f *finder) or() (all predicate) {
 	branches, open := 0, false
 	for more := true; more; more = f.accept("-o", "-or") {
 		t := f.and()
@@ -131,7 +132,7 @@ func (f *finder) or() (all test) {
 		}
 	}
 	if branches == 0 {
-		return test{names: all.exclude, prune: true, inexact: all.inexact}
+		return predicate{names: all.exclude, prune: true, inexact: all.inexact}
 	}
 	if branches > 1 && open {
 		all.names, all.paths, all.inexact = nil, nil, true
@@ -139,7 +140,7 @@ func (f *finder) or() (all test) {
 	return all
 }
 
-func (f *finder) and() (all test) {
+func (f *finder) and() (all predicate) {
 	for len(f.args) > 0 && !f.failed && !slices.Contains([]string{"-o", "-or", ")"}, f.args[0].text) {
 		negated := false
 		for f.accept("!", "-not") {
@@ -148,8 +149,8 @@ func (f *finder) and() (all test) {
 		t := f.term()
 		if negated {
 			exact := !t.inexact && t.exclude == nil && (t.names != nil || t.paths != nil)
-			if t = (test{exclude: append(t.names, t.paths...)}); !exact {
-				t = test{inexact: true}
+			if t = (predicate{exclude: append(t.names, t.paths...)}); !exact {
+				t = predicate{inexact: true}
 			}
 		}
 		all.inexact = all.inexact || t.inexact || (all.names != nil || all.paths != nil) && (t.names != nil || t.paths != nil)
@@ -164,7 +165,7 @@ func (f *finder) and() (all test) {
 
 var braces = strings.NewReplacer("{", `\{`, "}", `\}`)
 
-func (f *finder) term() (t test) {
+func (f *finder) term() (t predicate) {
 	switch f.next() {
 	case "(":
 		t = f.or()

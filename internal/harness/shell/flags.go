@@ -134,7 +134,7 @@ func (o options) take(a *arguments, args []word) (rest []word, ok bool) {
 		case name == "-":
 			name, value, attached = strings.Cut(text, "=")
 			text = ""
-		case isCount(name) && o[name].role != null: // -0 is no count
+		case isCount(name) && o[name].role != null: // -0 is an option, not a count
 			text = strings.TrimLeft(text, "0123456789")
 			name, value = digits, name+value[:len(value)-len(text)]
 		}

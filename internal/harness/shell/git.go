@@ -44,7 +44,7 @@ func readGitGrep(args []word) (step, bool) {
 		return step{}, false
 	}
 	s.Kind = lookup.Grep
-	s.opaque = s.opaque || s.headed && !s.format.Numbered
+	s.opaque = s.opaque || s.hasHeadings && !s.format.Numbered
 	ok = s.pathspecs(s.operands)
 	return s.step, ok
 }

@@ -120,19 +120,19 @@ var fdOptions = newOptions(map[role]string{
 })
 
 var (
-	catOptions = newOptions(map[role]string{partial: "n b A E T v e t s number show-all"})
-	batOptions = newOptions(map[role]string{partial: "n p P l= plain number style= color= paging= language=", lines: "r= line-range="})
-	nlOptions  = newOptions(map[role]string{partial: "b= w= s= n= v="})
-	endOptions = newOptions(map[role]string{ignored: "q quiet", lines: digits + " n= lines=", byteCount: "c= bytes="})
-	sedOptions = newOptions(map[role]string{ignored: "E r", opaque: "n quiet silent", pattern: "e= expression="})
+	catOptions      = newOptions(map[role]string{partial: "n b A E T v e t s number show-all"})
+	batOptions      = newOptions(map[role]string{partial: "n p P l= plain number style= color= paging= language=", lines: "r= line-range="})
+	nlOptions       = newOptions(map[role]string{partial: "b= w= s= n= v="})
+	headTailOptions = newOptions(map[role]string{ignored: "q quiet", lines: digits + " n= lines=", byteCount: "c= bytes="})
+	sedOptions      = newOptions(map[role]string{ignored: "E r", opaque: "n quiet silent", pattern: "e= expression="})
 )
 
 var (
-	sortOptions   = newOptions(map[role]string{ignored: "u r n V f s h t= k= unique reverse"})
-	cutOptions    = newOptions(map[role]string{ignored: "c= b="})
-	xargsOptions  = newOptions(map[role]string{ignored: "r n= P= d= L= s= no-run-if-empty", null: "0 null", pattern: "I="})
-	shellOptions  = newOptions(map[role]string{ignored: "l e u o= login norc noprofile", pattern: "c"})
-	changeOptions = newOptions(map[role]string{ignored: "L P"})
+	sortOptions  = newOptions(map[role]string{ignored: "u r n V f s h t= k= unique reverse"})
+	cutOptions   = newOptions(map[role]string{ignored: "c= b="})
+	xargsOptions = newOptions(map[role]string{ignored: "r n= P= d= L= s= no-run-if-empty", null: "0 null", pattern: "I="})
+	shellOptions = newOptions(map[role]string{ignored: "l e u o= login norc noprofile", pattern: "c"})
+	cdOptions    = newOptions(map[role]string{ignored: "L P"})
 )
 
 // wrappers run the command that follows their own options.

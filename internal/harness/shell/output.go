@@ -38,19 +38,19 @@ func (s *Script) Lookups(out Output) []lookup.Lookup {
 			part.text = "" // or each step would read through it again
 		}
 		for i, st := range part.steps {
-			// With no sign of its own, a step behind && may never have run.
+			// A step after && may never have run, unless an echo or its output shows that it did.
 			if st.guarded && (i > 0 || !part.marked) && (blank || out.Exit > 0 && st.Kind != lookup.Grep) {
 				continue
 			}
-			if st.Kind == "" || st.Dir == unknown || s.start == unknown && !scope.IsAbs(st.Dir) {
+			if st.Kind == "" || st.Dir == unknownDir || s.start == unknownDir && !scope.IsAbs(st.Dir) {
 				continue
 			}
 			st.Dir = scope.Resolve(s.start, st.Dir)
-			own := blank || len(part.steps) == 1 && !part.mixed
+			ownsOutput := blank || len(part.steps) == 1 && !part.mixed
 			if st.Kind != lookup.Read {
-				lookups = st.searches(lookups, part.text, own, complaint, out.Exit)
-			} else if complaint < warning && !blank && (own || !st.muted) {
-				lookups = st.reads(lookups, own)
+				lookups = st.appendSearch(lookups, part.text, ownsOutput, complaint, out.Exit)
+			} else if complaint < warning && !blank && (ownsOutput || !st.muted) {
+				lookups = st.appendReads(lookups, ownsOutput)
 			}
 			if len(lookups) >= MaxLookups {
 				return lookups[:MaxLookups]
@@ -64,16 +64,16 @@ func (s *Script) failed(exit int) bool {
 	return exit != 0 && exit != ExitUnknown && (s.status != noMatch || exit != 1 && exit != exitXargs)
 }
 
-// reads adds a lookup for each file and span. The result is left unknown when
+// appendReads adds a lookup for each file and span. The result is left unknown when
 // the output may be another step's.
-func (s *step) reads(lookups []lookup.Lookup, own bool) []lookup.Lookup {
+func (s *step) appendReads(lookups []lookup.Lookup, ownsOutput bool) []lookup.Lookup {
 	for _, file := range s.Paths {
 		for _, part := range s.spans {
 			if len(lookups) == MaxLookups {
 				return lookups
 			}
 			l := hits.Read(s.Dir, file, part.from, part.to)
-			if !own {
+			if !ownsOutput {
 				l.Result = nil
 			}
 			lookups = append(lookups, l)
@@ -82,9 +82,9 @@ func (s *step) reads(lookups []lookup.Lookup, own bool) []lookup.Lookup {
 	return lookups
 }
 
-// searches adds the lookup of a search or a listing, unless the output casts doubt on it.
-func (s *step) searches(lookups []lookup.Lookup, text string, own bool, complaint severity, exit int) []lookup.Lookup {
-	if own && !s.opaque {
+// appendSearch adds the lookup of a search or a listing, unless the output casts doubt on it.
+func (s *step) appendSearch(lookups []lookup.Lookup, text string, ownsOutput bool, complaint severity, exit int) []lookup.Lookup {
+	if ownsOutput && !s.opaque {
 		if s.bytes > 0 && len(text) >= s.bytes {
 			text = text[:strings.LastIndexByte(text[:s.bytes], '\n')+1]
 			s.filtered = true
@@ -132,20 +132,20 @@ type part struct {
 
 // parts cuts the output at the lines that the script's echoes printed.
 func (s *Script) parts(text string) []part {
-	due := map[string]int{}
+	expected := map[string]int{}
 	for i := range s.steps {
 		if marker := s.steps[i].marker; marker != "" {
-			due[marker]++
+			expected[marker]++
 		}
 	}
-	whole := []part{{steps: s.steps, text: text, mixed: len(due) > 0}}
-	if len(due) == 0 {
+	whole := []part{{steps: s.steps, text: text, mixed: len(expected) > 0}}
+	if len(expected) == 0 {
 		return whole
 	}
 	found, offset := map[string][]span{}, 0
 	for line := range strings.Lines(text) {
-		if marker := strings.TrimSpace(line); due[marker] > 0 {
-			if found[marker] = append(found[marker], span{offset, offset + len(line)}); len(found[marker]) > due[marker] {
+		if marker := strings.TrimSpace(line); expected[marker] > 0 {
+			if found[marker] = append(found[marker], span{offset, offset + len(line)}); len(found[marker]) > expected[marker] {
 				return whole
 			}
 		}
@@ -158,12 +158,12 @@ func (s *Script) parts(text string) []part {
 		case st.marker == "":
 			last.steps = append(last.steps, st)
 		case len(at) == 0: // it did not run
-		case len(at) != due[st.marker] || at[0].from < start:
+		case len(at) != expected[st.marker] || at[0].from < start:
 			return whole
 		default:
 			last.text, start = text[start:at[0].from], at[0].to
 			found[st.marker] = at[1:]
-			due[st.marker]--
+			expected[st.marker]--
 			parts = append(parts, part{marked: true})
 		}
 	}

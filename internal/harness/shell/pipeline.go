@@ -16,20 +16,20 @@ func (s *step) status() status {
 	if s.Kind == lookup.Grep {
 		return noMatch
 	}
-	return loud
+	return visibleError
 }
 
 // pipeline follows the output of cmd.X, itself perhaps a pipeline, through one more command.
 func (w *walker) pipeline(cmd *syntax.BinaryCmd) status {
 	first := len(w.steps)
-	w.apart(func() status { return w.stmt(cmd.X) })
+	w.inSubshell(func() status { return w.stmt(cmd.X) })
 	r := redirectsOf(cmd.Y)
 	if r.hidden {
 		w.steps = w.steps[:first]
 		return unclear
 	}
 	var c call
-	if expr, ok := cmd.Y.Cmd.(*syntax.CallExpr); ok && r.input == nil && !r.strange {
+	if expr, ok := cmd.Y.Cmd.(*syntax.CallExpr); ok && r.input == nil && !r.unsupported {
 		if args, known := words(expr.Args); known {
 			c = unwrap(args)
 		}
@@ -42,7 +42,7 @@ func (w *walker) pipeline(cmd *syntax.BinaryCmd) status {
 	w.steps = w.steps[:first]
 	st, ok := s.pipe(c)
 	if !ok || !s.bounded() {
-		return w.noise()
+		return w.addUnknownOutput()
 	}
 	s.muted = s.muted || r.muted
 	w.steps = append(w.steps, s)
@@ -58,17 +58,17 @@ func (s *step) pipe(c call) (status, bool) {
 	case s.Kind == "":
 		return unclear, false
 	case s.Kind == lookup.Read:
-		return loud, s.slice(c)
+		return visibleError, s.slice(c)
 	}
 	switch c.name {
 	case "cat", "less", "more":
 		s.opaque = s.opaque || len(c.args) > 0
 	case "tee":
 	case "head", "tail", "sed":
-		return loud, s.shorten(c)
+		return visibleError, s.shorten(c)
 	case "sort", "uniq":
 		a, ok := sortOptions.parse(c.args)
-		s.disorder()
+		s.detachHeadings()
 		s.opaque = s.opaque || !ok || len(a.operands) > 0 || c.name == "uniq" && len(c.args) > 0
 	case "cut":
 		a, ok := cutOptions.parse(c.args)
@@ -76,18 +76,18 @@ func (s *step) pipe(c call) (status, bool) {
 		s.format.Partial = true
 		s.opaque = s.opaque || !keepsStart
 	case "grep", "egrep", "fgrep", "rg":
-		return noMatch, s.sift(c)
+		return noMatch, s.filterByGrep(c)
 	case "wc", "awk", "tr", "nl", "column", "paste", "jq":
 		s.opaque = true
 	default:
 		return unclear, false
 	}
-	return loud, true
+	return visibleError, true
 }
 
-// disorder notes that lines no longer follow their heading.
-func (s *step) disorder() {
-	s.opaque = s.opaque || s.headed
+// detachHeadings notes that lines may no longer stand below the name of their file.
+func (s *step) detachHeadings() {
+	s.opaque = s.opaque || s.hasHeadings
 }
 
 func (s *step) shorten(c call) bool {
@@ -97,7 +97,7 @@ func (s *step) shorten(c call) bool {
 		return c.name == "sed"
 	}
 	if c.name != "head" {
-		s.disorder()
+		s.detachHeadings()
 	}
 	s.opaque = s.opaque || c.name == "tail" && v.bytes > 0
 	s.filtered = s.filtered || c.name != "head" || s.format.Mode == hits.Counts
@@ -105,15 +105,15 @@ func (s *step) shorten(c call) bool {
 	return len(v.files) == 0
 }
 
-// sift applies a grep that filters the output of a search or a listing.
-func (s *step) sift(c call) bool {
-	own := grepOptions
+// filterByGrep applies a grep that filters the output of a search or a listing.
+func (s *step) filterByGrep(c call) bool {
+	accepted := grepOptions
 	if c.name == "rg" {
-		own = ripgrepOptions
+		accepted = ripgrepOptions
 	}
 	args := make([]word, 0, len(c.args))
 	for _, arg := range c.args {
-		// As a filter may invert, drop the -v that no search may have.
+		// A filter may invert its match, but the options of a search lack -v, so drop it.
 		if isOption(arg) && strings.Trim(arg.text[1:], "viEFPwxne") == "" || arg.text == "--invert-match" {
 			if arg.text = strings.ReplaceAll(arg.text, "v", ""); arg.text == "-" || arg.text[1] == '-' {
 				continue
@@ -121,13 +121,13 @@ func (s *step) sift(c call) bool {
 		}
 		args = append(args, arg)
 	}
-	a, ok := own.parse(args)
+	a, ok := accepted.parse(args)
 	var filter search
 	if !ok || !filter.read(a) || len(filter.operands) > 0 || filter.recursive {
 		return false
 	}
 	f := filter.format
-	s.disorder()
+	s.detachHeadings()
 	s.opaque = s.opaque || filter.opaque || f.Mode != hits.Matches || f.Numbered || f.Partial || f.Naming == hits.Named
 	s.filtered = true
 	s.narrowed = s.narrowed || s.Kind == lookup.Glob
@@ -148,7 +148,7 @@ func (s *step) xargs(c call) (status, bool) {
 	}
 	if c.name == "wc" || c.name == "ls" {
 		s.opaque = true
-		return loud, s.Kind == lookup.Glob || s.Kind == lookup.Grep
+		return visibleError, s.Kind == lookup.Glob || s.Kind == lookup.Grep
 	}
 	return noMatch, s.searchListed(c)
 }

@@ -76,24 +76,24 @@ func (s *step) slice(c call) bool {
 }
 
 func readView(c call) (view, bool) {
-	var own options
+	var accepted options
 	switch c.name {
 	case "head", "tail":
-		return readEnd(c)
+		return readHeadOrTail(c)
 	case "sed", "gsed":
 		return readSed(c.args)
 	case "awk":
 		return readAwk(c.args)
 	case "cat":
-		own = catOptions
+		accepted = catOptions
 	case "nl":
-		own = nlOptions
+		accepted = nlOptions
 	case "bat":
-		own = batOptions
+		accepted = batOptions
 	default:
 		return view{}, false
 	}
-	a, ok := own.parse(c.args)
+	a, ok := accepted.parse(c.args)
 	v := view{files: a.operands, spans: []span{{}}}
 	for _, f := range a.flags {
 		if f.role == lines {
@@ -105,8 +105,8 @@ func readView(c call) (view, bool) {
 	return v, ok
 }
 
-func readEnd(c call) (view, bool) {
-	a, ok := endOptions.parse(c.args)
+func readHeadOrTail(c call) (view, bool) {
+	a, ok := headTailOptions.parse(c.args)
 	v := view{files: a.operands, spans: []span{{}}}
 	limit := flag{lines, "10"}
 	for _, f := range a.flags {

@@ -23,9 +23,9 @@ type search struct {
 // read applies a command line. It fails if there is nothing to search for.
 func (s *search) read(a arguments) bool {
 	for _, f := range a.flags {
-		s.matching(f)
-		s.printing(f)
-		s.choosing(f)
+		s.applyMatchFlag(f)
+		s.applyOutputFlag(f)
+		s.applyFileFlag(f)
 	}
 	s.operands = a.operands
 	s.format.Numbered = s.format.Numbered && !s.unnumbered
@@ -41,7 +41,7 @@ func (s *search) read(a arguments) bool {
 	return len(s.Patterns) > 0 && !slices.Contains(s.Patterns, "")
 }
 
-func (s *search) matching(f flag) {
+func (s *search) applyMatchFlag(f flag) {
 	switch f.role {
 	case pattern:
 		s.Patterns = append(s.Patterns, strings.Split(f.value, "\n")...)
@@ -58,7 +58,7 @@ func (s *search) matching(f flag) {
 	}
 }
 
-func (s *search) printing(f flag) {
+func (s *search) applyOutputFlag(f flag) {
 	switch out := &s.format; f.role {
 	case numbered, unnumbered:
 		out.Numbered, s.unnumbered = true, f.role == unnumbered
@@ -71,9 +71,9 @@ func (s *search) printing(f flag) {
 	case unnamed:
 		out.Naming = hits.Unnamed
 	case heading:
-		s.headed = true
+		s.hasHeadings = true
 	case pretty:
-		s.headed, out.Numbered = true, true
+		s.hasHeadings, out.Numbered = true, true
 	case context:
 		out.Context = out.Context || f.value != "0"
 	case partial:
@@ -91,7 +91,7 @@ func (s *search) printing(f flag) {
 	}
 }
 
-func (s *search) choosing(f flag) {
+func (s *search) applyFileFlag(f flag) {
 	switch f.role {
 	case recursive:
 		s.recursive = true
@@ -143,7 +143,7 @@ func (s *search) finish(c call) (step, bool) {
 		s.format.Naming = hits.Named
 	}
 	// Without numbers, a heading reads like a line.
-	s.opaque = s.opaque || s.headed && !s.format.Numbered && s.format.Mode == hits.Matches
+	s.opaque = s.opaque || s.hasHeadings && !s.format.Numbered && s.format.Mode == hits.Matches
 	s.Kind, s.Paths, s.format.Operands = lookup.Grep, paths, paths
 	included, excluded := scope.Globs(".", s.globs)
 	s.Include, s.Exclude = included, append(s.Exclude, excluded...)
@@ -160,7 +160,7 @@ func (s *search) finish(c call) (step, bool) {
 func (s *search) list() {
 	s.Kind, s.format = lookup.Glob, hits.Format{Mode: hits.Files, Null: s.format.Null}
 	if !slices.ContainsFunc(s.Include, func(g string) bool { return strings.Contains(g, "/") }) {
-		s.spread(s.Paths, s.Include, 0)
+		s.setPathsBelow(s.Paths, s.Include, 0)
 		s.Include = nil
 	} else if len(s.Paths) == 0 || slices.Equal(s.Paths, []string{"."}) {
 		s.Paths = nil
@@ -195,8 +195,8 @@ func readAg(c call) (step, bool) {
 	return s.run(c, agOptions)
 }
 
-func (s *search) run(c call, own options) (step, bool) {
-	a, ok := own.parse(c.args)
+func (s *search) run(c call, accepted options) (step, bool) {
+	a, ok := accepted.parse(c.args)
 	if !ok || !s.read(a) {
 		return step{}, false
 	}

@@ -43,12 +43,12 @@ type step struct {
 	marker string // the one line that an echo prints
 	bytes  int    // head -c cuts the output here
 
-	headed   bool // file names stand above their lines
-	opaque   bool // the output does not show the hits
-	filtered bool // hits may have been dropped, so that seeing none proves nothing
-	narrowed bool // the scope is wider than the real one, which only the output shows
-	muted    bool // errors are thrown away
-	guarded  bool // it runs only if an earlier command succeeds, which may fail unseen
+	hasHeadings bool // file names stand above their lines
+	opaque      bool // the output does not show the hits
+	filtered    bool // hits may have been dropped, so that seeing none proves nothing
+	narrowed    bool // the scope is wider than the real one, which only the output shows
+	muted       bool // errors are thrown away
+	guarded     bool // it runs only if an earlier command succeeds, which may fail unseen
 }
 
 // bounded reports whether the scope is small enough to match quickly. Braces multiply.
@@ -62,8 +62,8 @@ func (s *step) bounded() bool {
 	return total <= maxPaths && len(s.spans) <= maxPaths
 }
 
-// unknown is the directory after a cd that we cannot follow.
-const unknown = ""
+// unknownDir is the directory after a cd that we cannot follow.
+const unknownDir = ""
 
 // Parse reads a command that started in the absolute directory dir.
 // It returns nil if the command holds no lookup.
@@ -73,7 +73,7 @@ func Parse(command, dir string) *Script {
 	}
 	w := walker{dir: "."}
 	st := w.source(command)
-	if w.lost || !slices.ContainsFunc(w.steps, func(s step) bool { return s.Kind != "" }) {
+	if w.unreliable || !slices.ContainsFunc(w.steps, func(s step) bool { return s.Kind != "" }) {
 		return nil
 	}
 	return &Script{steps: w.steps, start: dir, end: w.dir, status: st}
@@ -82,8 +82,8 @@ func Parse(command, dir string) *Script {
 // EndedIn is for a harness that reports the directory after the command's own cd, in place
 // of the one before, unless the command failed. An empty dir says that neither is known.
 func (s *Script) EndedIn(dir string, failed bool) {
-	s.start = unknown
-	if dir == unknown {
+	s.start = unknownDir
+	if dir == unknownDir {
 		return
 	}
 	down := s.end
@@ -92,7 +92,7 @@ func (s *Script) EndedIn(dir string, failed bool) {
 	}
 	parent, arrived := strings.CutSuffix(filepath.ToSlash(filepath.Clean(dir)), "/"+down)
 	switch {
-	case s.end == unknown || scope.IsAbs(s.end):
+	case s.end == unknownDir || scope.IsAbs(s.end):
 	case down == s.end && arrived:
 		s.start = filepath.Clean(parent + "/")
 	case down == s.end || failed:

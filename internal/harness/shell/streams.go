@@ -40,10 +40,10 @@ func printedLine(c call) (line string, ok bool) {
 
 // redirects are where a command's streams go.
 type redirects struct {
-	input   []word
-	hidden  bool // the model does not see the output
-	muted   bool // nor the errors
-	strange bool
+	input       []word
+	hidden      bool // the model does not see the output
+	muted       bool // nor the errors
+	unsupported bool
 }
 
 func redirectsOf(stmt *syntax.Stmt) (r redirects) {
@@ -62,7 +62,7 @@ func redirectsOf(stmt *syntax.Stmt) (r redirects) {
 		case op == syntax.RdrAll, op == syntax.AppAll:
 			r.hidden, r.muted = true, true
 		case op != syntax.RdrOut && op != syntax.AppOut:
-			r.strange = true
+			r.unsupported = true
 		case stream == "2":
 			r.muted = true
 		case stream == "" || stream == "1":

@@ -14,8 +14,8 @@ import (
 type status uint8
 
 const (
-	loud    status = iota // it fails only with a message that we know
-	noMatch               // a quiet failure means that a search found nothing
+	visibleError status = iota // it fails only with a message that we know
+	noMatch                    // a quiet failure means that a search found nothing
 	unclear
 )
 
@@ -25,8 +25,8 @@ type walker struct {
 	dir     string
 	guarded bool
 	shells  int
-	// lost is set by what could change the meaning of any command, such as a function.
-	lost bool
+	// unreliable is set by what could change the meaning of any command, such as a function.
+	unreliable bool
 }
 
 func (w *walker) add(s step) {
@@ -37,8 +37,8 @@ func (w *walker) add(s step) {
 	w.steps = append(w.steps, s)
 }
 
-// noise records a command that may print anything.
-func (w *walker) noise() status {
+// addUnknownOutput records a command that may print anything.
+func (w *walker) addUnknownOutput() status {
 	w.add(step{})
 	return unclear
 }
@@ -48,8 +48,8 @@ func enter(dir, to string) string {
 	switch {
 	case scope.IsAbs(to):
 		return path.Clean(to)
-	case dir == unknown:
-		return unknown
+	case dir == unknownDir:
+		return unknownDir
 	}
 	return path.Join(dir, to)
 }
@@ -57,7 +57,7 @@ func enter(dir, to string) string {
 func (w *walker) source(command string) status {
 	file, err := parse(command)
 	if err != nil {
-		w.lost = true
+		w.unreliable = true
 		return unclear
 	}
 	return w.list(file.Stmts)
@@ -70,15 +70,15 @@ func (w *walker) list(stmts []*syntax.Stmt) (last status) {
 	return last
 }
 
-// apart runs what a subshell holds, so that a cd ends with it.
-func (w *walker) apart(run func() status) status {
+// inSubshell restores the directory after run, since a cd ends with its subshell.
+func (w *walker) inSubshell(run func() status) status {
 	defer func(dir string) { w.dir = dir }(w.dir)
 	return run()
 }
 
 func (w *walker) stmt(stmt *syntax.Stmt) status {
 	r := redirectsOf(stmt)
-	if stmt.Background || r.strange {
+	if stmt.Background || r.unsupported {
 		return w.skip(stmt)
 	}
 	first := len(w.steps)
@@ -91,7 +91,7 @@ func (w *walker) stmt(stmt *syntax.Stmt) status {
 			w.steps[i].muted = true
 		}
 	}
-	if stmt.Negated || r.muted && st == loud {
+	if stmt.Negated || r.muted && st == visibleError {
 		return unclear
 	}
 	return st
@@ -102,7 +102,7 @@ func (w *walker) command(stmt *syntax.Stmt, input []word) status {
 	case *syntax.CallExpr:
 		return w.call(cmd, input)
 	case *syntax.DeclClause:
-		return loud
+		return visibleError
 	case *syntax.TestClause:
 		return unclear
 	}
@@ -115,27 +115,27 @@ func (w *walker) command(stmt *syntax.Stmt, input []word) status {
 	case *syntax.Block:
 		return w.list(cmd.Stmts)
 	case *syntax.Subshell:
-		return w.apart(func() status { return w.list(cmd.Stmts) })
+		return w.inSubshell(func() status { return w.list(cmd.Stmts) })
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
-			defer w.noise() // the times
+			defer w.addUnknownOutput() // the times
 			return w.stmt(cmd.Stmt)
 		}
 	case *syntax.FuncDecl:
-		w.lost = true
+		w.unreliable = true
 	}
 	return w.skip(stmt)
 }
 
-// skip passes over a loop, a condition or the like, minding only that it may hold a cd.
+// skip passes over a loop, a condition or the like, noting only whether it may hold a cd.
 func (w *walker) skip(stmt *syntax.Stmt) status {
 	syntax.Walk(stmt, func(n syntax.Node) bool {
 		if lit, ok := n.(*syntax.Lit); ok && (lit.Value == "cd" || lit.Value == "pushd" || lit.Value == "popd") {
-			w.dir = unknown
+			w.dir = unknownDir
 		}
 		return true
 	})
-	return w.noise()
+	return w.addUnknownOutput()
 }
 
 func (w *walker) binary(cmd *syntax.BinaryCmd) status {
@@ -145,7 +145,7 @@ func (w *walker) binary(cmd *syntax.BinaryCmd) status {
 	left := w.stmt(cmd.X)
 	defer func(guarded bool) { w.guarded = guarded }(w.guarded)
 	if cmd.Op == syntax.AndStmt {
-		w.guarded = w.guarded || left != loud
+		w.guarded = w.guarded || left != visibleError
 		return max(left, w.stmt(cmd.Y))
 	}
 	// Nothing tells whether the right side of || ran, unless it is an echo.
@@ -155,14 +155,14 @@ func (w *walker) binary(cmd *syntax.BinaryCmd) status {
 		w.steps[i] = step{marker: w.steps[i].marker}
 	}
 	if w.dir != dir {
-		w.dir = unknown
+		w.dir = unknownDir
 	}
 	return right
 }
 
 func (w *walker) call(cmd *syntax.CallExpr, input []word) status {
 	if len(cmd.Args) == 0 {
-		return loud
+		return visibleError
 	}
 	args, known := words(cmd.Args)
 	c := unwrap(args)
@@ -171,21 +171,21 @@ func (w *walker) call(cmd *syntax.CallExpr, input []word) status {
 	case "cd", "pushd", "popd":
 		return w.cd(c, known)
 	case "true", ":", "set", "unset", "shopt", "mkdir", "sleep":
-		return loud
+		return visibleError
 	case "test", "[", "false", "exit":
 		return unclear
 	case "alias", "eval":
-		w.lost = true
+		w.unreliable = true
 	}
 	if !known {
-		return w.noise()
+		return w.addUnknownOutput()
 	}
 	switch c.name {
 	case "echo", "printf":
 		if line, ok := printedLine(c); !ok || line != "" {
 			w.add(step{marker: line})
 		}
-		return loud
+		return visibleError
 	case "bash", "sh", "zsh", "dash":
 		return w.shell(c)
 	}
@@ -195,34 +195,34 @@ func (w *walker) call(cmd *syntax.CallExpr, input []word) status {
 			return s.status()
 		}
 	}
-	return w.noise()
+	return w.addUnknownOutput()
 }
 
 func (w *walker) cd(c call, known bool) status {
-	a, ok := changeOptions.parse(c.args)
+	a, ok := cdOptions.parse(c.args)
 	if ok && known && len(a.operands) == 1 && a.operands[0].text != "-" && a.operands[0].glob == "" && c.name != "popd" {
 		w.dir = enter(w.dir, a.operands[0].text)
 	} else {
-		w.dir = unknown
+		w.dir = unknownDir
 	}
 	if c.name != "cd" {
-		w.noise() // the directory stack
+		w.addUnknownOutput() // the directory stack
 	}
-	return loud
+	return visibleError
 }
 
 func (w *walker) shell(c call) status {
 	a, ok := shellOptions.leading(c.args)
 	inline := slices.ContainsFunc(a.flags, func(f flag) bool { return f.role == pattern })
 	if !ok || !inline || len(a.operands) != 1 || c.input != nil {
-		return w.noise()
+		return w.addUnknownOutput()
 	}
 	if w.shells == maxShells || !worthParsing(a.operands[0].text) {
-		return w.noise()
+		return w.addUnknownOutput()
 	}
 	w.shells++
 	defer func() { w.shells-- }()
-	return w.apart(func() status { return w.source(a.operands[0].text) })
+	return w.inSubshell(func() status { return w.source(a.operands[0].text) })
 }
 
 // unwrap returns the call that args come to once env, timeout and the like have run.
@@ -233,11 +233,11 @@ func unwrap(args []word) call {
 		if dir != "" && !path.IsAbs(dir) {
 			break // ./grep is the project's own script
 		}
-		own, wraps := wrappers[name]
+		accepted, wraps := wrappers[name]
 		if !wraps {
 			return call{name: name, args: args[1:]}
 		}
-		a, ok := own.leading(args[1:])
+		a, ok := accepted.leading(args[1:])
 		if args = a.operands; !ok || len(args) == 0 {
 			break
 		}

@@ -24,7 +24,7 @@ func (w word) pattern() string {
 	return scope.Literal(w.text)
 }
 
-// patterns returns the scope that these operands make. It fails for what is no file.
+// patterns returns the scope that these operands make. It fails if one is not a file.
 func patterns(operands []word) ([]string, bool) {
 	var list []string
 	for _, w := range operands {

@@ -28,7 +28,7 @@ const (
 type Doc struct {
 	text string
 	root *hujson.Value // nil when the text holds no value
-	// Vacancies is all that Remove needs to know of earlier additions.
+	// Vacancies lets Remove undo the additions of an earlier run.
 	Vacancies Vacancies
 }
 

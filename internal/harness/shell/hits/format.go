@@ -13,7 +13,7 @@ import (
 // A Mode is what a tool prints for each match.
 type Mode uint8
 
-// The output modes of grep and its kin.
+// The output modes of grep and similar tools.
 const (
 	Matches Mode = iota
 	Files
@@ -46,8 +46,8 @@ type Format struct {
 	Null bool
 }
 
-// sample is how many lines are tried to see which layout an output has.
-const sample = 64
+// sampleLines is how many lines are tried to see which layout an output has.
+const sampleLines = 64
 
 // Parse returns the hits in output, which has none if it is blank.
 // The result is nil if the output cannot be read in this format.
@@ -69,7 +69,7 @@ func (f Format) Parse(output string) *lookup.Result {
 		return list.Result(understood)
 	case f.Null && f.Context:
 		return nil
-	case f.Naming != Unnamed && f.hasHeadings(text): // on a terminal, rg and ag print them unasked
+	case f.Naming != Unnamed && f.hasHeadings(text): // on a terminal, rg and ag print headings by default
 		f.Numbered = true
 		return f.underHeadings(text).Result(false)
 	case f.Naming == Named || f.Naming == Detect && f.hasNames(text):
@@ -184,7 +184,7 @@ func (f Format) hasNames(text string) bool {
 		if file, _, ok := f.split(line); ok && f.searched(file) {
 			return true
 		}
-		if tried++; tried == sample {
+		if tried++; tried == sampleLines {
 			break
 		}
 	}
@@ -210,7 +210,7 @@ func (f Format) split(line string) (file, rest string, ok bool) {
 	if len(line) > 2 && line[1] == ':' && (line[2] == '\\' || line[2] == '/') {
 		start = 2 // a drive letter
 	}
-	for _, operand := range f.Operands[:min(len(f.Operands), sample)] {
+	for _, operand := range f.Operands[:min(len(f.Operands), sampleLines)] {
 		if len(operand) > start && strings.HasPrefix(line, operand) {
 			start = len(operand)
 		}

@@ -14,8 +14,8 @@ import (
 const Max = 2000
 
 const (
-	maxName = 1024 // a longer prefix of a line is no file name
-	cutLine = 500  // no tool shortens a line to fewer bytes
+	maxName    = 1024 // a longer prefix of a line is not a file name
+	minCutLine = 500  // no tool shortens a line to fewer bytes
 )
 
 // A List collects the hits of one result.
@@ -38,7 +38,7 @@ func (l *List) Add(file string, line int, text string) bool {
 }
 
 // Result returns the hits as a result. With no hits it is nil, unless the tool said
-// that it found nothing: an output that we cannot read is no proof of that.
+// that it found nothing: an output that we cannot read may still hold hits.
 func (l List) Result(foundNothing bool) *lookup.Result {
 	if len(l) == 0 && !foundNothing {
 		return nil
@@ -58,7 +58,7 @@ func Read(dir, file string, from, to int) lookup.Lookup {
 func isCut(text string) bool {
 	return strings.HasPrefix(text, "[Omitted long ") || strings.HasSuffix(text, "... [truncated]") ||
 		strings.HasSuffix(text, "[... omitted end of long line]") || strings.HasSuffix(text, " more matches]") ||
-		len(text) >= cutLine && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…"))
+		len(text) >= minCutLine && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…"))
 }
 
 // Lines yields the lines of text without their line ends.

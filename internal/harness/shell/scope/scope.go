@@ -16,7 +16,7 @@ func Literal(p string) string {
 	return Escape(path.Clean(filepath.ToSlash(p)))
 }
 
-// Escape takes the meaning from the glob characters of s.
+// Escape quotes the glob characters of s, so that they match only themselves.
 func Escape(s string) string {
 	if !isPattern(s) {
 		return s
@@ -82,7 +82,7 @@ func Resolve(dir, p string) string {
 	return filepath.Join(dir, p)
 }
 
-// Local expands a leading ~ in p. It fails for what is no file here, such as a URL.
+// Local expands a leading ~ in p. It fails for what is not a local file, such as a URL.
 func Local(p string) (string, bool) {
 	if strings.Contains(p, "://") {
 		return "", false
