@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"graphside/internal/base/paths"
 	"graphside/internal/testenv"
 )
 
@@ -21,6 +23,8 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 //	index DIR                      has CBM index DIR, and does nothing on the built-in graph
 //	shell SESSION COMMAND          runs COMMAND, and gives its result to Claude Code's hook
 //	event HOST JSON                gives JSON to HOST's hook, with variables expanded
+//	auto                           sets AUGMENT_GRAPH to auto, with CBM installed in the [cbm] run
+//	eventually PATTERN ARGS...     runs a program until its output matches
 func TestScripts(t *testing.T) {
 	for _, graph := range []string{"builtin", "cbm"} {
 		t.Run(graph, func(t *testing.T) {
@@ -37,7 +41,15 @@ func TestScripts(t *testing.T) {
 							scriptMachine(ts).Index(ts.MkAbs(args[0]))
 						}
 					},
-					"shell": scriptShell,
+					"shell": scriptShell, "eventually": scriptEventually,
+					"auto": func(ts *testscript.TestScript, _ bool, _ []string) {
+						if graph == "cbm" {
+							dir := filepath.Join(ts.Getenv("HOME"), ".local", "bin")
+							ts.Check(os.MkdirAll(dir, 0o700))
+							ts.Check(os.Symlink(ts.Getenv("AUGMENT_GRAPH"), filepath.Join(dir, paths.CBMName)))
+						}
+						ts.Setenv("AUGMENT_GRAPH", paths.Auto)
+					},
 					"event": func(ts *testscript.TestScript, _ bool, args []string) {
 						scriptHook(ts, args[0], os.Expand(args[1], ts.Getenv))
 					},
@@ -60,6 +72,11 @@ func setUpScript(s *testscript.Env, graph string) error {
 }
 
 func scriptMachine(ts *testscript.TestScript) *testenv.Env { return ts.Value("machine").(*testenv.Env) }
+
+func scriptEventually(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile("(?m)" + args[0])
+	scriptMachine(ts).Eventually(args[0], func() bool { return ts.Exec(args[1], args[2:]...) == nil && pattern.MatchString(ts.ReadFile("stdout")) })
+}
 
 func scriptShell(ts *testscript.TestScript, _ bool, args []string) {
 	_ = ts.Exec("sh", "-c", args[1]) // a search that finds nothing fails

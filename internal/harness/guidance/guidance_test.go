@@ -65,7 +65,7 @@ func TestFrontmatter(t *testing.T) {
 
 func TestTheExampleIsARealBlock(t *testing.T) {
 	b := block.Write(answer.Findings{
-		Subject: graph.Named, Terms: []lookup.Term{{Text: "Invoice"}}, Total: 7,
+		Subject: answer.Named, Terms: []lookup.Term{{Text: "Invoice"}}, Total: 7,
 		Symbols: []graph.Symbol{
 			{
 				Name: "SendInvoice", Label: "Function", File: "billing/send.go", Start: 40, End: 71, In: 12, Out: 3, Reach: 30,

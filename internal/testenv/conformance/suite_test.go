@@ -11,7 +11,7 @@ import (
 	"graphside/generated"
 	"graphside/graphclient"
 	"graphside/internal/backend/cbm/reply"
-	"graphside/internal/graph"
+	"graphside/internal/base/ignore"
 	"graphside/internal/testenv/fixture"
 )
 
@@ -151,7 +151,7 @@ func (s *subject) gaps(t *testing.T, files ...string) (gaps []string, generation
 	t.Helper()
 	c := must(s.Coverage(t.Context(), graphclient.CoverageRequest{Project: s.project, Paths: files}))(t)
 	for _, p := range c.Paths {
-		for _, gap := range graph.GapsOf(p) {
+		for _, gap := range reply.Gaps(p, ignore.New(s.root)) {
 			text := gap.File + " " + gap.Kind
 			if len(gap.Ranges) > 0 { // Parsers differ in where they recover.
 				text += fmt.Sprint(" from ", gap.Ranges[0][0])
