@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// CBM refuses to send a reply over 10 MiB, so no honest one comes near this.
+	// CBM refuses to send a reply over 10 MiB, so a working server never comes near this.
 	maxReplyBytes = 32 << 20
 	stderrKept    = 2048
 	// The server gets this long to go after its input closes, and again after SIGTERM.
@@ -29,8 +29,9 @@ var errFlood = fmt.Errorf("it sent more than %d MiB for one request", maxReplyBy
 // pipes, since it neither reaps a dead child nor bounds a line.
 type child struct {
 	cmd                   *exec.Cmd
+	group                 *proc.Group
 	stdin, stdout, stderr *os.File
-	scratch               string // its working directory, when that is its alone
+	scratch               string // its working directory, if that was made for it and must be removed
 
 	allowance atomic.Int64 // bytes that it may still send
 	fail      func(error)
@@ -53,7 +54,6 @@ func startChild(opts Options, fail func(error)) (_ *child, err error) {
 			return nil, err
 		}
 	}
-	proc.Own(c.cmd)
 
 	// Plain pipes keep Wait from waiting on a grandchild that holds them.
 	var in, out, errOut *os.File
@@ -66,7 +66,7 @@ func startChild(opts Options, fail func(error)) (_ *child, err error) {
 		return nil, err
 	}
 	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr = in, out, errOut
-	if err := c.cmd.Start(); err != nil {
+	if c.group, err = proc.Start(c.cmd); err != nil {
 		return nil, err
 	}
 	c.expectReply()
@@ -94,7 +94,7 @@ func emptyDir() (dir, scratch string, err error) {
 	return dir, dir, os.Chmod(dir, enterOnly)
 }
 
-// expectReply renews the allowance of output.
+// expectReply resets the limit on output, which applies to each request.
 func (c *child) expectReply() { c.allowance.Store(maxReplyBytes) }
 
 // Read reads the server's output. It reports every failure as EOF, which mcp-go takes quietly.
@@ -129,10 +129,10 @@ func (c *child) keepTail() {
 func (c *child) stop() string {
 	closeAll(c.stdin)
 	if !c.exitsWithin(exitGrace) {
-		proc.Terminate(c.cmd.Process)
+		c.group.Terminate()
 		c.exitsWithin(exitGrace)
 	}
-	proc.Kill(c.cmd.Process)
+	c.group.Kill()
 	<-c.exited
 	defer c.release()
 	select {

@@ -76,16 +76,11 @@ func newScratch() (*scratch, error) {
 
 func (s *scratch) remove() { os.RemoveAll(s.dir) }
 
-// command prepares a program whose whole process group ends with ctx.
+// command prepares a program for proc.Start, which ends its whole process group with ctx.
 func (s *scratch) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env, cmd.Dir = s.env, filepath.Join(s.dir, "empty")
 	cmd.WaitDelay = 5 * time.Second
-	proc.Own(cmd)
-	cmd.Cancel = func() error {
-		proc.Kill(cmd.Process)
-		return nil
-	}
 	return cmd
 }
 
@@ -96,7 +91,12 @@ func (s *scratch) run(ctx context.Context, program string, args ...string) (stri
 	var out transcript
 	cmd := s.command(ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = &out, &out
-	if err := cmd.Run(); err != nil {
+	group, err := proc.Start(cmd)
+	if err == nil {
+		defer group.Kill()
+		err = cmd.Wait()
+	}
+	if err != nil {
 		return out.String(), fmt.Errorf("`%s`: %w", strings.Join(cmd.Args, " "), out.explain(ctx, err))
 	}
 	return out.String(), nil

@@ -12,6 +12,8 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
+
+	"graphside/internal/base/proc"
 )
 
 // Pinning the protocol spares a discovery probe that CBM ignores for five seconds.
@@ -38,9 +40,11 @@ func (c *cbm) session(ctx context.Context) (map[string][]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
+	group, err := proc.Start(cmd)
+	if err != nil {
 		return nil, err
 	}
+	defer group.Kill()
 	// mcp-go does not notice that a server died, so the exit ends the calls.
 	alive, died := context.WithCancelCause(ctx)
 	go func() {
