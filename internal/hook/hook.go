@@ -29,9 +29,12 @@ var errTooLarge = errors.New("the event is over 8 MiB")
 
 type hook struct {
 	wire.Hook
-	// sidecar is set once the event has been read and the wait is the sidecar's doing.
+	// sidecar is set once the event has been read, after which any delay is the sidecar's.
 	sidecar atomic.Pointer[sidecar]
-	ending  sync.Mutex
+	// conn is set once the whole event has been sent on it.
+	conn atomic.Pointer[io.ReadWriteCloser]
+	// ending is taken, and never released, by whichever comes first: the reply or a failure.
+	ending sync.Mutex
 }
 
 type sidecar struct {
@@ -42,11 +45,7 @@ type sidecar struct {
 // Run forwards standard input for a host, and exits 0.
 func Run(host string) {
 	h := &hook{Hook: wire.Hook{Host: strings.ToLower(host[:min(len(host), 16)]), Began: time.Now()}}
-	defer func() {
-		if recover() != nil {
-			h.fail(journal.Panicked, errors.New("augment-hook panicked"))
-		}
-	}()
+	defer h.survive()
 	settings, _ := config.Load() // status names the mistakes
 	h.Shadow, h.Deadline = settings.Mode == config.Shadow, settings.Deadline
 	if settings.Mode == config.Off {
@@ -56,7 +55,7 @@ func Run(host string) {
 	}
 	time.AfterFunc(h.Deadline, h.expire)
 
-	// Room costs nothing until it is written to, and growing would write it twice.
+	// Spare capacity costs nothing until it is used, while growing the buffer would copy the event.
 	frame, err := readEvent(h.Append(make([]byte, wire.HeaderBytes, 256<<10)))
 	if errors.Is(err, errTooLarge) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
@@ -69,15 +68,22 @@ func Run(host string) {
 		h.fail(journal.NoSidecar, err)
 	}
 	h.ending.Lock()
-	// os.Stdout would turn a closed pipe into death by SIGPIPE.
+	if printReply(reply) {
+		h.sendReceipt(wire.Delivered)
+	}
+	exit()
+}
+
+// printReply avoids os.Stdout, which would turn a closed pipe into death by SIGPIPE.
+func printReply(reply []byte) (whole bool) {
 	for len(reply) > 0 {
 		n, err := syscall.Write(syscall.Stdout, reply)
 		if err != nil && !errors.Is(err, syscall.EINTR) {
-			break
+			return false
 		}
 		reply = reply[max(n, 0):]
 	}
-	exit()
+	return true
 }
 
 func readEvent(frame []byte) ([]byte, error) {
@@ -110,6 +116,7 @@ func (h *hook) exchange(frame []byte) ([]byte, error) {
 	if _, err := conn.Write(frame); err != nil {
 		return nil, err
 	}
+	h.conn.Store(&conn)
 	kind, reply, err := wire.Read(conn, maxReplyBytes)
 	if err != nil || kind != wire.Reply {
 		return nil, errors.New("the sidecar hung up without a reply")
@@ -120,28 +127,53 @@ func (h *hook) exchange(frame []byte) ([]byte, error) {
 // expire runs at the deadline. A sidecar always answers before that, so a silent one may
 // be frozen: a new one is started, which takes over only if that is so.
 func (h *hook) expire() {
+	defer h.survive()
 	time.AfterFunc(grace, exit)
 	s := h.sidecar.Load()
 	if s == nil {
 		h.fail(journal.Late, errors.New("the event did not end before the deadline"))
 	}
-	h.ending.Lock()
-	h.log(journal.Late, errors.New("the sidecar did not answer in time"))
+	h.giveUp(journal.Entry{Outcome: journal.Late, Cause: "the sidecar did not answer in time"})
 	_ = s.Revive(s.augment) // a later hook tries again
 	exit()
 }
 
-func (h *hook) fail(outcome string, cause error) {
-	h.ending.Lock()
-	h.log(outcome, cause)
+// survive is deferred, and turns a panic into a line of the log and a silent exit.
+func (h *hook) survive() {
+	if recover() == nil {
+		return
+	}
+	entry := journal.Entry{Time: time.Now(), Outcome: journal.Panicked, Cause: "augment-hook panicked", Stack: journal.PanicStack()}
+	if h.ending.TryLock() {
+		h.log(entry)
+	} else {
+		journal.Record(entry) // the event already has its outcome, so this line names no host
+	}
 	exit()
 }
 
-func (h *hook) log(outcome string, cause error) {
-	if dir := paths.State(); paths.MakePrivate(dir) == nil {
-		journal.Append(dir, journal.Entry{
-			Time: h.Began, Host: h.Host, Outcome: outcome, Micros: time.Since(h.Began).Microseconds(), Cause: cause.Error(),
-		})
+func (h *hook) fail(outcome string, cause error) {
+	h.giveUp(journal.Entry{Outcome: outcome, Cause: cause.Error()})
+	exit()
+}
+
+// giveUp rules out any reply, and logs why.
+func (h *hook) giveUp(e journal.Entry) {
+	h.ending.Lock()
+	h.log(e)
+}
+
+// log writes the event's line, and tells the sidecar not to write another.
+func (h *hook) log(e journal.Entry) {
+	e.Time, e.Host, e.Micros = h.Began, h.Host, time.Since(h.Began).Microseconds()
+	journal.Record(e)
+	h.sendReceipt(wire.GaveUp)
+}
+
+// sendReceipt tells the sidecar, if it has the event, what became of it.
+func (h *hook) sendReceipt(kind wire.Kind) {
+	if conn := h.conn.Load(); conn != nil {
+		_ = wire.Write(*conn, kind, nil) // a sidecar that has gone needs none
 	}
 }
 

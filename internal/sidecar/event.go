@@ -10,9 +10,10 @@ import (
 	"graphside/internal/hook/wire"
 )
 
-// This much of a deadline, at most, is left for the reply's way back.
+// Up to this much of a deadline is kept for sending the reply and printing it.
 const replyMargin = 15 * time.Millisecond
 
+// serveEvent answers one event of a harness, and logs what the agent got.
 func (s *server) serveEvent(conn net.Conn, body []byte) {
 	hook, payload, err := wire.ParseEvent(body)
 	if err != nil {
@@ -47,16 +48,42 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	}
 
 	// Remembering comes first, since the next hook may start the moment this one has its reply.
+	s.memory.remember(who, r.keys)
 	reply := harness.Reply(hook.Host, ev, r.text, r.notice)
 	took := time.Since(hook.Began)
-	if took >= hook.Deadline {
-		return // the hook has given up, and logs that itself
-	}
-	s.memory.remember(who, r.keys)
-	if send(conn, wire.Reply, reply) != nil {
+	receipt := deliver(conn, reply)
+	if receipt != wire.Delivered {
 		s.memory.retract(who, r.keys)
-		return
+		if receipt == wire.GaveUp {
+			return // the hook has logged the event
+		}
+		took = time.Since(hook.Began)
+		r.entry = undelivered(r.entry, took >= hook.Deadline)
 	}
 	r.entry.Time, r.entry.Host, r.entry.Micros = hook.Began, hook.Host, took.Microseconds()
 	journal.Append(s.address.Dir, r.entry)
+}
+
+// undelivered returns the entry for an event whose hook ended without a receipt.
+func undelivered(e journal.Entry, late bool) journal.Entry {
+	if e.Outcome == journal.BadEvent {
+		return e // it would have got nothing in any case, and this cause is the one to mend
+	}
+	e = journal.Entry{Event: e.Event, Outcome: journal.Undelivered, Cause: "the hook did not pass the reply on"}
+	if late {
+		e.Outcome = journal.Late
+	}
+	return e
+}
+
+// deliver sends a reply and returns the hook's receipt, or zero if there is none. That the
+// socket takes the reply proves nothing, since the hook may be giving up at that moment.
+func deliver(conn net.Conn, reply []byte) wire.Kind {
+	_ = send(conn, wire.Reply, reply) // a hook that has gone may still have left its receipt
+	_ = conn.SetReadDeadline(time.Now().Add(ioLimit))
+	receipt, _, err := wire.Read(conn, 0)
+	if err != nil {
+		return 0
+	}
+	return receipt
 }

@@ -9,7 +9,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -23,9 +22,9 @@ import (
 )
 
 const (
-	// How often the sidecar looks whether it is still wanted.
-	tick = 2 * time.Second
-	// A client gets this long to send its request, and again to take the reply.
+	// How often the sidecar checks whether it should end.
+	watchEvery = 2 * time.Second
+	// A client gets this long to send its request, and as long again to take the reply and to confirm it.
 	ioLimit         = 5 * time.Second
 	maxRequestBytes = 8 * wire.MaxEventBytes
 )
@@ -39,53 +38,54 @@ type server struct {
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 
-	requests sync.WaitGroup
-	busy     atomic.Int64
-	lastUsed atomic.Int64 // as time since began
-	proven   sync.Once
+	requests    sync.WaitGroup
+	busy        atomic.Int64
+	lastUsed    atomic.Int64 // as time since began
+	firstServed sync.Once
 }
 
 // Run serves until ctx ends, it is told to stop or it is no longer wanted, and then says
 // which. self is the augment executable.
 func Run(ctx context.Context, self string) (why string, err error) {
 	s := &server{self: self, address: wire.Find(self), began: time.Now()}
-	post, err := takePost(ctx, s.address)
+	claim, err := claimAddress(ctx, s.address)
 	if err != nil {
 		if !errors.Is(err, errRunning) && paths.Trusted(s.address.Dir) == nil {
 			journal.Append(s.address.Dir, journal.Entry{Time: s.began, Outcome: journal.NoSidecar, Cause: err.Error()})
 		}
 		return "", err
 	}
-	defer post.leave()
 	s.engine = newEngine(self, s.address, false)
-	defer s.engine.Close()
 	s.ctx, s.stop = context.WithCancelCause(ctx)
-	defer s.requests.Wait()
 
 	s.requests.Go(func() {
-		s.stop(s.watch(post))
-		post.listener.Close()
+		s.stop(s.watch(claim))
+		claim.listener.Close()
 	})
 	for s.ctx.Err() == nil {
-		conn, err := post.listener.Accept()
+		conn, err := claim.listener.Accept()
 		if err != nil {
 			time.Sleep(5 * time.Millisecond) // out of descriptors, or stopping
 			continue
 		}
 		s.requests.Go(func() { s.serve(conn) })
 	}
+	// These are not deferred, since a panic would then wait for the requests and lose its trace.
+	s.requests.Wait()
+	s.engine.Close()
+	claim.release()
 	return context.Cause(s.ctx).Error(), nil
 }
 
 // watch returns why the sidecar should end.
-func (s *server) watch(post *post) error {
+func (s *server) watch(claim *claim) error {
 	for {
 		settings, _ := config.Load()
 		idle := time.Since(s.began) - time.Duration(s.lastUsed.Load())
 		switch {
 		case s.busy.Load() == 0 && idle >= settings.Idle:
 			return errors.New("idle")
-		case !post.held():
+		case !claim.held():
 			return errors.New("its socket or lock was removed")
 		// Holding on to a replaced CBM would lock the user out of the new one. A command
 		// under "go run" may still be at work, though its executable has gone.
@@ -94,7 +94,7 @@ func (s *server) watch(post *post) error {
 		}
 		s.engine.Trim()
 		select {
-		case <-time.After(min(tick, settings.Idle)):
+		case <-time.After(min(watchEvery, settings.Idle)):
 		case <-s.ctx.Done():
 			return nil
 		}
@@ -125,14 +125,7 @@ func (s *server) serve(conn net.Conn) {
 	case wire.Stop:
 		s.stop(errors.New("asked to stop"))
 	}
-	s.proven.Do(s.address.Serving)
-}
-
-// survive is deferred, and turns a panic into a line of the log.
-func (s *server) survive() {
-	if p := recover(); p != nil {
-		journal.Append(s.address.Dir, journal.Entry{Time: time.Now(), Outcome: journal.Panicked, Cause: fmt.Sprintf("%T in a request", p)})
-	}
+	s.firstServed.Do(s.address.Serving)
 }
 
 func send(conn net.Conn, kind wire.Kind, body []byte) error {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"strings"
+	"regexp"
 	"testing"
 	"time"
 
@@ -13,11 +13,15 @@ import (
 	"graphside/internal/testenv"
 )
 
-func TestMain(m *testing.M) { testenv.Main(m) }
+func TestMain(m *testing.M) {
+	crashIfAsked()
+	testenv.Main(m)
+}
 
 func TestPanicCostsOneRequest(t *testing.T) {
 	// With no engine, a search panics.
 	s := &server{address: wire.Address{Dir: t.TempDir()}, ctx: t.Context()}
+	t.Setenv("AUGMENT_STATE_DIR", s.address.Dir)
 	request := func(command string) error {
 		ours, theirs := net.Pipe()
 		defer ours.Close()
@@ -32,6 +36,7 @@ func TestPanicCostsOneRequest(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, _, err := wire.Read(ours, 1<<10)
+		_ = wire.Write(ours, wire.Delivered, nil) // after a panic, the sidecar has hung up
 		<-served
 		return err
 	}
@@ -42,7 +47,7 @@ func TestPanicCostsOneRequest(t *testing.T) {
 		t.Errorf("the next request: %v", err)
 	}
 	log, err := os.ReadFile(journal.Files(s.address.Dir)[1])
-	if err != nil || !strings.Contains(string(log), `"outcome":"panic"`) || s.busy.Load() != 0 {
+	if err != nil || !regexp.MustCompile(`"outcome":"panic".*"stack":".*serveEvent event.go:\d+`).Match(log) || s.busy.Load() != 0 {
 		t.Errorf("%d requests are open, and the log is %q, %v", s.busy.Load(), log, err)
 	}
 }

@@ -20,25 +20,27 @@ const maxBytes = 2 << 20
 
 // The outcomes of an event. Any other is a reason for silence that the engine names.
 const (
-	Appended  = "appended"
-	Shadowed  = "shadowed"
-	Warmed    = "warmed"
-	Noted     = "noted" // a session event, which gets no block
-	NoSearch  = "no-search"
-	NoMatch   = "no-match"
-	Repeated  = "repeated"
-	Late      = "deadline"
-	BadEvent  = "bad-event"
-	TooLarge  = "too-large"
-	NoSidecar = "no-sidecar"
-	Panicked  = "panic"
+	Appended    = "appended"
+	Shadowed    = "shadowed"
+	Warmed      = "warmed"
+	Noted       = "noted" // a session event, which gets no block
+	NoSearch    = "no-search"
+	NoMatch     = "no-match"
+	Repeated    = "repeated"
+	Late        = "deadline"
+	Undelivered = "undelivered" // the hook was killed, or its harness had stopped reading
+	BadEvent    = "bad-event"
+	TooLarge    = "too-large"
+	NoSidecar   = "no-sidecar"
+	Panicked    = "panic"
 )
 
 // An Entry is one line of the log.
 type Entry struct {
-	Version int       `json:"v"`
-	Time    time.Time `json:"time"`
-	Host    string    `json:"host"`
+	Version int `json:"v"`
+	// Time is when the hook started. With Host, it identifies the event.
+	Time time.Time `json:"time"`
+	Host string    `json:"host"`
 	// Event is grep, glob, read, tool, start, reset or warm.
 	Event   string `json:"event,omitempty"`
 	Outcome string `json:"outcome"`
@@ -72,7 +74,7 @@ func Append(dir string, e Entry) {
 	info, err := f.Stat()
 	f.Close()
 	if err == nil && info.Size() > maxBytes {
-		// Another writer may have turned it over since.
+		// Another writer may have rotated the log since.
 		if now, err := os.Stat(files[1]); err == nil && os.SameFile(info, now) {
 			_ = os.Rename(files[1], files[0])
 		}
@@ -81,7 +83,7 @@ func Append(dir string, e Entry) {
 
 func (e Entry) encode() []byte {
 	line := strconv.AppendInt(append(make([]byte, 0, 192), `{"v":`...), Version, 10)
-	line = append(e.Time.UTC().AppendFormat(append(line, `,"time":"`...), "2006-01-02T15:04:05.000Z"), '"')
+	line = append(e.Time.UTC().AppendFormat(append(line, `,"time":"`...), "2006-01-02T15:04:05.000000Z"), '"')
 	for _, field := range [...][2]string{
 		{"host", e.Host}, {"event", e.Event}, {"outcome", e.Outcome}, {"source", e.Source}, {"cause", e.Cause}, {"fix", e.Fix},
 	} {

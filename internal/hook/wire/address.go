@@ -28,10 +28,10 @@ func Find(augment string) Address {
 	graph := paths.Graph()
 	parts := []string{stamp(augment), graph, paths.Config()}
 	if graph != paths.Builtin {
-		cbm, _ := paths.CBM() // that there is none is an identity too
+		cbm, _ := paths.CBM() // having no CBM is part of the identity too
 		parts = append(parts, cbm, stamp(cbm), os.Getenv("HOME"), os.Getenv("CBM_CACHE_DIR"), os.Getenv("CBM_RUNTIME_DIR"))
 	}
-	// One harness's lack of go, or its build tags, must not decide the others' built-in graph.
+	// A harness without go on its PATH, or with other build tags, needs a built-in graph of its own.
 	if graph == paths.Auto || graph == paths.Builtin {
 		parts = append(parts, strconv.FormatBool(paths.OnPath("go") == ""), os.Getenv("GOOS"), os.Getenv("GOARCH"), os.Getenv("GOFLAGS"))
 	}
@@ -45,12 +45,15 @@ func All() []Address {
 	entries, _ := os.ReadDir(dir) // no directory, no sidecars
 	var all []Address
 	for _, entry := range entries {
-		if id, ok := strings.CutSuffix(entry.Name(), ".lock"); ok && strings.HasPrefix(id, idPrefix) {
+		if id, ok := strings.CutSuffix(entry.Name(), ".lock"); ok && IsSidecarFile(id) {
 			all = append(all, Address{dir, id})
 		}
 	}
 	return all
 }
+
+// IsSidecarFile reports whether a name in the state directory belongs to some sidecar's address.
+func IsSidecarFile(name string) bool { return strings.HasPrefix(name, idPrefix) }
 
 // Socket is in the state directory, unless that makes its path too long.
 func (a Address) Socket() string {

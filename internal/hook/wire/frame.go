@@ -28,6 +28,13 @@ const (
 	Failure  Kind = 'f'
 )
 
+// A hook ends its exchange with a receipt. Only the hook knows what the agent got, so the
+// receipt decides what the sidecar remembers, and which of the two logs the event.
+const (
+	Delivered Kind = 'd' // the hook printed the reply
+	GaveUp    Kind = 'g' // the hook printed nothing, and has logged why
+)
+
 // HeaderBytes is the room that Seal needs before a body.
 const HeaderBytes = 5
 
@@ -76,7 +83,7 @@ func (h Hook) Append(frame []byte) []byte {
 	return append(append(frame, h.Host...), '\n')
 }
 
-// ParseEvent parts the body of an Event frame.
+// ParseEvent splits the body of an Event frame into the hook's header and the harness's payload.
 func ParseEvent(body []byte) (h Hook, payload []byte, err error) {
 	line, _, ok := strings.Cut(string(body[:min(len(body), 128)]), "\n")
 	fields := strings.SplitN(line, " ", 4)

@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	// A start that has not come to listen in this time is not worth a hook's wait.
-	startTakes = time.Second
+	// A sidecar that is not listening this long after its start counts as having failed.
+	startLimit = time.Second
 	maxPause   = 30 * time.Second
 )
 
-// errHeldBack says that recent starts came to nothing, so that none is tried for now.
+// errHeldBack says that recent starts have failed, so no other is tried for now.
 var errHeldBack = errors.New("the sidecar failed to start a moment ago")
 
 // Connect reaches the sidecar, and starts it when there is none. It gives up at until.
@@ -38,7 +38,7 @@ func (a Address) Connect(augment string, until time.Time) (io.ReadWriteCloser, e
 }
 
 // Revive starts a sidecar, unless another hook has just done so. The size of a marker
-// file counts the starts that came to nothing, and each doubles the pause before the next.
+// file counts the starts that failed, and each doubles the pause before the next.
 func (a Address) Revive(augment string) error {
 	if err := a.Prepare(); err != nil {
 		return err
@@ -53,10 +53,10 @@ func (a Address) Revive(augment string) error {
 			return nil // the sidecar has just come up
 		}
 		age := time.Since(info.ModTime()).Abs()
-		if age < startTakes {
+		if age < startLimit {
 			return nil
 		}
-		if age < min(startTakes<<min(info.Size(), 8), maxPause) {
+		if age < min(startLimit<<min(info.Size(), 8), maxPause) {
 			return errHeldBack
 		}
 		err = os.Truncate(marker, info.Size()+1)
@@ -74,8 +74,8 @@ func (a Address) Revive(augment string) error {
 // Serving notes that the sidecar answers, so that the next start need not be held back.
 func (a Address) Serving() { os.Remove(a.file(".start")) }
 
-// Start runs the sidecar, detached and holding nothing of this process: a harness waits
-// for whoever holds its pipes.
+// Start runs the sidecar detached, with none of this process's descriptors, because a harness
+// waits until every holder of the hook's pipes has closed them.
 func (a Address) Start(augment string) (*os.Process, error) {
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	if err != nil {

@@ -2,6 +2,7 @@ package status
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -27,7 +28,8 @@ type Counters struct {
 	P99Micros    int64 `json:"p99_us"`
 }
 
-// readLog returns the entries that can be read. A crash or a full disk can tear a line.
+// readLog returns the log with one entry for each event. It skips lines that cannot be read,
+// as a crash or a full disk can leave.
 func readLog(dir string) []journal.Entry {
 	if paths.Trusted(dir) != nil {
 		return nil
@@ -42,11 +44,60 @@ func readLog(dir string) []journal.Entry {
 			}
 		}
 	}
-	return log
+	return mergeMisses(log)
 }
 
+// mergeMisses leaves one entry of an event that both its hook and the sidecar logged. That
+// happens when a hook is cut off before its receipt, and in logs of builds without receipts.
+// The hook's entry is kept, because the agent got nothing whatever the sidecar had answered.
+func mergeMisses(log []journal.Entry) []journal.Entry {
+	type start struct {
+		host   string
+		micros int64
+	}
+	misses := map[start][]int{}
+	for i, e := range log {
+		if isHookMiss(e) {
+			key := start{e.Host, e.Time.UnixMicro()}
+			misses[key] = append(misses[key], i)
+		}
+	}
+	answers := map[start][]int{}
+	for i, e := range log {
+		if key := (start{e.Host, e.Time.UnixMicro()}); misses[key] != nil && isAnswer(e) {
+			answers[key] = append(answers[key], i)
+		}
+	}
+	dropped := map[int]bool{}
+	for key, candidates := range answers {
+		// Older logs count in milliseconds, so several events can share a start. The slowest
+		// answers are the likeliest to have been missed.
+		slices.SortStableFunc(candidates, func(a, b int) int { return cmp.Compare(log[b].Micros, log[a].Micros) })
+		for n, answer := range candidates[:min(len(candidates), len(misses[key]))] {
+			log[misses[key][n]].Event, dropped[answer] = log[answer].Event, true
+		}
+	}
+	merged := log[:0]
+	for i, e := range log {
+		if !dropped[i] {
+			merged = append(merged, e)
+		}
+	}
+	return merged
+}
+
+// isHookMiss reports whether a hook wrote e at its deadline. A hook never looks inside an
+// event, so it cannot name its kind.
+func isHookMiss(e journal.Entry) bool { return e.Event == "" && e.Outcome == journal.Late }
+
+// isAnswer reports whether e is the sidecar's entry for a hook's event.
+func isAnswer(e journal.Entry) bool {
+	return e.Event != "" && e.Event != "warm" || e.Outcome == journal.BadEvent
+}
+
+// isSearch counts a miss of unknown kind as a search, since little else is slow.
 func isSearch(e journal.Entry) bool {
-	return e.Event == "grep" || e.Event == "glob" || e.Event == "read" || e.Event == "" && e.Outcome == journal.Late
+	return e.Event == "grep" || e.Event == "glob" || e.Event == "read" || isHookMiss(e)
 }
 
 func count(log []journal.Entry) Counters {
@@ -75,7 +126,7 @@ func count(log []journal.Entry) Counters {
 	return c
 }
 
-// tryWrite finds a full or read-only state directory, of which the log itself cannot tell.
+// tryWrite finds a full or read-only state directory, which the log itself cannot record.
 func tryWrite(dir string) error {
 	f, err := os.CreateTemp(dir, "try")
 	if err != nil {

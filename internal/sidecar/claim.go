@@ -21,15 +21,15 @@ const frozenAfter = 4 * time.Second
 
 var errRunning = errors.New("a sidecar is already running; end it with: augment stop")
 
-// A post is the right to serve at an address: the lock, and the socket under it.
-type post struct {
+// A claim is the sole right to serve at an address: its lock, and the socket that the lock guards.
+type claim struct {
 	address  wire.Address
 	lock     *flock.Flock
 	listener *net.UnixListener
 	socket   os.FileInfo
 }
 
-func takePost(ctx context.Context, address wire.Address) (*post, error) {
+func claimAddress(ctx context.Context, address wire.Address) (*claim, error) {
 	if err := address.Prepare(); err != nil {
 		return nil, err
 	}
@@ -37,51 +37,56 @@ func takePost(ctx context.Context, address wire.Address) (*post, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &post{address: address, lock: lock}
-	// Under the lock, whatever is at the socket's path is left over.
+	logCrashes(address.Dir)
+	c := &claim{address: address, lock: lock}
+	// With the lock held, any file at the socket's path was left by a sidecar that has ended.
 	path := address.Socket()
 	os.Remove(path)
-	if p.listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"}); err == nil {
-		p.listener.SetUnlinkOnClose(false)
+	if c.listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"}); err == nil {
+		c.listener.SetUnlinkOnClose(false)
 		_ = os.Chmod(path, 0o600) // the directory is private in any case
-		p.socket, err = os.Stat(path)
+		c.socket, err = os.Stat(path)
 	}
 	if err != nil {
-		release(address, lock)
+		vacate(address, lock)
 		return nil, err
 	}
 	_ = os.WriteFile(pidFile(address), []byte(strconv.Itoa(os.Getpid())), 0o600) // a full disk must not stop the service
-	return p, nil
+	captureCrash(address)
+	return c, nil
 }
 
 // held reports whether hooks can still reach this sidecar, and StopAll still find it.
-func (p *post) held() bool {
-	info, err := os.Stat(p.address.Socket())
-	return err == nil && os.SameFile(info, p.socket) && lockfile.Named(p.lock)
+func (c *claim) held() bool {
+	info, err := os.Stat(c.address.Socket())
+	return err == nil && os.SameFile(info, c.socket) && lockfile.Named(c.lock)
 }
 
-func (p *post) leave() {
-	if !p.held() {
-		p.lock.Close() // the files, if any, are a successor's
+// release gives the address up.
+func (c *claim) release() {
+	endCapture()
+	if !c.held() {
+		c.lock.Close() // any files there now belong to the next sidecar
 		return
 	}
-	p.address.Serving()
-	release(p.address, p.lock)
+	c.address.Serving()
+	vacate(c.address, c.lock)
 }
 
-// release removes a sidecar's files, and then lets go of its lock.
-func release(address wire.Address, lock *flock.Flock) {
+// vacate removes a sidecar's files, and then lets go of its lock.
+func vacate(address wire.Address, lock *flock.Flock) {
 	os.Remove(address.Socket())
+	os.Remove(crashFile(address))
 	os.Remove(pidFile(address))
 	os.Remove(address.Lock())
 	lock.Close()
 }
 
-// The holder's id is not in the lock file, which Windows would not let others read.
+// pidFile holds the id of the lock's holder. Windows would not let others read it from the lock file.
 func pidFile(address wire.Address) string { return address.Lock() + ".pid" }
 
 // takeLock waits for the address's lock, and kills a holder that is frozen. It gives up
-// when the holder is in good health.
+// when the holder is healthy.
 func takeLock(ctx context.Context, address wire.Address, healthy func() bool) (*flock.Flock, error) {
 	lock := flock.New(address.Lock(), flock.SetPermissions(0o600))
 	holder, since := "", time.Now()
@@ -159,8 +164,9 @@ func StopAll(ctx context.Context) (stopped int, err error) {
 			err = errors.Join(err, lockErr)
 			continue
 		}
+		logCrashes(address.Dir)
 		address.Serving()
-		release(address, lock)
+		vacate(address, lock)
 		if running {
 			stopped++
 		}
