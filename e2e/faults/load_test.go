@@ -43,6 +43,9 @@ func runLoad(r *rig, onCBM bool) {
 	events := 2000
 	if *long {
 		events = 100_000
+	} else {
+		// With time enough, every search must get its block, however busy the machine is.
+		r.Set("AUGMENT_DEADLINE", "1m")
 	}
 	var roots []string
 	for i := range projects {
@@ -91,13 +94,23 @@ func runLoad(r *rig, onCBM bool) {
 		if lap == 1 {
 			first = now
 		}
-		// Rebuilds and loads come and go, each with a few of its own.
+		// A rebuild or load that is under way holds a few descriptors and goroutines.
 		if now.megabytes > first.megabytes+20 || now.descriptors > first.descriptors+30 || now.goroutines > first.goroutines+60 {
 			r.Errorf("the sidecar grew from %+v to %+v", first, now)
 		}
 	}
 	r.Logf("%d of %d searches got their block", blocks.Load(), searches.Load())
-	if blocks.Load() == 0 || *long && blocks.Load() < searches.Load()*99/100 {
-		r.Errorf("too few searches got their block")
+	want := searches.Load()
+	if *long {
+		want = want * 99 / 100
+	}
+	if blocks.Load() < want {
+		r.Errorf("%d searches got their block, want at least %d", blocks.Load(), want)
+	}
+	if !*long { // the long run outgrows the log
+		r.Eventually("the last event's line", func() bool { return r.status().Counters.Events >= events })
+		if c := r.status().Counters; c.Events != events || c.Appends < int(want) {
+			r.Errorf("status counts %+v, want %d events and at least %d appends", c, events, want)
+		}
 	}
 }

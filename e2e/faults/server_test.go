@@ -21,6 +21,7 @@ const (
 
 func TestFaultyServer(t *testing.T) {
 	t.Parallel()
+	const missed = "missed the deadline"
 	for _, c := range []struct {
 		fault     fakegraph.Fault
 		on, cause string
@@ -30,13 +31,13 @@ func TestFaultyServer(t *testing.T) {
 		{fakegraph.EndlessLine, handshake, "more than 32 MiB"},
 		{fakegraph.Hang, listing, "has not listed its projects"},
 		{fakegraph.WrongTypes, listing, "unreadable reply"},
-		{fakegraph.Hang, search, "missed the deadline"},
-		{fakegraph.Deaf, search, "missed the deadline"},
-		{fakegraph.FloodStderr, search, "missed the deadline"},
-		{fakegraph.Exit, search, "graph server"},
-		{fakegraph.DieMidReply, search, "graph server"},
-		{fakegraph.FloodStdout, search, ""},
-		{fakegraph.EndlessLine, search, ""},
+		{fakegraph.Hang, search, missed},
+		{fakegraph.Deaf, search, missed},
+		{fakegraph.FloodStderr, search, missed},
+		{fakegraph.Exit, search, "it exited"},
+		{fakegraph.DieMidReply, search, "it exited"},
+		{fakegraph.FloodStdout, search, "more than 32 MiB"},
+		{fakegraph.EndlessLine, search, "more than 32 MiB"},
 		{fakegraph.NotJSON, search, "unreadable reply"},
 		{fakegraph.WrongTypes, search, "unreadable reply"},
 		{fakegraph.WrongColumns, search, "column"},
@@ -45,6 +46,10 @@ func TestFaultyServer(t *testing.T) {
 			r := newRig(t)
 			script := r.healthy()
 			script.Fault, script.On = c.fault, c.on
+			// On a busy machine the deadline could come before the fault shows, and be named instead.
+			if c.on == search && c.cause != missed && !*long {
+				r.Set("AUGMENT_DEADLINE", "1m")
+			}
 			r.UseFake(script)
 			r.Eventually("the fault", func() bool {
 				r.silent(r.searchEvent(r.repo))
@@ -69,10 +74,11 @@ func TestSlowServer(t *testing.T) {
 	for range 5 {
 		r.silent(r.searchEvent(r.repo))
 	}
-	r.status() // by its answer, the sidecar has logged the last event
-	// On a busy machine, a miss can be logged by both the sidecar and its hook.
-	missed := strings.Count(r.log(), `"outcome":"deadline"`)
-	r.names(fmt.Sprintf("%d of the last %[1]d searches missed the deadline", max(missed, 5)))
+	r.Eventually("the last event's line", func() bool { return r.status().Counters.Events >= 5 })
+	r.names("5 of the last 5 searches missed the deadline")
+	if c := r.status().Counters; c.Events != 5 || c.DeadlineMisses != 5 {
+		t.Errorf("status counts %+v, want 5 events and 5 misses", c)
+	}
 
 	r.Set("AUGMENT_DEADLINE", "1m") // as status advises, with room for a slow machine
 	r.serves()
@@ -90,7 +96,7 @@ func TestRowsOutliveAHungCoverageCall(t *testing.T) {
 	r.serves()
 	script.On, script.Delay = coverage, time.Second
 	r.UseFake(script)
-	r.Eventually("a block that owns up", func() bool { return strings.Contains(r.search(), "not checked for edits") })
+	r.Eventually("a block that says what it lacks", func() bool { return strings.Contains(r.search(), "not checked for edits") })
 }
 
 func TestCrashLoopIsNotFedByHooks(t *testing.T) {
@@ -112,6 +118,8 @@ func TestStubbornServerWithAGrandchild(t *testing.T) {
 		"stop":    func(r *rig) { r.Run("augment", "stop") },
 		"idle":    func(r *rig) { r.write(r.Home+"/.config/graphside/config", "idle = 1s") },
 		"SIGTERM": func(r *rig) { r.signal(syscall.SIGTERM) },
+		"SIGKILL": func(r *rig) { r.signal(syscall.SIGKILL) },
+		"crash":   func(r *rig) { r.signal(syscall.SIGABRT) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
@@ -123,16 +131,6 @@ func TestStubbornServerWithAGrandchild(t *testing.T) {
 			r.Eventually("the last process to end", func() bool { return len(r.Processes()) == 0 })
 		})
 	}
-}
-
-func TestStubbornServerEndsWithAKilledSidecar(t *testing.T) {
-	r := newRig(t)
-	script := r.healthy()
-	script.Stubborn = true
-	r.UseFake(script)
-	r.serves()
-	r.signal(syscall.SIGKILL)
-	r.Eventually("the last process to end", func() bool { return len(r.Processes()) == 0 })
 }
 
 func TestNoGraphAtAll(t *testing.T) {
