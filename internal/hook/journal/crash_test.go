@@ -38,7 +38,7 @@ var fatalFailures = map[string]func(){
 	"throw": func() { failByUnlock(new(sync.Mutex)) },
 	"stack overflow": func() {
 		debug.SetMaxStack(1 << 16)
-		failByRecursion(1 << 30)
+		fmt.Println(failByRecursion(1 << 30))
 	},
 }
 
