@@ -152,6 +152,23 @@ func TestHarnessGetsBlock(t *testing.T) {
 	}
 }
 
+func TestHarnessGetsBlockFromTheRootOfTwoModules(t *testing.T) {
+	for _, h := range harnesses {
+		t.Run(h.name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t)
+			argv := r.install(h)
+			r.must(os.Remove(filepath.Join(r.repo, "go.mod")))
+			for module, function := range map[string]string{"api": "ShipParcel", "jobs": "ShipLater"} {
+				r.write(filepath.Join(r.repo, module, "go.mod"), "module "+module+"\n\ngo 1.22\n")
+				r.write(filepath.Join(r.repo, module, "ship.go"), "package "+module+"\n\nfunc "+function+"() {\n}\n")
+			}
+			r.augment("warm")
+			r.converse(argv, step{h.shell("rg -n Ship"), "func ShipLater", []string{"api/ship.go:3-4", "jobs/ship.go:3-4"}})
+		})
+	}
+}
+
 // checkGuidance checks that the model was offered our skill and our agent.
 func (r *rig) checkGuidance() {
 	r.Helper()

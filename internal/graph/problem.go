@@ -3,6 +3,8 @@ package graph
 import (
 	"context"
 	"errors"
+
+	"graphside/internal/hook/journal"
 )
 
 // A Problem is why the graph cannot answer, with what the user can do about it.
@@ -21,8 +23,8 @@ const (
 	NotIndexed  = "not-indexed"
 	Refused     = "refused"
 	ServerError = "server-error"
-	Late        = "deadline"
-	Panicked    = "panic"
+	Late        = journal.Late
+	Panicked    = journal.Panicked
 )
 
 func (p *Problem) Error() string {

@@ -51,7 +51,7 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	s.memory.remember(who, r.keys)
 	reply := harness.Reply(hook.Host, ev, r.text, r.notice)
 	took := time.Since(hook.Began)
-	receipt := deliver(conn, reply)
+	receipt := deliver(conn, hook, reply)
 	if receipt != wire.Delivered {
 		s.memory.retract(who, r.keys)
 		if receipt == wire.GaveUp {
@@ -78,8 +78,11 @@ func undelivered(e journal.Entry, late bool) journal.Entry {
 
 // deliver sends a reply and returns the hook's receipt, or zero if there is none. That the
 // socket takes the reply proves nothing, since the hook may be giving up at that moment.
-func deliver(conn net.Conn, reply []byte) wire.Kind {
-	_ = send(conn, wire.Reply, reply) // a hook that has gone may still have left its receipt
+func deliver(conn net.Conn, hook wire.Hook, reply []byte) wire.Kind {
+	// A hook that has gone may still have left its receipt.
+	if err := send(conn, wire.Reply, reply); err == nil && hook.NoReceipt {
+		return wire.Delivered
+	}
 	_ = conn.SetReadDeadline(time.Now().Add(ioLimit))
 	receipt, _, err := wire.Read(conn, 0)
 	if err != nil {

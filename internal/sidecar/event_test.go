@@ -53,21 +53,21 @@ func TestOnlyADeliveredReplyIsRememberedAndLoggedAsAppended(t *testing.T) {
 	address := useMachine(t, env)
 
 	// search returns the reply once the sidecar has finished with the event.
-	search := func(t *testing.T, began time.Time, receipt wire.Kind) string {
+	search := func(t *testing.T, began time.Time, receipt wire.Kind, oldHook bool) string {
 		t.Helper()
 		conn, err := address.Dial()
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer conn.Close()
-		body := fmt.Appendf(wire.Hook{Host: "claude", Began: began, Deadline: time.Minute}.Append(nil),
+		body := fmt.Appendf(wire.Hook{Host: "claude", Began: began, Deadline: time.Minute, NoReceipt: oldHook}.Append(nil),
 			`{"hook_event_name":"PostToolUse","session_id":%q,"cwd":%q,"tool_name":"Bash","tool_input":{"command":"grep -rn SaveOrder store"},
 			"tool_response":{"stdout":"store/store.go:13:func (s *Store) SaveOrder(id string) error {\n"}}`, t.Name(), repo)
 		if err := wire.Write(conn, wire.Event, body); err != nil {
 			t.Fatal(err)
 		}
 		_, reply, err := wire.Read(conn, 1<<16)
-		if err == nil {
+		if err == nil && !oldHook {
 			err = wire.Write(conn, receipt, nil)
 		}
 		if err != nil {
@@ -81,20 +81,22 @@ func TestOnlyADeliveredReplyIsRememberedAndLoggedAsAppended(t *testing.T) {
 		age      time.Duration
 		receipt  wire.Kind
 		outcomes string
+		oldHook  bool
 	}{
-		"delivered":       {0, wire.Delivered, "appended repeated"},
-		"given up":        {0, wire.GaveUp, "appended"},
-		"no receipt":      {0, noReceipt, "undelivered appended"},
-		"late":            {time.Hour, wire.GaveUp, "appended"},
-		"late no receipt": {time.Hour, noReceipt, "deadline appended"},
+		"delivered":       {0, wire.Delivered, "appended repeated", false},
+		"given up":        {0, wire.GaveUp, "appended", false},
+		"no receipt":      {0, noReceipt, "undelivered appended", false},
+		"late":            {time.Hour, wire.GaveUp, "appended", false},
+		"late no receipt": {time.Hour, noReceipt, "deadline appended", false},
+		"older hook":      {0, noReceipt, "appended repeated", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			before := len(readEntries(t, env.State))
-			if first := search(t, time.Now().Add(-c.age), c.receipt); c.age == 0 && !strings.Contains(first, savedRow) {
+			if first := search(t, time.Now().Add(-c.age), c.receipt, c.oldHook); c.age == 0 && !strings.Contains(first, savedRow) {
 				t.Fatalf("the first reply is %q", first)
 			}
-			second := search(t, time.Now(), wire.Delivered)
-			if want := c.receipt != wire.Delivered; strings.Contains(second, savedRow) != want {
+			second := search(t, time.Now(), wire.Delivered, false)
+			if want := c.receipt != wire.Delivered && !c.oldHook; strings.Contains(second, savedRow) != want {
 				t.Errorf("the second reply is %q; should it hold the row: %v", second, want)
 			}
 			var outcomes []string

@@ -38,7 +38,7 @@ type message struct {
 // run sees one build process through.
 func run(ctx context.Context, self string, job Job, grant int64, to graph.Receiver) (graph.Summary, error) {
 	// The root is on the command line only for whoever lists the processes.
-	cmd := exec.Command(self, Command, job.Worker, job.Root)
+	cmd := exec.CommandContext(ctx, self, Command, job.Worker, job.Root)
 	var stderr head
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = filepath.VolumeName(self)+string(filepath.Separator), &stderr, time.Second
 	stdin, inErr := cmd.StdinPipe()
@@ -46,13 +46,11 @@ func run(ctx context.Context, self string, job Job, grant int64, to graph.Receiv
 	if err := errors.Join(inErr, outErr); err != nil {
 		return graph.Summary{}, err
 	}
-	proc.Own(cmd)
-	if err := cmd.Start(); err != nil {
+	group, err := proc.Start(cmd)
+	if err != nil {
 		return graph.Summary{}, fmt.Errorf("cannot start a build: %w", err)
 	}
-	kill := func() { proc.Kill(cmd.Process) }
-	defer context.AfterFunc(ctx, kill)()
-	defer kill() // whatever the build has started
+	defer group.Kill() // whatever the build has started
 
 	// A failure to send shows as the lack of a summary.
 	if send := gob.NewEncoder(stdin); send.Encode(grant) == nil {
@@ -60,7 +58,7 @@ func run(ctx context.Context, self string, job Job, grant int64, to graph.Receiv
 	}
 	summary, err := receive(stdout, to)
 	if err != nil {
-		kill()
+		group.Kill()
 	}
 	stdin.Close()
 	_ = cmd.Wait() // ProcessState tells the outcome

@@ -28,7 +28,7 @@ func load(t *testing.T, content string) (Config, []error) {
 
 func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 	want := Config{
-		Mode: On, Deadline: 500 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 800, Mirror: true,
+		Mode: On, Deadline: 500 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 800, Mirror: true, Memory: 2_000_000_000,
 		Include: []string{"src/**", "*.{go,ts}"}, Exclude: []string{"vendor", "größe"},
 	}
 	var little, big []byte
@@ -50,6 +50,7 @@ func TestMistakeIsNamedWithItsLineAndCostsOnlyItself(t *testing.T) {
 	for line, want := range map[string]string{
 		"deadline = 300": "with a unit", "budgte = 900": `"budgte" is not a setting`, "budget = 9000": "to 4096", "just words": "key = value",
 		"include = src/[": "valid glob", "exclude = *.{go": "valid glob", "mode = loud": "on, shadow or off", "version = 2": "which is 1",
+		"memory = 800": "with a unit", "memory = 1MB": "from 200MB", "memory = NaN GB": "with a unit",
 	} {
 		got, mistakes := load(t, "limit = 3\n"+line)
 		if len(mistakes) != 1 || !strings.Contains(mistakes[0].Error(), "config:2: ") || !strings.Contains(mistakes[0].Error(), want) {
@@ -57,6 +58,14 @@ func TestMistakeIsNamedWithItsLineAndCostsOnlyItself(t *testing.T) {
 		}
 		if got.Limit != 3 || got.Deadline != 300*time.Millisecond || got.Budget != 1200 {
 			t.Errorf("%s: got %+v", line, got)
+		}
+	}
+}
+
+func TestMemoryInItsUsualSpellings(t *testing.T) {
+	for value, want := range map[string]int64{"800MB": 800_000_000, "800m": 800_000_000, "1.5 gb": 1_500_000_000, "512MiB": 512 << 20, "4Gi": 4 << 30} {
+		if got, mistakes := load(t, "memory = "+value); got.Memory != want || mistakes != nil {
+			t.Errorf("%s: got %d, %v", value, got.Memory, mistakes)
 		}
 	}
 }

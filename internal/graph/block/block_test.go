@@ -3,6 +3,7 @@ package block
 import (
 	"flag"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
 	"graphside/internal/graph/answer"
 	"graphside/internal/lookup"
@@ -98,4 +100,23 @@ func TestBoundsAndCounts(t *testing.T) {
 			t.Fatalf("said again:\n%s", Write(f, o).Text)
 		}
 	})
+}
+
+func TestPathsOpenFromTheAgentsDirectory(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "r")
+	f := answer.Findings{Total: 1, Gaps: []graph.Gap{graph.Ignored("gen/a.go", ".gitignore:1 gen")}, Symbols: []graph.Symbol{{
+		Name: "Pay", File: "till/till.go", Start: 4, Callers: []graph.Caller{{Name: "sell", File: "shop.go", Line: 5}},
+	}}}
+	var keys []string
+	for dir, want := range map[string][]string{
+		".":    {" till/till.go:4", " shop.go:5", " gen/a.go ", " .gitignore:1"},
+		"till": {" till.go:4", " ../shop.go:5", " ../gen/a.go ", " ../.gitignore:1"},
+		"..":   {" r/till/till.go:4", " r/shop.go:5", " r/gen/a.go ", " r/.gitignore:1"},
+	} {
+		b := Write(f, Options{Budget: 1200, Paths: PathsFrom(checkout.Real(root), checkout.Real(filepath.Join(root, dir)))})
+		if slices.ContainsFunc(want, func(path string) bool { return !strings.Contains(b.Text, path) }) || keys != nil && !slices.Equal(keys, b.Keys) {
+			t.Errorf("from %s, with the keys %q:\n%s", dir, b.Keys, b.Text)
+		}
+		keys = b.Keys
+	}
 }

@@ -73,10 +73,18 @@ type Hook struct {
 	// Began is when the hook started, so that queueing counts against its deadline.
 	Began    time.Time
 	Deadline time.Duration
+	// NoReceipt marks a hook of the first release, which may be left beside a newer augment.
+	NoReceipt bool
 }
+
+// receiptMark starts the line of a hook that sends a receipt. An older sidecar takes it for a sign.
+const receiptMark = "+"
 
 // Append writes h as one line.
 func (h Hook) Append(frame []byte) []byte {
+	if !h.NoReceipt {
+		frame = append(frame, receiptMark...)
+	}
 	frame = append(strconv.AppendInt(frame, h.Began.UnixMicro(), 10), ' ')
 	frame = append(strconv.AppendInt(frame, int64(h.Deadline), 10), ' ')
 	frame = append(strconv.AppendBool(frame, h.Shadow), ' ')
@@ -93,5 +101,6 @@ func ParseEvent(body []byte) (h Hook, payload []byte, err error) {
 	began, err1 := strconv.ParseInt(fields[0], 10, 64)
 	deadline, err2 := strconv.ParseInt(fields[1], 10, 64)
 	h = Hook{Host: fields[3], Shadow: fields[2] == "true", Began: time.UnixMicro(began), Deadline: time.Duration(deadline)}
+	h.NoReceipt = !strings.HasPrefix(line, receiptMark)
 	return h, body[len(line)+1:], errors.Join(err1, err2)
 }

@@ -116,7 +116,7 @@ func (t *tracker) describe(s state, ready, mirrored bool) Covering {
 	c := Covering{Project: t.project, Generation: s.generation, Source: Live, Ready: ready}
 	if s.mirror != nil && mirrored {
 		c.Source, c.Symbols, c.Behind = Mirror, s.mirror.Symbols(), s.behind
-		if c.Unchecked = s.checkErr != nil || s.generation == ""; s.generation == "" {
+		if c.Unchecked = s.checkErr != nil || !s.checked; !s.checked {
 			c.Generation = s.mirror.Generation()
 		}
 	}

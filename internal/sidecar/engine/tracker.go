@@ -49,9 +49,10 @@ type tracker struct {
 
 type state struct {
 	mirror *mirror.Mirror
-	// generation is the backend's. The mirror is behind when the backend has moved on.
+	// generation is the backend's, once it has been checked. The mirror is behind when the
+	// backend has moved on.
 	generation string
-	behind     bool
+	checked, behind     bool
 	// checkErr is why the backend cannot answer, loadErr why it was not mirrored, and saveErr
 	// why the mirror is not in the cache.
 	checkErr, loadErr, saveErr error
@@ -163,7 +164,7 @@ func (t *tracker) refresh(ctx context.Context) (rest time.Duration) {
 		old.behind && old.generation == v.Generation || lacksAny(ctx, old.mirror, v.Current)
 	hopeless := errors.Is(old.loadErr, graph.ErrTooLarge) && old.generation == v.Generation
 	wanted := t.engine.opts.Mirror || t.live == nil
-	t.update(func(s *state) { s.generation, s.behind = v.Generation, behind })
+	t.update(func(s *state) { s.generation, s.checked, s.behind = v.Generation, true, behind })
 	if behind && wanted && !hopeless && !time.Now().Before(t.state().nextLoad) {
 		t.load(ctx, old)
 	}

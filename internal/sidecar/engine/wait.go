@@ -229,7 +229,7 @@ func (t *tracker) failure(patience Patience) error {
 	switch s := t.state(); {
 	case s.mirror == nil && t.live == nil:
 		return t.part().Err
-	case s.mirror == nil && s.generation == "" && s.checkErr == nil:
+	case s.mirror == nil && !s.checked && s.checkErr == nil:
 		return graph.NotYet("gave up waiting: " + s.doing())
 	case s.mirror == nil || patience == ForBest:
 		return s.checkErr

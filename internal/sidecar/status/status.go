@@ -74,6 +74,7 @@ func Gather(ctx context.Context, self, version, dir string, progress func(string
 	s.Counters = count(log)
 	s.checkHosts(log)
 	s.checkDeadlines(log, settings.Deadline)
+	s.checkCrashes(log)
 	return s
 }
 
@@ -99,12 +100,12 @@ func (s *Status) checkHosts(log []journal.Entry) {
 		switch {
 		case h.Problem != "":
 			s.problem("host", h.Host+": "+h.Problem, h.Fix)
-		case h.Registered && h.LastEvent.IsZero() && h.Host == "codex":
-			s.Notes = append(s.Notes, "codex has sent no event yet: it skips a hook until you approve it with /hooks")
+		case h.Registered && h.LastEvent.IsZero() && approvalOf(h.Host) != nil:
+			s.Notes = append(s.Notes, h.Host+" has sent no event yet: "+approvalOf(h.Host).ChangeNote)
 		}
 		s.checkLast(last)
 	}
-	s.checkStrangers(log)
+	s.checkUnknownHosts(log)
 	if !heard {
 		s.problem("host", "the hook is not registered with any harness", "augment install HOST")
 	}
@@ -113,8 +114,28 @@ func (s *Status) checkHosts(log []journal.Entry) {
 	}
 }
 
-// checkStrangers reports a HOST that is none of ours, unless a real one has been heard since.
-func (s *Status) checkStrangers(log []journal.Entry) {
+// approvalOf returns nil unless a harness runs only the hooks that its user has approved.
+func approvalOf(name string) *harness.Approval {
+	for _, a := range harness.Adapters() {
+		if hooks, ok := a.Setup.Registration.(harness.Hooks); ok && a.Name == name {
+			return hooks.Approval
+		}
+	}
+	return nil
+}
+
+// checkCrashes points to the stack of the last day's latest panic or crash.
+func (s *Status) checkCrashes(log []journal.Entry) {
+	for _, e := range slices.Backward(log) {
+		if e.Outcome == journal.Panicked && e.Host == "" && time.Since(e.Time) < 24*time.Hour {
+			s.Notes = append(s.Notes, e.Cause+", "+ago(e.Time)+"; please report it with its stack from "+journal.Files(s.StateDir)[1])
+			return
+		}
+	}
+}
+
+// checkUnknownHosts reports a HOST that is none of ours, unless a real one has been heard since.
+func (s *Status) checkUnknownHosts(log []journal.Entry) {
 	for _, e := range slices.Backward(log) {
 		if slices.Contains(harness.Names(), e.Host) && e.Event != "warm" {
 			return

@@ -1,0 +1,117 @@
+package answer
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"graphside/internal/base/checkout"
+	"graphside/internal/graph"
+	"graphside/internal/lookup"
+	"graphside/internal/testenv/fakefacts"
+	"graphside/internal/testenv/fixture"
+)
+
+func shop(t *testing.T) (root string, src graph.Source) {
+	root = t.TempDir()
+	return root, fakefacts.Mirror(t, graph.Project{Root: root},
+		"store/store.go: Save SaveAll>SaveOne SaveOne", "cmd/main.go: buy>SaveOne>SaveAll sell>SaveOne>SaveAll main>buy")
+}
+
+func question(root, pattern string, hits ...lookup.Hit) Question {
+	return Question{
+		Lookup: lookup.Lookup{Kind: lookup.Grep, Dir: root, Patterns: []string{pattern}, Result: &lookup.Result{Hits: hits}},
+		Locate: func(abs string) (string, bool) { return checkout.Rel(root, abs) }, Limit: 8,
+	}
+}
+
+func find(t *testing.T, src graph.Source, q Question, subject Subject, rows string) Findings {
+	t.Helper()
+	f, err := Find(t.Context(), src, q)
+	if got := fakefacts.Rows(f.Symbols); err != nil || got != rows || rows != "" && f.Subject != subject {
+		t.Errorf("%q: got %q about %d, %v; want %q about %d", q.Patterns, got, f.Subject, err, rows, subject)
+	}
+	return f
+}
+
+func TestWhatASearchIsAbout(t *testing.T) {
+	root, src := shop(t)
+	find(t, src, question(root, "SaveA", lookup.Hit{File: "cmd/main.go", Line: 2, Text: "SaveAll()"}), Named, "store/store.go:SaveAll=2")
+	find(t, src, question(root, "buy"), Elsewhere, "cmd/main.go:buy=1")
+	find(t, src, question(root, "sold out", lookup.Hit{File: "cmd/main.go", Line: 15, Text: `"sold out"`}), Enclosing, "cmd/main.go:sell=0")
+
+	glob := question(root, "", lookup.Hit{File: "cmd/main.go"})
+	glob.Kind, glob.Paths, glob.Limit = lookup.Glob, []string{"cmd/*.go"}, 2
+	find(t, src, glob, Listed, "cmd/main.go:buy=1 cmd/main.go:sell=0")
+}
+
+func TestTheExactNameKeepsARow(t *testing.T) {
+	root, src := shop(t)
+	q := question(root, "Save")
+	q.Result, q.Limit = nil, 2
+	if f := find(t, src, q, Named, "store/store.go:SaveOne=3 store/store.go:Save=0"); f.Pinned != 1 || f.Total != 3 {
+		t.Errorf("row %d of %d is pinned", f.Pinned, f.Total)
+	}
+}
+
+func TestCallersThatTheResultDoesNotShowComeFirst(t *testing.T) {
+	root, src := shop(t)
+	q := question(root, "SaveAll", lookup.Hit{File: "cmd/main.go", Line: 2, Text: "SaveAll()"})
+	q.Callers = 1
+	if f := find(t, src, q, Named, "store/store.go:SaveAll=2"); len(f.Symbols[0].Callers) != 1 || f.Symbols[0].Callers[0].Name != "sell" {
+		t.Errorf("got the callers %+v", f.Symbols[0].Callers)
+	}
+}
+
+func TestChangedFiles(t *testing.T) {
+	root, src := shop(t)
+	fixture.Write(t, filepath.Join(root, "cmd", "main.go"), "edited")
+	f := find(t, src, question(root, "buy"), Elsewhere, "cmd/main.go:buy=1")
+	if !f.Symbols[0].Stale || len(f.Gaps) != 1 || f.Gaps[0].Kind != graph.Stale {
+		t.Errorf("an edited file is not marked: %+v", f)
+	}
+	// Old lines cannot place a hit, and a file that is gone defines nothing.
+	find(t, src, question(root, "sold out", lookup.Hit{File: "cmd/main.go", Line: 15, Text: `"sold out"`}), Enclosing, "")
+	if err := os.Remove(filepath.Join(root, "cmd", "main.go")); err != nil {
+		t.Fatal(err)
+	}
+	find(t, src, question(root, "buy"), Elsewhere, "")
+}
+
+func TestRowsSayWhenTimeRanOutBeforeTheirCheck(t *testing.T) {
+	root, src := shop(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if f, err := Find(ctx, src, question(root, "buy")); err != nil || len(f.Symbols) != 1 || !f.Unchecked {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
+func TestFindCallers(t *testing.T) {
+	root, src := shop(t)
+	fixture.Write(t, filepath.Join(root, "new.go"), "")
+	for name, want := range map[string]string{
+		"SaveAll": "1 buy 1 sell 2 main new.go", "store.SaveAll": "1 buy 1 sell 2 main new.go", "here.go:12:SaveAll": "1 buy 1 sell 2 main new.go",
+		"cmd.SaveAll": "new.go", "store.go:1:SaveAll": "new.go",
+	} {
+		f, err := FindCallers(t.Context(), src, CallersQuestion{
+			Name: name, Depth: 2, Mentions: func(string) []string { return []string{"new.go", "notes.md"} },
+			Place: strings.NewReplacer("here.go", "store/store.go").Replace,
+		})
+		var got []string
+		for _, s := range f.Symbols {
+			for _, c := range s.Callers {
+				got = append(got, fmt.Sprint(c.Hop, " ", c.Name))
+			}
+		}
+		for _, g := range f.Gaps {
+			got = append(got, g.File)
+		}
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
