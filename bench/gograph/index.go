@@ -3,12 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"time"
 
 	"graphside/bench/internal/machine"
-	"graphside/graphclient"
+	"graphside/internal/graph"
 )
 
 // timeIndexing alternates the two, so that a change in the machine's load hits both.
@@ -36,42 +37,42 @@ func (b *bench) timeIndexing(ctx context.Context, runs int) error {
 	return nil
 }
 
-// timeBuiltin measures from the start of the process to its first answer from a graph.
+// timeBuiltin measures from the request to a running sidecar until its mirror is ready.
 func (b *bench) timeBuiltin(ctx context.Context, describe bool) (time.Duration, error) {
-	start := time.Now()
-	c, err := b.serve(ctx)
+	pid, err := b.restart(ctx)
 	if err != nil {
 		return 0, err
 	}
-	defer c.Close()
+	start := time.Now()
+	peak, err := peakDuring(pid, func() error {
+		_, err := machine.Output(b.Augment(ctx, "warm", "-C", b.corpus))
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
 	took := time.Since(start)
-	time.Sleep(2 * time.Second) // The server answers first, and then hands memory back.
-	pid := c.Info().PID
-	fmt.Printf("built-in  %6.2f s  peak %s, after %s\n", took.Seconds(), machine.Memory(pid, "VmHWM"), machine.Memory(pid, "VmRSS"))
+	time.Sleep(settle)
+	after, _ := resident(pid)
+	fmt.Printf("built-in  %6.2f s  peak %.0f MB, after %.0f MB\n", took.Seconds(), peak, after)
 	if describe {
-		err = b.describe(ctx, c)
+		err = b.describe()
 	}
 	return took, err
 }
 
 // describe shows what was built, since a graph without its dependencies is quick to build.
-func (b *bench) describe(ctx context.Context, c *graphclient.Client) error {
-	all, err := c.Search(ctx, graphclient.SearchRequest{Project: b.project(), Limit: 1})
-	if err != nil {
-		return err
-	}
-	files, err := c.Search(ctx, graphclient.SearchRequest{Project: b.project(), Label: "File", Limit: 1})
-	if err != nil {
-		return err
-	}
-	coverage, err := c.Coverage(ctx, graphclient.CoverageRequest{Project: b.project(), Scope: "."})
-	if err != nil {
-		return err
-	}
-	partial := slices.DeleteFunc(coverage.Entries, func(e graphclient.CoverageEntry) bool { return e.Kind != "parse_partial" })
-	fmt.Printf("          %d definitions in %d files, %d of them partial\n", all.Total-files.Total, files.Total, len(partial))
-	for _, e := range partial[:min(len(partial), 5)] {
-		fmt.Printf("          %s: %s\n", e.Path, e.Detail)
+func (b *bench) describe() error {
+	for _, p := range b.Cache().List() {
+		m, err := b.Cache().Open(p)
+		if err != nil {
+			return err
+		}
+		partial := slices.DeleteFunc(slices.Sorted(maps.Keys(m.Flawed)), func(file string) bool { return m.Flawed[file].Kind != graph.Partial })
+		fmt.Printf("          %d definitions, %d partial files\n", m.Symbols(), len(partial))
+		for _, file := range partial[:min(len(partial), 5)] {
+			fmt.Printf("          %s: %s\n", file, m.Flawed[file].Detail)
+		}
 	}
 	return nil
 }

@@ -2,10 +2,12 @@
 //
 //	go run ./bench/gograph index [-runs N] CORPUS
 //	go run ./bench/gograph gopls [-gopls PATH] [-symbols N] CORPUS
+//	go run ./bench/gograph worktrees [-n N] [-memory LIMIT] CORPUS
 //
 // index gives the time and memory of a first build, beside CBM's time if CBM_BIN is set.
 // gopls compares who refers to a sample of symbols with what `gopls references` says,
 // and fails on a difference that it cannot explain.
+// worktrees gives the memory of all processes together while several worktrees are searched at once.
 package main
 
 import (
@@ -16,6 +18,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"graphside/bench/internal/machine"
@@ -30,14 +33,16 @@ func main() {
 }
 
 func run(args []string) error {
-	usage := errors.New("usage: gograph index|gopls [flags] CORPUS")
-	if len(args) == 0 || args[0] != "index" && args[0] != "gopls" {
+	usage := errors.New("usage: gograph index|gopls|worktrees [flags] CORPUS")
+	if len(args) == 0 || !slices.Contains([]string{"index", "gopls", "worktrees"}, args[0]) {
 		return usage
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
 	runs := flags.Int("runs", 3, "index: how often to run each")
 	gopls := flags.String("gopls", "gopls", "gopls: the gopls executable")
 	symbols := flags.Int("symbols", 50, "gopls: how many symbols to compare")
+	worktrees := flags.Int("n", 8, "worktrees: how many to search")
+	memory := flags.String("memory", "", "index, worktrees: the memory `limit`, in place of the default")
 	if err := flags.Parse(args[1:]); err != nil || flags.NArg() != 1 || *runs < 1 || *symbols < 1 {
 		return usage
 	}
@@ -48,6 +53,7 @@ func run(args []string) error {
 		return err
 	}
 	defer m.Close()
+	m.Env = append(m.Env, "AUGMENT_GRAPH=builtin", "AUGMENT_MEMORY="+*memory)
 	b := &bench{Machine: m}
 	if b.corpus, err = m.Corpus(ctx, flags.Arg(0)); err != nil {
 		return err
@@ -55,8 +61,11 @@ func run(args []string) error {
 	if err := m.Build(ctx); err != nil {
 		return err
 	}
-	if args[0] == "index" {
+	switch args[0] {
+	case "index":
 		return b.timeIndexing(ctx, *runs)
+	case "worktrees":
+		return b.searchWorktrees(ctx, *worktrees)
 	}
 	return b.compareWithGopls(ctx, *gopls, *symbols)
 }

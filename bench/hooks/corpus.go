@@ -42,7 +42,7 @@ func (b *bench) prepare(ctx context.Context, name string) (*corpus, error) {
 			return nil, err
 		}
 	}
-	if err := errors.Join(b.warm(ctx, c), c.survey(ctx, b.cache(), b.CBM != "")); err != nil {
+	if err := errors.Join(b.warm(ctx, c), c.survey(ctx, b.Cache(), b.CBM != "")); err != nil {
 		c.close()
 		return nil, err
 	}
@@ -53,10 +53,6 @@ func (c *corpus) close() {
 	if c.index.Client != nil {
 		c.index.Close()
 	}
-}
-
-func (b *bench) cache() mirror.Cache {
-	return mirror.Cache{Dir: filepath.Join(b.Path("AUGMENT_STATE_DIR"), "mirrors")}
 }
 
 func (b *bench) warm(ctx context.Context, c *corpus, env ...string) error {

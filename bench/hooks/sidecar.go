@@ -31,9 +31,9 @@ func (b *bench) coldStarts(ctx context.Context, t table) error {
 			if _, err := machine.Output(b.Augment(ctx, "stop")); err != nil {
 				return err
 			}
-			for _, p := range b.cache().List() {
+			for _, p := range b.Cache().List() {
 				if p.Root == c.root && start.name == "nothing cached" {
-					b.cache().Remove(p)
+					b.Cache().Remove(p)
 				}
 			}
 			began := time.Now()

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"graphside/graphclient"
+	"graphside/internal/graph/mirror"
 )
 
 // A Machine is a directory, and an environment that leads nowhere else.
@@ -72,6 +73,11 @@ func open(ctx context.Context, dir string) (*Machine, error) {
 
 // Path returns the place on the machine of a variable's directory, or of a built program.
 func (m *Machine) Path(name string) string { return filepath.Join(m.Dir, strings.ToLower(name)) }
+
+// Cache returns the mirrors that the machine's sidecars keep.
+func (m *Machine) Cache() mirror.Cache {
+	return mirror.Cache{Dir: filepath.Join(m.Path("AUGMENT_STATE_DIR"), "mirrors")}
+}
 
 // Close ends the machine's processes, and removes it.
 func (m *Machine) Close() {

@@ -39,14 +39,19 @@ func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, 
 			return projects, nil
 		}
 	}
+	const unlisted = "CBM has not listed its projects"
 	check := "check that it starts and answers: " + shellWord(b.path) + " cli list_projects"
 	switch {
 	case errors.Is(sessionErr, graphclient.ErrStarting):
 		return nil, &graph.Problem{Reason: graph.Starting, Cause: "CBM has not finished its handshake", Fix: check}
-	case sessionErr != nil || known.err != nil:
-		return nil, explain(cmp.Or(sessionErr, known.err))
+	case sessionErr != nil:
+		return nil, explain(sessionErr)
+	case errors.Is(known.err, context.DeadlineExceeded):
+		return nil, &graph.Problem{Reason: graph.Late, Cause: unlisted, Fix: check}
+	case known.err != nil:
+		return nil, explain(known.err)
 	case known.at.IsZero():
-		return nil, &graph.Problem{Reason: graph.Starting, Cause: "CBM has not listed its projects", Fix: check}
+		return nil, &graph.Problem{Reason: graph.Starting, Cause: unlisted, Fix: check}
 	}
 	return nil, b.uncovered(area)
 }

@@ -65,7 +65,7 @@ func (e *Engine) Close() {
 	e.running.Wait()
 }
 
-// open returns the trackers of a route's projects, once they have read the cache.
+// open returns the trackers of a route's projects, once they have read the cache or ctx has ended.
 func (e *Engine) open(ctx context.Context, r route) ([]*tracker, error) {
 	trackers, err := e.track(r.projects)
 	for _, t := range trackers {
@@ -73,7 +73,6 @@ func (e *Engine) open(ctx context.Context, r route) ([]*tracker, error) {
 		select {
 		case <-t.opened:
 		case <-ctx.Done():
-			return nil, ctx.Err()
 		}
 	}
 	return trackers, err
