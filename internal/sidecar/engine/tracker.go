@@ -51,8 +51,8 @@ type state struct {
 	mirror *mirror.Mirror
 	// generation is the backend's, once it has been checked. The mirror is behind when the
 	// backend has moved on.
-	generation string
-	checked, behind     bool
+	generation      string
+	checked, behind bool
 	// checkErr is why the backend cannot answer, loadErr why it was not mirrored, and saveErr
 	// why the mirror is not in the cache.
 	checkErr, loadErr, saveErr error
