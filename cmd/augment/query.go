@@ -173,8 +173,10 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 			return printJSON(c, a)
 		case a.Total > 0 && a.Text == "":
 			c.PrintErrf("augment: not one of %d definitions fits in %d bytes\n", a.Total, q.Budget)
+		case a.Total == 0 && a.Incomplete:
+			c.PrintErrln("augment: no definition matches in the graphs that answered; augment status lists the others")
 		case a.Total == 0 && q.Lookup.Kind != lookup.Read:
-			c.PrintErrf("augment: no definition matches in the %s graph\n", a.Graph)
+			c.PrintErrln("augment: no definition matches in the graph")
 		}
 		if a.Text != "" {
 			fmt.Fprintln(c.OutOrStdout(), a.Text)

@@ -60,13 +60,17 @@ func (p Project) StandsInFor(other Project) bool {
 	return p.Graph != other.Graph && (p.Language == "" || p.Language == other.Language) && checkout.Holds(p.Root, other.Root)
 }
 
+// MaxLoose is the most projects that a tree outside git is searched for. One with more is a
+// store of unrelated work.
+const MaxLoose = 8
+
 // An Area is where one lookup goes. Its paths are absolute, and have their links resolved.
 type Area struct {
 	// Paths are the files and directories that the agent named. There is at least one.
 	Paths []string
 	// HitDirs are the directories of the result's files.
 	HitDirs []string
-	// Trees are directories to look for further projects in, leaving out other checkouts.
+	// Trees are directories to look for further projects in: checkouts, or else searched directories.
 	Trees []string
 	// WorkDir is where the agent works. A glance at a dependency elsewhere is not worth a build.
 	WorkDir string
@@ -132,8 +136,8 @@ type Health struct {
 	// Server is nil unless the backend keeps a session to another program.
 	Server   *Server
 	Problems []Problem
-	// Advice says how the user could get more from the backend.
-	Advice []string
+	// Notes tell of what does not keep it from answering.
+	Notes []string
 }
 
 // A Server is a program that a backend keeps a session to.

@@ -28,6 +28,7 @@ const (
 	Stale     = "stale"     // the file changed since it was indexed
 	Unindexed = "unindexed" // the graph has no record of the file
 	Uncovered = "uncovered" // no graph that can answer now has the file in its project
+	Separate  = "separate"  // the file is in another graph than the definition that it may call
 )
 
 const deleted = "deleted or moved"

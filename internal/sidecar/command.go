@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"graphside/internal/graph"
@@ -75,7 +76,7 @@ type Process struct {
 }
 
 func (c Command) request() engine.Request {
-	return engine.Request{Lookup: c.Lookup, Include: c.Include, Exclude: c.Exclude, Limit: c.Limit}
+	return engine.Request{Lookup: c.Lookup, Include: c.Include, Exclude: c.Exclude, Limit: c.Limit, Name: c.Name, Depth: c.Depth}
 }
 
 func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, progress func(string)) (any, error) {
@@ -106,9 +107,12 @@ func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 	var a engine.Answer
 	var err error
 	if c.Verb == Callers {
-		a, err = e.Callers(ctx, c.request(), c.Name, c.Depth)
+		a, err = e.Callers(ctx, c.request())
 	} else {
 		a, err = e.Find(ctx, c.request())
+	}
+	if err == nil && a.Total == 0 && slices.ContainsFunc(a.Gaps, func(g graph.Gap) bool { return g.Kind == graph.Uncovered }) {
+		err = a.Unserved // what was asked about is in no graph
 	}
 	if err != nil {
 		return Answer{}, err

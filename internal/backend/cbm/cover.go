@@ -80,11 +80,23 @@ func covering(projects []graph.Project, area graph.Area) (found []graph.Project)
 		}
 	}
 	for _, tree := range area.Trees {
-		for _, p := range projects {
-			if checkout.Holds(tree, p.Root) && together(tree, p.Root) && !slices.Contains(found, p) && !checkout.IsShared(tree) && graph.StampOf(p.Root).Exists() {
-				add(p)
-			}
+		for _, p := range below(projects, tree, area.Checkouts) {
+			add(p)
 		}
+	}
+	return found
+}
+
+// below returns the projects in a checkout, or the few in a directory outside git.
+func below(projects []graph.Project, tree string, checkouts *checkout.Finder) (found []graph.Project) {
+	own := checkouts.Of(tree)
+	for _, p := range projects {
+		if checkouts.Reaches(tree, p.Root) && (own.Root == "" || checkouts.Of(p.Root) == own) && graph.StampOf(p.Root).Exists() {
+			found = append(found, p)
+		}
+	}
+	if own.Root == "" && (len(found) > graph.MaxLoose || checkout.IsShared(tree)) {
+		return nil
 	}
 	return found
 }

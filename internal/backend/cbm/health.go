@@ -16,9 +16,6 @@ var neededTools = []string{generated.ToolListProjects, generated.ToolSearchGraph
 // Health says whether CBM starts, and has the tools that are needed.
 func (b *Backend) Health(ctx context.Context) (h graph.Health) {
 	if b.session == nil {
-		if b.absent != nil {
-			h.Advice = []string{b.absent.Error() + "; for languages other than Go, run: " + getCBM}
-		}
 		return h
 	}
 	err := b.session.Ready(ctx)
@@ -35,7 +32,7 @@ func (b *Backend) Health(ctx context.Context) (h graph.Health) {
 		return h
 	}
 	if info.Version != generated.CBMVersion {
-		h.Advice = []string{"CBM is version " + info.Version + ", and graphside's tool names come from " + generated.CBMVersion}
+		h.Notes = []string{"CBM is version " + info.Version + ", and graphside's tool names come from " + generated.CBMVersion}
 	}
 	missing := slices.DeleteFunc(slices.Clone(neededTools), func(name string) bool {
 		return slices.ContainsFunc(tools, func(t graphclient.Tool) bool { return t.Name == name })

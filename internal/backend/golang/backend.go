@@ -8,6 +8,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"io"
+	"math"
 	"sync"
 	"time"
 
@@ -35,15 +36,15 @@ type Backend struct {
 	mu         sync.Mutex
 	toolchains map[string]modules.Toolchain // by root
 	scans      map[string]*scan             // by the directory that was scanned
-	// oversized holds the roots that were refused for their size.
-	oversized map[string]bool
+	// oversized holds the roots that were refused for their size, with their bytes of source then.
+	oversized map[string]int64
 }
 
 var _ graph.Backend = (*Backend)(nil)
 
 // New returns a backend whose builds run in pool.
 func New(pool *worker.Pool) *Backend {
-	return &Backend{pool: pool, toolchains: map[string]modules.Toolchain{}, scans: map[string]*scan{}, oversized: map[string]bool{}}
+	return &Backend{pool: pool, toolchains: map[string]modules.Toolchain{}, scans: map[string]*scan{}, oversized: map[string]int64{}}
 }
 
 // A job is what a build process is given.
@@ -65,21 +66,12 @@ func (b *Backend) prepare(ctx context.Context, root string) (j job, err error) {
 		b.toolchains[root] = toolchain
 		b.mu.Unlock()
 	}
-	tree, err := survey.Walk(root, survey.DefaultLimits)
+	tree, err := survey.Walk(modules.Filter(root), survey.DefaultLimits)
 	if err != nil {
-		return j, b.noteSize(root, Refusal(err))
+		return j, b.noteSize(root, math.MaxInt64, Refusal(err))
 	}
+	b.forgiveIfShrunk(root, tree.Bytes)
 	return job{tree, toolchain}, nil
-}
-
-// noteSize lets the modules below a root that is too large become projects of their own.
-func (b *Backend) noteSize(root string, err error) error {
-	if errors.Is(err, graph.ErrTooLarge) {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		b.oversized[root] = true
-	}
-	return err
 }
 
 // Check compares the stamps of all that the last build read.
@@ -101,7 +93,7 @@ func (b *Backend) Load(ctx context.Context, p graph.Project, _ []byte, to graph.
 		return graph.Summary{}, err
 	}
 	s, err := b.pool.Build(ctx, worker.Job{Worker: Worker, Root: p.Root, Input: j, Memory: baseMemory + memoryPerByte*j.Tree.Bytes}, to)
-	return s, b.noteSize(p.Root, err)
+	return s, b.noteSize(p.Root, j.Tree.Bytes, err)
 }
 
 // Work is the build process. It reads its job from in, and writes the facts to out.
@@ -119,9 +111,6 @@ func Work(in io.Reader, out io.Writer) error {
 
 // Live returns nil, since nothing is known before a build.
 func (*Backend) Live(graph.Project) graph.Source { return nil }
-
-// Health has nothing to report: whatever is wrong shows in a project's Check.
-func (*Backend) Health(context.Context) graph.Health { return graph.Health{} }
 
 // Close has nothing to end, since a build ends with its Load.
 func (*Backend) Close() {}

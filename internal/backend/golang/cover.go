@@ -11,9 +11,6 @@ import (
 	"graphside/internal/graph"
 )
 
-// Outside git, a directory with more modules than this holds many projects and is not one.
-const maxLooseModules = 8
-
 // Cover gives all the modules of a checkout one project, at the deepest directory that holds
 // them, so that calls between them count wherever a search began. Outside git each outermost
 // module is a project. So is a module that those leave out, as under testdata, but only for
@@ -26,6 +23,8 @@ func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, 
 		return c.projects, nil
 	case c.scanning:
 		return nil, graph.NotYet("looking for Go modules")
+	case c.crowded != "":
+		return nil, &graph.Problem{Reason: graph.Refused, Cause: c.crowded + " holds many separate Go projects", Fix: "work in one of them, or name it with -C"}
 	}
 	return nil, &graph.Problem{
 		Reason: graph.NotIndexed, Cause: area.Place() + " is in no Go module, and the built-in graph is for Go alone",
@@ -35,6 +34,11 @@ func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, 
 
 // Rescan looks again for the area's modules.
 func (b *Backend) Rescan(ctx context.Context, area graph.Area) {
+	for _, root := range b.oversizedRoots() {
+		if slices.ContainsFunc(area.Paths, func(path string) bool { return checkout.Holds(root, path) || checkout.Holds(path, root) }) {
+			_, _ = b.prepare(ctx, root) // which notices if it has shrunk
+		}
+	}
 	c := &coverage{Backend: b, ctx: ctx, area: area, fresh: map[string]bool{}}
 	c.addArea()
 }
@@ -65,6 +69,10 @@ type coverage struct {
 	projects []graph.Project
 	// scanning says that a scan which was needed has not ended.
 	scanning bool
+	// crowded is a directory whose modules are too many to take.
+	crowded string
+	// split says that modules have been taken apart for their size.
+	split bool
 	// glance says that a dependency was passed over.
 	glance bool
 }
@@ -112,24 +120,50 @@ func (c *coverage) topOf(module string) string {
 	return module
 }
 
+// topsOf returns the module's own top, after those of the modules around its clone, which may
+// build with it.
+func (c *coverage) topsOf(module string) []string {
+	top := c.topOf(module)
+	if top == filepath.Dir(top) || c.area.Checkouts.Of(top).Worktree {
+		return []string{top}
+	}
+	if outer := c.moduleOf(filepath.Dir(top)); outer != "" && !checkout.IsShared(outer) {
+		return append(c.topsOf(outer), top)
+	}
+	return []string{top}
+}
+
+// rootOf returns the root of the graph that takes a module in. It is empty if that is not known
+// yet, and the module itself with leftOut if there is none.
+func (c *coverage) rootOf(module string) (root string, leftOut bool) {
+	for _, top := range c.topsOf(module) {
+		if top == module {
+			return module, false
+		}
+		all, ok := c.modulesIn(top)
+		if !ok {
+			return "", false
+		} else if slices.Contains(all, module) {
+			return sharedRoot(all, module), false
+		}
+	}
+	return module, true
+}
+
 // addModule adds the project of a module. named says that the agent searched it by name.
 func (c *coverage) addModule(module string, named bool) {
 	if module == "" || c.placed[module] {
 		return
 	}
 	c.placed[module] = true
-	root := module
-	if top := c.topOf(module); top != module {
-		all, ok := c.modulesIn(top)
-		switch {
-		case !ok, !slices.Contains(all, module) && !named:
-			return
-		case slices.Contains(all, module):
-			root = sharedRoot(all, module)
-		}
+	root, leftOut := c.rootOf(module)
+	if root == "" || leftOut && !named {
+		return
 	}
-	if root = workspaceOf(root); c.isOversized(root) {
-		root = workspaceOf(module)
+	if c.isOversized(root) {
+		if c.split, root = true, workspaceOf(module); c.isOversized(root) {
+			root = module
+		}
 	}
 	p := graph.Project{Graph: paths.Builtin, Name: filepath.Base(root), Root: root, Language: language.Go}
 	if isDependency(root) && !checkout.Holds(root, c.area.WorkDir) {
@@ -144,9 +178,9 @@ func (c *coverage) addModule(module string, named bool) {
 func sharedRoot(all []string, module string) string {
 	root := module
 	for _, other := range all {
-		if isDependency(other) && !checkout.Holds(other, module) {
+		if isGoSource(other) && !checkout.Holds(other, module) {
 			return module
-		} else if isDependency(other) {
+		} else if isGoSource(other) {
 			return other
 		}
 		root = checkout.Common(root, other)
@@ -164,21 +198,16 @@ func (c *coverage) addTree(tree string) {
 		return
 	}
 	all, _ := c.modulesIn(tree)
-	if c.area.Checkouts.Of(tree).Root == "" && len(all) > maxLooseModules {
+	if c.area.Checkouts.Of(tree).Root == "" && len(all) > graph.MaxLoose {
+		c.crowded = tree
 		return
 	}
 	for _, module := range all {
 		// Unless their shared graph was refused, the first module of a checkout leads to all.
-		if !slices.ContainsFunc(c.projects, func(p graph.Project) bool { return checkout.Holds(p.Root, module) && !c.isOversized(p.Root) }) {
+		if !slices.ContainsFunc(c.projects, func(p graph.Project) bool { return checkout.Holds(p.Root, module) }) || c.split {
 			c.addModule(module, false)
 		}
 	}
-}
-
-func (b *Backend) isOversized(root string) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.oversized[root]
 }
 
 func (c *coverage) modulesIn(top string) (all []string, ok bool) {

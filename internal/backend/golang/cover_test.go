@@ -33,6 +33,18 @@ use ./member
 -- work/docs/a.md --
 -- work/member/.git/HEAD --
 -- work/member/go.mod --
+-- work/stranger/.git/HEAD --
+-- work/stranger/go.mod --
+-- mono/go/third/foo@v1.2.3/go.mod --
+-- forked/.git/HEAD --
+-- forked/go.mod --
+replace example.com/in => ./in/v2
+-- forked/in/.git/HEAD --
+-- forked/in/v2/go.mod --
+-- clones/x/.git/HEAD --
+-- clones/x/go.mod --
+-- clones/y/.git/HEAD --
+-- clones/y/go/go.mod --
 -- goroot/.git/HEAD --
 -- goroot/misc/go.mod --
 -- goroot/src/go.mod --
@@ -75,7 +87,8 @@ func TestCover(t *testing.T) {
 
 		"single tree single": "single/backend", "single/backend/vendored": "",
 		"loose tree loose": "loose/api loose/jobs", "loose/api/lib": "loose/api",
-		"work/docs": "work", "work/member": "work",
+		"work/docs": "work", "work/member": "work", "work/stranger": "work/stranger",
+		"forked/in/v2": "forked", "clones tree clones": "clones/x clones/y/go",
 		"goroot/src/cmd": "goroot/src", "goroot/misc": "goroot/misc",
 	} {
 		if got := roots(t, b, dir, area); got != want {
@@ -86,8 +99,8 @@ func TestCover(t *testing.T) {
 
 func TestModulesThatAreTooLargeTogetherAreTakenApart(t *testing.T) {
 	dir, b := fixture.New(t, trees), New(nil)
-	_ = b.noteSize(filepath.Join(dir, "mono", "go"), graph.ErrTooLarge)
-	_ = b.noteSize(filepath.Join(dir, "loose", "api"), graph.ErrTooLarge)
+	_ = b.noteSize(filepath.Join(dir, "mono", "go"), 0, graph.ErrTooLarge)
+	_ = b.noteSize(filepath.Join(dir, "loose", "api"), 0, graph.ErrTooLarge)
 	for area, want := range map[string]string{
 		"mono/go/api": "mono/go/api", "mono tree mono": "mono/go/api mono/go/jobs",
 		"loose/api/lib": "loose/api/lib", "loose/api tree loose/api": "loose/api loose/api/lib",
@@ -95,6 +108,13 @@ func TestModulesThatAreTooLargeTogetherAreTakenApart(t *testing.T) {
 		if got := roots(t, b, dir, area); got != want {
 			t.Errorf("%s: got %q, want %q", area, got, want)
 		}
+	}
+	if notes := b.Health(t.Context()).Notes; len(notes) != 2 {
+		t.Errorf("status would say %q", notes)
+	}
+	_ = b.noteSize(filepath.Join(dir, "mono", "go"), 1000, graph.ErrTooLarge)
+	if got := roots(t, b, dir, "mono/go/api"); got != "mono/go" {
+		t.Errorf("once it has shrunk: got %q", got)
 	}
 }
 

@@ -9,19 +9,20 @@ import (
 	"golang.org/x/mod/semver"
 
 	"graphside/internal/backend/golang/modules"
+	"graphside/internal/backend/golang/survey"
 )
 
 // isDependency reports whether a module's root is in a module cache or in Go's own source.
 func isDependency(root string) bool {
-	switch name := filepath.Base(root); name {
-	case "cmd":
-		return isDependency(filepath.Dir(root))
-	case "src":
-		return holds(root, "builtin/builtin.go")
-	default:
-		_, version, _ := strings.Cut(name, "@")
-		return semver.IsValid(version)
+	_, version, _ := strings.Cut(filepath.Base(root), "@")
+	return semver.IsValid(version) || isGoSource(root)
+}
+
+func isGoSource(root string) bool {
+	if filepath.Base(root) == "cmd" {
+		root = filepath.Dir(root)
 	}
+	return filepath.Base(root) == "src" && holds(root, "builtin/builtin.go")
 }
 
 // workspaceOf returns the nearest workspace if it uses module, and otherwise module.
@@ -43,8 +44,6 @@ func holds(dir, name string) bool {
 	return err == nil
 }
 
-var manifests = []string{"go.mod", "go.work"}
-
 func hasManifest(dir string) bool {
-	return slices.ContainsFunc(manifests, func(name string) bool { return holds(dir, name) })
+	return slices.ContainsFunc(survey.Manifests, func(name string) bool { return holds(dir, name) })
 }

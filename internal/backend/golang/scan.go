@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"graphside/internal/backend/golang/modules"
 	"graphside/internal/backend/golang/survey"
 	"graphside/internal/base/checkout"
-	"graphside/internal/base/ignore"
 	"graphside/internal/hook/journal"
 )
 
@@ -41,7 +41,7 @@ type scan struct {
 }
 
 // scanned returns the modules below top as they were last seen, and starts a walk if one is due.
-func (b *Backend) scanned(ctx context.Context, top string) (modules []string, known bool) {
+func (b *Backend) scanned(ctx context.Context, top string) (found []string, known bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	s := b.scanOf(top)
@@ -93,40 +93,40 @@ func (b *Backend) scanOf(top string) *scan {
 func (b *Backend) startWalk(top string, s *scan) {
 	s.began, s.running = time.Now(), make(chan struct{})
 	go func() {
-		modules := findModules(top)
+		found := findModules(top)
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		close(s.running)
-		s.modules, s.known, s.running = modules, true, nil
+		s.modules, s.known, s.running = found, true, nil
 		s.next = time.Now().Add(max(scanEvery, scanRest*time.Since(s.began)))
 	}()
 }
 
 // findModules lists the directories with a manifest that a survey of top would enter, the
-// shallowest first.
-func findModules(top string) (modules []string) {
+// shallowest first. Below a loose directory it lists the outermost, those of clones too.
+func findModules(top string) (found []string) {
 	defer func() {
 		if recover() != nil {
 			journal.Panic("the search for Go modules")
 		}
 	}()
 	_, isCheckout := checkout.At(top)
-	loose, rules := !isCheckout && !hasManifest(top), ignore.New(top)
+	loose, filter := !isCheckout && !hasManifest(top), modules.Filter(top)
 	for queue, i := []string{"."}, 0; i < min(len(queue), maxScannedDirs); i++ {
 		dir := filepath.Join(top, filepath.FromSlash(queue[i]))
 		entries, _ := os.ReadDir(dir) // a directory that cannot be read holds no module
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(manifests, e.Name()) }) {
-			if modules = append(modules, dir); loose {
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(survey.Manifests, e.Name()) }) {
+			if found = append(found, dir); loose {
 				continue
 			}
 		}
 		for _, e := range entries {
 			if child := path.Join(queue[i], e.Name()); e.IsDir() && (!loose || strings.Count(child, "/") < looseDepth) {
-				if _, excluded := survey.Excludes(top, child, rules); !excluded {
+				if gap, excluded := filter.Excludes(child); !excluded || loose && gap.Detail == survey.OtherClone {
 					queue = append(queue, child)
 				}
 			}
 		}
 	}
-	return modules
+	return found
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"graphside/internal/graph"
 )
@@ -18,6 +19,7 @@ const (
 	buildPercent = 80
 	// A build's first try gets at most this percentage of that, which leaves room for a small one.
 	firstTryPercent = 80
+	overtakeFor     = time.Minute
 )
 
 // A Pool bounds the number and the memory of the builds that run at once.
@@ -30,12 +32,14 @@ type Pool struct {
 	granted int64
 	// needs holds the projects that outgrew their estimate, with the memory of their next try.
 	needs map[[2]string]int64
-	freed chan struct{} // closed and replaced when a build ends
+	// overdue counts the waiting builds that no other may overtake.
+	overdue int
+	changed chan struct{}
 }
 
 // NewPool returns a pool that runs the executable self, within limit bytes of memory.
 func NewPool(self string, limit int64) *Pool {
-	return &Pool{self: self, limit: limit, needs: map[[2]string]int64{}, freed: make(chan struct{})}
+	return &Pool{self: self, limit: limit, needs: map[[2]string]int64{}, changed: make(chan struct{})}
 }
 
 // A Job is one build.
@@ -83,12 +87,18 @@ func (p *Pool) try(ctx context.Context, job Job, grant int64, to graph.Receiver)
 	return run(ctx, p.self, job, grant, to)
 }
 
-// acquire waits until a build with this much memory may run. There is no queue, so that a
-// small build need not wait behind a large one that does not fit yet.
+// acquire waits until a build with this much memory may run. A small build need not queue behind
+// a large one that does not fit yet, until that has waited for too long.
 func (p *Pool) acquire(ctx context.Context, grant int64) error {
+	overdue, patience := false, time.After(overtakeFor)
+	defer func() {
+		if overdue {
+			p.change(func() { p.overdue-- })
+		}
+	}()
 	for {
 		p.mu.Lock()
-		fits, freed := p.running < maxBuilds && p.granted+grant <= p.limit*buildPercent/100, p.freed
+		fits, changed := p.running < maxBuilds && p.granted+grant <= p.limit*buildPercent/100 && (overdue || p.overdue == 0), p.changed
 		if fits {
 			p.running, p.granted = p.running+1, p.granted+grant
 		}
@@ -97,7 +107,10 @@ func (p *Pool) acquire(ctx context.Context, grant int64) error {
 			return nil
 		}
 		select {
-		case <-freed:
+		case <-changed:
+		case <-patience:
+			overdue = true
+			p.change(func() { p.overdue++ })
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -105,9 +118,14 @@ func (p *Pool) acquire(ctx context.Context, grant int64) error {
 }
 
 func (p *Pool) release(grant int64) {
+	p.change(func() { p.running, p.granted = p.running-1, p.granted-grant })
+}
+
+// change makes a change under the lock, and has the waiting builds look again.
+func (p *Pool) change(do func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.running, p.granted = p.running-1, p.granted-grant
-	close(p.freed)
-	p.freed = make(chan struct{})
+	do()
+	close(p.changed)
+	p.changed = make(chan struct{})
 }

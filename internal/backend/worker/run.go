@@ -70,6 +70,11 @@ func run(ctx context.Context, self string, job Job, grant int64, to graph.Receiv
 		return *summary, nil
 	case state.ExitCode() == exitOutgrown:
 		return graph.Summary{}, errOutgrown
+	case stderr.Len() == 0: // a crash would have left its trace
+		return graph.Summary{}, &graph.Problem{
+			Reason: graph.ServerError, Cause: "the build was ended from outside (" + state.String() + ")",
+			Fix: "it is tried again; if the machine is short of memory, lower memory in the settings",
+		}
 	default:
 		journal.Crash("a build process ended with "+state.String(), stderr.String())
 		return graph.Summary{}, graph.Fault("the build (" + state.String() + ")")

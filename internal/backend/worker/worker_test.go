@@ -130,5 +130,15 @@ func TestBuildsShareTheirNumberAndTheirMemory(t *testing.T) {
 		expect("[50]")
 		p.release(600)
 		expect("[500]")
+
+		ask(800)
+		time.Sleep(overtakeFor + time.Second)
+		p.release(50)
+		ask(60)
+		expect("[]") // the large one has been overtaken for long enough
+		p.release(500)
+		expect("[800]")
+		p.release(800)
+		expect("[60]")
 	})
 }

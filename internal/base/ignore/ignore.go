@@ -19,6 +19,8 @@ const maxFileBytes = 256 << 10
 // It is safe for concurrent use.
 type Rules struct {
 	root string
+	// below is the directory that paths start from, by its path from root. It is empty for root itself.
+	below string
 
 	mu    sync.Mutex
 	byDir map[string][]rule
@@ -30,16 +32,29 @@ func New(root string) *Rules {
 	return &Rules{root: root, byDir: map[string][]rule{}, dirs: map[string]*rule{}}
 }
 
+// NewBelow returns the rules of a checkout at top, for paths from the directory root in it.
+// If those rules leave out root itself, only the ones below it count.
+func NewBelow(top, root string) *Rules {
+	r := New(top)
+	below, err := filepath.Rel(top, root)
+	if below = filepath.ToSlash(below); err != nil || below == "." || r.verdict(below, true) != nil {
+		return New(root)
+	}
+	r.below = below
+	return r
+}
+
 // Match reports whether a slash-separated path from the root is ignored, and by which
 // rule, as in ".gitignore:3 build/".
 func (r *Rules) Match(rel string, isDir bool) (rule string, ignored bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	found := r.verdict(path.Clean(rel), isDir)
+	found := r.verdict(path.Join(r.below, path.Clean(rel)), isDir)
 	if found == nil {
 		return "", false
 	}
-	return found.file + ":" + strconv.Itoa(found.line) + " " + found.text, true
+	file, _ := filepath.Rel(r.below, found.file) // both are relative, and lead down
+	return filepath.ToSlash(file) + ":" + strconv.Itoa(found.line) + " " + found.text, true
 }
 
 func (r *Rules) verdict(rel string, isDir bool) *rule {

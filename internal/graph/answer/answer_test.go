@@ -99,6 +99,7 @@ func TestFindCallers(t *testing.T) {
 	} {
 		f, err := FindCallers(t.Context(), src, CallersQuestion{
 			Name: name, Depth: 2, Mentions: func(string) []string { return []string{"new.go", "notes.md"} },
+			Apart: func(string, string) bool { return false },
 			Place: strings.NewReplacer("here.go", "store/store.go").Replace,
 		})
 		var got []string

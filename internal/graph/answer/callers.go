@@ -21,6 +21,10 @@ type CallersQuestion struct {
 	Allowed *lookup.Scope
 	// Place returns the graph's path for a FILE that the user named, or that FILE as it is.
 	Place func(file string) string
+	// Near is the module that the user works in, or empty. Its definitions hide their namesakes.
+	Near string
+	// Apart reports whether two files are in different graphs.
+	Apart func(a, b string) bool
 	// Mentions returns the files in whose text a name occurs, which may call it from a gap.
 	Mentions func(name string) []string
 }
@@ -37,10 +41,10 @@ func FindCallers(ctx context.Context, src graph.Source, q CallersQuestion) (Find
 	if err != nil {
 		return Findings{}, err
 	}
-	f.Symbols = t.narrow(m.Top)
+	f.Symbols = prefer(t.narrow(m.Top), func(s graph.Symbol) bool { return strings.HasPrefix(s.File, q.Near+"/") })
 	f.Total = len(f.Symbols)
 	f.AtLeast = m.AtLeast
-	var files []string
+	var files, apart []string
 	for i := range f.Symbols {
 		s := &f.Symbols[i]
 		if s.Callers = nil; f.Total == 1 {
@@ -57,7 +61,9 @@ func FindCallers(ctx context.Context, src graph.Source, q CallersQuestion) (Find
 	if f.Total <= 1 {
 		for _, file := range q.Mentions(t.name) {
 			if language.IsSource(file) && q.Allowed.Contains(file) && (f.Total == 0 || path.Ext(file) == path.Ext(f.Symbols[0].File)) {
-				files = append(files, file)
+				if files = append(files, file); f.Total == 1 && q.Apart(f.Symbols[0].File, file) {
+					apart = append(apart, file)
+				}
 			}
 		}
 	}
@@ -67,7 +73,12 @@ func FindCallers(ctx context.Context, src graph.Source, q CallersQuestion) (Find
 		return Findings{}, err
 	}
 	stale := markStale(f.Symbols, gaps)
-	f.Gaps = slices.DeleteFunc(gaps, func(g graph.Gap) bool { return stale[g.File] && g.Kind != graph.Stale })
+	f.Gaps = slices.DeleteFunc(gaps, func(g graph.Gap) bool {
+		return stale[g.File] && g.Kind != graph.Stale || slices.Contains(apart, g.File)
+	})
+	for _, file := range slices.Backward(apart) {
+		f.Gaps = slices.Insert(f.Gaps, 0, graph.Gap{File: file, Kind: graph.Separate})
+	}
 	return f, nil
 }
 

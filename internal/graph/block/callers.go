@@ -30,6 +30,9 @@ func WriteCallers(f answer.Findings, o Options, limit int) Block {
 	b := Block{Symbols: f.Symbols, Gaps: f.Gaps[:min(len(f.Gaps), maxGaps, o.Budget/400)]}
 	b.Text = frame + "callers (" + o.Graph + ")" + symbolLine(s, o)
 	tail := gapLines(b.Gaps, len(f.Gaps)-len(b.Gaps), o.Paths)
+	if f.AtLeast {
+		b.Text += "\nsome projects here did not answer, so there may be more"
+	}
 	if len(s.Callers) == 0 {
 		b.Text += "\nno call is recorded, which does not show that there is none"
 	}

@@ -66,6 +66,8 @@ func cause(g graph.Gap) string {
 		text = "not indexed"
 	case graph.Uncovered:
 		text = "in no graph"
+	case graph.Separate:
+		text = "in another graph, so calls from there are not seen"
 	default:
 		text = plain.Cut(g.Kind, maxWord) + ", so not in the graph"
 	}

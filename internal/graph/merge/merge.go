@@ -42,7 +42,7 @@ func (s *Source) Match(ctx context.Context, f graph.Filter) (graph.Matches, erro
 	var all graph.Matches
 	for i := range s.parts {
 		p := &s.parts[i]
-		if p.Source == nil {
+		if p.Source == nil || p.muted {
 			continue
 		}
 		m, err := p.Source.Match(ctx, s.filterFor(p, f))
@@ -69,7 +69,7 @@ func (s *Source) Match(ctx context.Context, f graph.Filter) (graph.Matches, erro
 
 // drop takes a failed part out of the answer. It returns the error if no other is left.
 func (s *Source) drop(p *part, err error) error {
-	if !slices.ContainsFunc(s.parts, func(other part) bool { return other.Source != nil && other.Project != p.Project }) {
+	if !slices.ContainsFunc(s.parts, func(other part) bool { return other.Source != nil && !other.muted && other.Project != p.Project }) {
 		return err
 	}
 	p.Source, p.Holds, p.Err = nil, nil, err

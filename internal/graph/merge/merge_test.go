@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -70,6 +71,23 @@ func TestEachFileHasOneBackend(t *testing.T) {
 	}
 }
 
+func TestAFileThatOneBackendLeftOutGoesToTheNext(t *testing.T) {
+	root := t.TempDir()
+	s := New(root, []Part{mirrored(t, "exact", root, "a.go: Save"), mirrored(t, "general", root, "a.go: Save", "a_plan9.go: SaveNine>Save")}, &checkout.Finder{})
+	if match(t, s, saves, "a.go:Save=0 a_plan9.go:SaveNine=0"); !s.Apart("a.go", "a_plan9.go") || s.Apart("a.go", "new.go") {
+		t.Error("only the file that the next backend holds is apart")
+	}
+}
+
+func TestHitsInOneLanguageGetNoRowsOfAnother(t *testing.T) {
+	root := t.TempDir()
+	for hits, want := range map[string]string{"a.ts": "", "a.ts a.go": "a.go:Save=0", "notes.md": "a.go:Save=0"} {
+		s := New(root, []Part{mirrored(t, "exact", root, "a.go: Save")}, &checkout.Finder{})
+		s.Narrow(strings.Fields(hits))
+		match(t, s, saves, want)
+	}
+}
+
 func TestNestedProjects(t *testing.T) {
 	root := t.TempDir()
 	outer := mirrored(t, "general", root, "lib/a.py: Save", "main.py: run>Save")
@@ -108,10 +126,10 @@ func (broken) Match(context.Context, graph.Filter) (graph.Matches, error) {
 func TestAFailingPartCostsOnlyItsOwnFiles(t *testing.T) {
 	root := t.TempDir()
 	exact, failing := mirrored(t, "exact", root, "a.go: Save"), Part{Project: graph.Project{Graph: "general", Root: root}, Source: broken{}}
-	for hits, lacking := range map[string]bool{"a.py": true, "a.go": false} { // it is not asked about Go's hits
+	for hits, lacking := range map[string]bool{"a.py a.go": true, "a.go": false} { // it is not asked about Go's hits
 		t.Run(fmt.Sprint("hits in ", hits), func(t *testing.T) {
 			s := New(root, []Part{exact, failing}, &checkout.Finder{})
-			s.Narrow([]string{hits})
+			s.Narrow(strings.Fields(hits))
 			if match(t, s, saves, "a.go:Save=0"); s.Lacking() != lacking {
 				t.Errorf("lacking is %v", !lacking)
 			}

@@ -1,9 +1,11 @@
 package merge
 
 import (
+	"path"
 	"slices"
 	"strings"
 
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 )
 
@@ -25,6 +27,8 @@ type part struct {
 	// dir is the project's root, from the merged root.
 	dir      string
 	checkout string
+	// muted says that it gives no rows to this answer.
+	muted bool
 }
 
 // rel turns a path from the merged root into one from the part's.
@@ -47,11 +51,17 @@ func (p *part) contains(file string) bool {
 	return inside
 }
 
+// mayHold is true for each file inside a live part, since only asking would tell.
+func (p *part) mayHold(file string) bool {
+	rel, inside := p.rel(file)
+	return inside && (p.Holds == nil || p.Holds(rel))
+}
+
 func (p *part) fromRoot(file string) string {
 	if p.dir == "." {
 		return file
 	}
-	return p.dir + "/" + file
+	return path.Join(p.dir, file)
 }
 
 // lift gives a symbol and its callers their paths from the merged root.
@@ -69,7 +79,7 @@ func (p *part) lift(s graph.Symbol) graph.Symbol {
 // not on the search, so that a degree is the same wherever a search began.
 func (s *Source) owner(file string) *part {
 	for i := range s.parts {
-		if p := &s.parts[i]; p.Source != nil && p.contains(file) && p.Speaks(file) && !s.leavesToInner(i, file) {
+		if p := &s.parts[i]; p.Source != nil && p.contains(file) && p.Speaks(file) && !s.leavesToInner(i, file) && !s.leavesToNext(i, file) {
 			return p
 		}
 	}
@@ -77,17 +87,31 @@ func (s *Source) owner(file string) *part {
 }
 
 // leavesToInner decides between nested projects of one backend. The outer one knows more of
-// the callers, so it keeps each file of its own checkout that it has indexed.
+// the callers, so it keeps each file of its own checkout that its mirror holds.
 func (s *Source) leavesToInner(i int, file string) bool {
 	outer := &s.parts[i]
 	for j := i + 1; j < len(s.parts); j++ {
 		if inner := &s.parts[j]; inner.Graph == outer.Graph && inner.Language == outer.Language && inner.contains(file) {
-			if rel, _ := outer.rel(file); outer.Holds == nil || !outer.Holds(rel) || inner.checkout != outer.checkout {
+			if outer.Holds == nil || !outer.mayHold(file) || inner.checkout != outer.checkout {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// leavesToNext lets a later backend have a file that this one left out, such as one for another platform.
+func (s *Source) leavesToNext(i int, file string) bool {
+	p := &s.parts[i]
+	return i+1 < len(s.parts) && !p.mayHold(file) && slices.ContainsFunc(s.parts[i+1:], func(next part) bool {
+		return next.Graph != p.Graph && next.Source != nil && next.mayHold(file)
+	})
+}
+
+// Apart reports whether two files have different owners, so that neither knows of calls in the other.
+func (s *Source) Apart(a, b string) bool {
+	x, y := s.owner(a), s.owner(b)
+	return x != nil && y != nil && x != y
 }
 
 // isContested reports whether another part may own some of p's files.
@@ -104,17 +128,14 @@ func (s *Source) isContested(p *part) bool {
 	return false
 }
 
-// Narrow sets aside each live part that owns none of a result's files, if another part owns
-// one. Asking it would cost a round trip, for definitions that the result is not about.
+// Narrow mutes the parts that a result's files are not about: one that holds another language
+// than all the source among them, and a live one that owns none of them while another part
+// does. Asking that would cost a round trip.
 func (s *Source) Narrow(files []string) {
-	if len(s.parts) == 1 || !slices.ContainsFunc(s.parts, func(p part) bool { return p.IsLive() }) {
-		return
-	}
-	owners := s.owners(files)
+	owners, hasSource := s.owners(files), slices.ContainsFunc(files, language.IsSource)
 	for i := range s.parts {
-		if p := &s.parts[i]; p.IsLive() && len(owners) > 0 && !slices.Contains(owners, p) {
-			p.Source = nil
-		}
+		p := &s.parts[i]
+		p.muted = hasSource && !slices.ContainsFunc(files, p.Speaks) || p.IsLive() && len(owners) > 0 && !slices.Contains(owners, p)
 	}
 }
 

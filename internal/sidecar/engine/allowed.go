@@ -1,16 +1,16 @@
 package engine
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
 	"graphside/internal/base/checkout"
+	"graphside/internal/base/language"
 	"graphside/internal/lookup"
 )
 
 // allowed returns the files below root that the user's globs let a block speak of. A glob may
-// start at the root of a project, of a Go module or of the checkout, so that it means the same
+// start at the root of a project, of a module or of the checkout, so that it means the same
 // wherever a search began and whichever backend answers.
 func (r route) allowed(root string, include, exclude []string) *lookup.Scope {
 	if len(include)+len(exclude) == 0 {
@@ -28,8 +28,7 @@ func (r route) allowed(root string, include, exclude []string) *lookup.Scope {
 		if above := filepath.Dir(dir); above != dir && (checkout.Holds(root, above) || top != "" && top != dir) {
 			found = starts(above)
 		}
-		_, err := os.Stat(filepath.Join(dir, "go.mod"))
-		if err == nil || dir == top || dir == root || slices.ContainsFunc(r.projects, func(p routed) bool { return p.Root == dir }) {
+		if language.IsModule(dir) || dir == top || dir == root || slices.ContainsFunc(r.projects, func(p routed) bool { return p.Root == dir }) {
 			found = append(slices.Clip(found), dir)
 		}
 		known[dir] = found

@@ -32,6 +32,9 @@ type Request struct {
 	Include, Exclude []string
 	// Limit, Rows and Callers are as in answer.Question.
 	Limit, Rows, Callers int
+	// Name and Depth are as in answer.CallersQuestion.
+	Name  string
+	Depth int
 }
 
 // An Answer is findings and where they came from. It is empty for a place that is not worth a graph.
@@ -43,6 +46,8 @@ type Answer struct {
 	// Source is Live if one of those answered without a mirror.
 	Source string
 	answer.Findings
+	// Unserved, if set, says how the files that no graph covers could get one.
+	Unserved error
 }
 
 // A query is one request on its way through the graphs.
@@ -79,7 +84,7 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 		Lookup: req.Lookup, Allowed: q.allowed(q.root, req.Include, req.Exclude), Limit: req.Limit, Rows: req.Rows, Callers: req.Callers,
 		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) },
 	}
-	find := func(src graph.Source) (answer.Findings, error) { return answer.Find(ctx, src, question) }
+	find := func(src *merge.Source) (answer.Findings, error) { return answer.Find(ctx, src, question) }
 	a, err := q.ask(q.parts(), find)
 	if err != nil {
 		return Answer{}, err
@@ -96,14 +101,14 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 	return a, nil
 }
 
-// Callers finds the callers of a name, within depth hops, in the projects of the request's directory.
-func (e *Engine) Callers(ctx context.Context, req Request, name string, depth int) (Answer, error) {
+// Callers finds the callers of the request's Name, in the projects of its directory.
+func (e *Engine) Callers(ctx context.Context, req Request) (Answer, error) {
 	q, err := e.begin(ctx, req)
 	if q == nil || err != nil {
 		return Answer{}, err
 	}
 	question := answer.CallersQuestion{
-		Name: name, Depth: depth, Allowed: q.allowed(q.root, req.Include, req.Exclude),
+		Name: req.Name, Depth: req.Depth, Near: q.module(q.root), Allowed: q.allowed(q.root, req.Include, req.Exclude),
 		Place: func(file string) string {
 			if _, err := os.Stat(req.Abs(file)); err == nil || filepath.IsAbs(file) {
 				if rel, inside := checkout.Rel(q.root, checkout.Real(req.Abs(file))); inside {
@@ -118,7 +123,10 @@ func (e *Engine) Callers(ctx context.Context, req Request, name string, depth in
 			return filesearch.Mentions(ctx, q.root, name)
 		},
 	}
-	return q.ask(q.parts(), func(src graph.Source) (answer.Findings, error) { return answer.FindCallers(ctx, src, question) })
+	return q.ask(q.parts(), func(src *merge.Source) (answer.Findings, error) {
+		question.Apart = src.Apart
+		return answer.FindCallers(ctx, src, question)
+	})
 }
 
 func (q *query) parts() []merge.Part {
@@ -142,7 +150,7 @@ func (q *query) newerParts() (parts []merge.Part, newer bool) {
 }
 
 // ask puts a question to the parts together. It fails if none of them can answer.
-func (q *query) ask(parts []merge.Part, question func(graph.Source) (answer.Findings, error)) (Answer, error) {
+func (q *query) ask(parts []merge.Part, question func(*merge.Source) (answer.Findings, error)) (Answer, error) {
 	if !slices.ContainsFunc(parts, func(p merge.Part) bool { return p.Source != nil }) {
 		return Answer{}, parts[0].Err
 	}
@@ -154,7 +162,7 @@ func (q *query) ask(parts []merge.Part, question func(graph.Source) (answer.Find
 	}
 	f.AtLeast = f.AtLeast || q.cut || src.Lacking()
 
-	a := Answer{Root: q.root, Source: Mirror, Findings: f}
+	a := Answer{Root: q.root, Source: Mirror, Findings: f, Unserved: q.unserved}
 	var files []string
 	for _, s := range f.Symbols {
 		files = append(files, s.File)

@@ -56,9 +56,7 @@ func (e *Engine) Report(ctx context.Context, dir string, patience Patience, prog
 		if h.Server != nil {
 			r.CBM = h.Server
 		}
-		if h.Server != nil || r.Ready {
-			r.Notes = append(r.Notes, h.Advice...)
-		}
+		r.Notes = append(r.Notes, h.Notes...)
 		for _, p := range h.Problems {
 			if !slices.ContainsFunc(r.Problems, func(known graph.Problem) bool { return known.Reason == p.Reason }) {
 				r.Problems = append(r.Problems, p)
@@ -102,10 +100,14 @@ func (r *Report) addProjects(q *query, patience Patience) {
 	}
 	r.Project = &r.Covering[max(slices.IndexFunc(r.Covering, func(c Covering) bool { return c.Ready }), 0)]
 	if !q.mirrored {
-		r.Notes = append(r.Notes, "the mirror is turned off, so nothing is cached, and CBM's answers have raw degrees and no callers")
+		r.Notes = append(r.Notes, "the mirror is turned off, so nothing is cached, and a server's answers have raw degrees and no callers")
 	}
 	if !slices.ContainsFunc(r.Covering, func(c Covering) bool { return c.Language == "" }) {
-		r.Notes = append(r.Notes, "the built-in graph is for "+r.Project.Language+" alone; other languages are CBM's job")
+		note := "only " + r.Project.Language + " has a graph here"
+		if q.unserved != nil {
+			note += "; for other languages: " + graph.AsProblem(q.unserved).Fix
+		}
+		r.Notes = append(r.Notes, note)
 	}
 	if q.cut {
 		r.Notes = append(r.Notes, "there are more projects here than one answer draws on; a search takes those of its hits first")

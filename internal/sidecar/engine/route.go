@@ -3,13 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
-	"graphside/internal/lookup"
 )
 
 // One answer draws on no more of a backend's projects than this, those of its hits first.
@@ -22,104 +19,13 @@ type route struct {
 	projects []routed
 	// cut says that further projects were left out.
 	cut bool
+	// unserved is why the last backend, which covers most, has no project here.
+	unserved error
 }
 
 type routed struct {
 	graph.Project
 	backend graph.Backend
-}
-
-// A place is where a lookup went on disk, with the links resolved.
-type place struct {
-	graph.Area
-	// hits are the result's files.
-	hits []string
-	// named are the Area's Paths as the lookup spells them.
-	named []string
-	// realDirs holds the directories outside those that have been resolved.
-	realDirs map[string]string
-	// wholeCheckout is for a question about a directory, which any project beside it can answer.
-	wholeCheckout bool
-}
-
-func placeOf(q Request) place {
-	p := place{named: q.Bases(), realDirs: map[string]string{}, wholeCheckout: q.Kind == ""}
-	p.Checkouts = &checkout.Finder{}
-	for _, base := range p.named {
-		p.Paths = append(p.Paths, checkout.Real(base))
-	}
-	if p.WorkDir = p.Paths[0]; q.WorkDir != "" && q.WorkDir != p.named[0] {
-		p.WorkDir = checkout.Real(q.WorkDir)
-	}
-	if q.Kind == lookup.Read {
-		return p
-	}
-	for _, path := range p.Paths {
-		tree := p.Checkouts.Of(path).Root
-		if tree == "" && isDirectory(path) {
-			tree = path
-		}
-		if tree != "" && !slices.Contains(p.Trees, tree) {
-			p.Trees = append(p.Trees, tree)
-		}
-	}
-	if q.Result != nil {
-		p.addHits(q.Lookup)
-	}
-	return p
-}
-
-func isDirectory(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// addHits leaves out the hits in a worktree that a search only passed through, since they
-// repeat the others, unless there are no others.
-func (p *place) addHits(l lookup.Lookup) {
-	var inWorktrees []string
-	seen := map[string]bool{}
-	for i, hit := range l.Result.Hits {
-		if i > 0 && hit.File == l.Result.Hits[i-1].File {
-			continue
-		}
-		file := p.Paths[0] // a search of one file does not name it
-		if hit.File != "" {
-			file = p.real(l.Abs(hit.File))
-		}
-		p.hits = append(p.hits, file)
-		dir := filepath.Dir(file)
-		if seen[dir] || hit.File == "" {
-			continue
-		}
-		seen[dir] = true
-		passedThrough := p.Checkouts.Of(dir).Worktree && !slices.ContainsFunc(p.Paths, func(path string) bool { return p.Checkouts.Reaches(path, dir) })
-		if passedThrough {
-			inWorktrees = append(inWorktrees, dir)
-		} else {
-			p.HitDirs = append(p.HitDirs, dir)
-		}
-	}
-	if len(p.HitDirs) == 0 {
-		p.HitDirs = inWorktrees
-	}
-}
-
-// real resolves the links in a path of the lookup or its result. Below a path that the lookup
-// names, it takes the search to have followed none.
-func (p *place) real(abs string) string {
-	for i, base := range p.named {
-		if rest, inside := checkout.Rel(base, abs); inside && base == p.Paths[i] {
-			return abs
-		} else if inside {
-			return filepath.Join(p.Paths[i], rest)
-		}
-	}
-	dir := filepath.Dir(abs)
-	if p.realDirs[dir] == "" {
-		p.realDirs[dir] = checkout.Real(dir)
-	}
-	return filepath.Join(p.realDirs[dir], filepath.Base(abs))
 }
 
 // route asks each backend for its projects at a place. With none, the error says why, unless
@@ -136,8 +42,8 @@ func (e *Engine) route(ctx context.Context, at place) (r route, err error) {
 		for _, p := range projects {
 			found = append(found, routed{p, b})
 		}
-		// The later backend covers more, so its advice is the better, unless the earlier only needs time.
-		if why != nil && (err == nil || graph.AsProblem(err).Reason != graph.Starting) {
+		// The later backend covers more, so its advice is the better, unless the earlier has found something.
+		if r.unserved = why; why != nil && (err == nil || graph.AsProblem(err).Reason == graph.NotIndexed) {
 			err = why
 		}
 		passedOver = passedOver || why == nil && len(projects) == 0
@@ -165,7 +71,7 @@ func ended() context.Context {
 }
 
 // concerning keeps the projects that hold a hit or overlap a searched path, and those that take
-// a language's files from one of them.
+// a language's files from one of them. Callers are sought in all of a language's projects.
 func (p place) concerning(found []routed) []routed {
 	overlaps := func(project routed) bool {
 		return slices.ContainsFunc(p.HitDirs, func(dir string) bool { return checkout.Holds(project.Root, dir) }) ||
@@ -174,7 +80,9 @@ func (p place) concerning(found []routed) []routed {
 			})
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(project routed) bool {
-		return !overlaps(project) && !slices.ContainsFunc(found, func(other routed) bool { return other.StandsInFor(project.Project) && overlaps(other) })
+		return !overlaps(project) && !slices.ContainsFunc(found, func(other routed) bool {
+			return (other.StandsInFor(project.Project) || p.forCallers && other.Language != "" && other.Language == project.Language) && overlaps(other)
+		})
 	})
 }
 

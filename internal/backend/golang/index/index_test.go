@@ -24,7 +24,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 // buildTree indexes dir/r, with dir/cache as the module cache.
 func buildTree(t *testing.T, dir string) (files []graph.Facts, g *view.Graph) {
 	t.Helper()
-	tree, err := survey.Walk(filepath.Join(dir, "r"), survey.DefaultLimits)
+	tree, err := survey.Walk(modules.Filter(filepath.Join(dir, "r")), survey.DefaultLimits)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,6 +26,19 @@ type manifest struct {
 // Members returns the module directories of the workspace in dir.
 func Members(dir string) []string { return readManifest(filepath.Join(dir, "go.work")).uses }
 
+// Filter returns the survey's filter for a root.
+func Filter(root string) survey.Filter {
+	return survey.NewFilter(root, func(file string) []string {
+		m := readManifest(file)
+		for _, to := range m.replaces {
+			if to.Version == "" {
+				m.uses = append(m.uses, to.Path)
+			}
+		}
+		return m.uses
+	})
+}
+
 func readManifest(file string) manifest {
 	data, _ := survey.ReadFile(file) // An unreadable file requires nothing, and the imports then show as gaps.
 	return parseManifest(filepath.Dir(file), data)

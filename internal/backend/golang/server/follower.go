@@ -159,7 +159,7 @@ func (k *follower) survey(ctx context.Context) (tree *survey.Tree, seen string, 
 		k.toolchain = toolchain
 	}
 	start, startCPU := time.Now(), cpuTime()
-	if tree, err = survey.Walk(k.root, k.limits.Limits); err == nil {
+	if tree, err = survey.Walk(modules.Filter(k.root), k.limits.Limits); err == nil {
 		seen = index.Generation(tree, k.toolchain, index.Restamp(k.snap.inputs))
 	}
 	k.update(func() {

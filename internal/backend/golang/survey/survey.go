@@ -11,9 +11,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
-	"graphside/internal/base/checkout"
-	"graphside/internal/base/ignore"
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
 )
@@ -50,18 +49,18 @@ type Tree struct {
 }
 
 type walker struct {
+	Filter
 	tree    *Tree
 	limits  Limits
-	rules   *ignore.Rules
 	digest  hash.Hash
 	entries int
 }
 
-// Walk surveys root. It stops as soon as a limit is passed, and follows no symbolic link.
-func Walk(root string, limits Limits) (*Tree, error) {
+// Walk surveys a filter's root. It stops as soon as a limit is passed, and follows no symbolic link.
+func Walk(f Filter, limits Limits) (*Tree, error) {
 	w := &walker{
-		tree:   &Tree{Root: root, Stamps: map[string]graph.Stamp{}},
-		limits: limits, rules: ignore.New(root), digest: sha256.New(),
+		tree:   &Tree{Root: f.root, Stamps: map[string]graph.Stamp{}},
+		limits: limits, Filter: f, digest: sha256.New(),
 	}
 	if err := w.dir("."); err != nil {
 		return nil, err
@@ -89,7 +88,7 @@ func (w *walker) dir(rel string) error {
 		child := path.Join(rel, entry.Name())
 		if !entry.IsDir() {
 			err = w.file(child, entry)
-		} else if gap, out := Excludes(w.tree.Root, child, w.rules); out {
+		} else if gap, out := w.Excludes(child); out {
 			w.leaveOut(&w.tree.LeftOut, gap)
 		} else {
 			err = w.dir(child)
@@ -101,30 +100,9 @@ func (w *walker) dir(rel string) error {
 	return nil
 }
 
-// Excludes returns the gap of a directory below root that a survey does not enter.
-func Excludes(root, rel string, rules *ignore.Rules) (gap graph.Gap, excluded bool) {
-	if rule, ignored := rules.Match(rel, true); ignored {
-		return graph.Ignored(rel, rule), true
-	}
-	gap = graph.Gap{File: rel, Kind: graph.Excluded}
-	dir, name := filepath.Join(root, filepath.FromSlash(rel)), path.Base(rel)
-	switch other, isCheckout := checkout.At(dir); {
-	case name == "testdata", hidden(name):
-		gap.Detail = "Go builds leave out " + name + "/"
-	case name == "node_modules", name == "vendor" && graph.StampOf(filepath.Join(dir, "modules.txt")).Exists():
-		gap.Detail = "vendored dependency"
-	case other.Worktree:
-		gap.Detail = "another git worktree"
-	case isCheckout:
-		gap.Detail = "another git checkout"
-	}
-	return gap, gap.Detail != ""
-}
-
 func (w *walker) file(rel string, entry fs.DirEntry) error {
 	lang := language.Of(rel)
-	switch entry.Name() {
-	case "go.mod", "go.work":
+	if slices.Contains(Manifests, entry.Name()) {
 		w.tree.Manifests = append(w.tree.Manifests, rel)
 		w.record(rel, graph.StampOf(w.tree.Abs(rel)))
 	}
@@ -173,5 +151,3 @@ func (w *walker) leaveOut(list *[]graph.Gap, gap graph.Gap) {
 		fmt.Fprintln(w.digest, gap.File, gap.Kind, gap.Detail)
 	}
 }
-
-func hidden(name string) bool { return name[0] == '.' || name[0] == '_' }
