@@ -160,7 +160,7 @@ func (q *query) ask(parts []merge.Part, question func(*merge.Source) (answer.Fin
 	if err != nil {
 		return Answer{}, err
 	}
-	f.AtLeast = f.AtLeast || q.cut || src.Lacking()
+	f.AtLeast = f.AtLeast || q.cut || src.Lacking() || f.Total == 0 && q.unheard()
 
 	a := Answer{Root: q.root, Source: Mirror, Findings: f, Unserved: q.unserved}
 	var files []string

@@ -25,6 +25,8 @@ type fakeBackend struct {
 	t              *testing.T
 	name, language string
 	hasLive        bool
+	// started is when it begins to say which projects it has.
+	started time.Time
 
 	mu       sync.Mutex
 	projects map[graph.Project]*fakeProject
@@ -61,6 +63,9 @@ func (b *fakeBackend) with(p graph.Project, change func(*fakeProject)) fakeProje
 }
 
 func (b *fakeBackend) Cover(_ context.Context, area graph.Area) (found []graph.Project, err error) {
+	if time.Now().Before(b.started) {
+		return nil, graph.NotYet("starting")
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for p := range b.projects {
@@ -74,6 +79,13 @@ func (b *fakeBackend) Cover(_ context.Context, area graph.Area) (found []graph.P
 		return nil, &graph.Problem{Reason: graph.NotIndexed, Cause: b.name + " has no project there"}
 	}
 	return found, nil
+}
+
+func (b *fakeBackend) Rescan(ctx context.Context, _ graph.Area) {
+	select {
+	case <-time.After(time.Until(b.started)):
+	case <-ctx.Done():
+	}
 }
 
 func (b *fakeBackend) Check(_ context.Context, p graph.Project, _ []byte, _ []string) (graph.Version, error) {
@@ -110,7 +122,6 @@ func (b *fakeBackend) Live(p graph.Project) graph.Source {
 }
 
 func (b *fakeBackend) Has(p graph.Project) bool            { return graph.StampOf(p.Root).Exists() }
-func (b *fakeBackend) Rescan(context.Context, graph.Area)  {}
 func (b *fakeBackend) Health(context.Context) graph.Health { return graph.Health{} }
 func (b *fakeBackend) Close()                              {}
 

@@ -64,6 +64,11 @@ func (e *Engine) route(ctx context.Context, at place) (r route, err error) {
 	return r, err
 }
 
+// unheard reports whether a backend has yet to say which projects it has.
+func (r route) unheard() bool {
+	return r.unserved != nil && graph.AsProblem(r.unserved).Reason == graph.Starting
+}
+
 func ended() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()

@@ -138,10 +138,13 @@ func (e *Engine) rescan(ctx context.Context, req Request, patience Patience, pro
 		cancel()
 	}()
 	for began := time.Now(); pause(ctx, nil); progress("looking for projects") {
-		if patience < ForBest && time.Since(began) > backendWait {
-			if _, err := e.route(ended(), placeOf(req)); err == nil {
-				cancel()
-			}
+		waited := time.Since(began)
+		if patience == ForBest || waited < backendWait {
+			continue
+		}
+		// A backend that has said nothing yet may have the very file that was asked about.
+		if r, err := e.route(ended(), placeOf(req)); err == nil && (patience == ForAnswer || !r.unheard() || waited >= loadWait) {
+			cancel()
 		}
 	}
 }

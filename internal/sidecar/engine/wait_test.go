@@ -91,3 +91,19 @@ func TestARefusalIsAProblemUnlessAnotherBackendAnswers(t *testing.T) {
 		}
 	})
 }
+
+func TestACommandGivesABackendTimeToStart(t *testing.T) {
+	for takes, want := range map[time.Duration]string{loadWait / 2: "mirror a.py:show=0", time.Hour: "mirror "} {
+		inRig(t, Options{}, func(r *rig) {
+			r.exact.put(r.root, "a.go: Save")
+			r.general.put(r.root, "a.py: show")
+			r.general.started = time.Now().Add(takes)
+			if took, err := r.waits(ForAWhile); took != min(takes, loadWait) || err != nil {
+				r.Errorf("waited %v: %v", took, err)
+			}
+			if a := r.expect(r.search("show"), want); a.AtLeast != (a.Total == 0) {
+				r.Errorf("got %+v", a.Findings)
+			}
+		})
+	}
+}
