@@ -50,7 +50,7 @@ type Project struct {
 }
 
 // Abs turns one of the project's paths into a path on disk.
-func (p Project) Abs(file string) string { return filepath.Join(p.Root, filepath.FromSlash(file)) }
+func (p Project) Abs(file string) string { return checkout.Join(p.Root, file) }
 
 // Speaks reports whether a file is in a language that the project holds.
 func (p Project) Speaks(file string) bool { return p.Language == "" || p.Language == language.Of(file) }
@@ -64,7 +64,7 @@ func (p Project) StandsInFor(other Project) bool {
 // store of unrelated work.
 const MaxLoose = 8
 
-// An Area is where one lookup goes. Its paths are absolute, and have their links resolved.
+// An Area is where one lookup goes. Its paths are absolute, and but for WorkDir have their links resolved.
 type Area struct {
 	// Paths are the files and directories that the agent named. There is at least one.
 	Paths []string

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"graphside/internal/base/checkout"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -32,7 +34,7 @@ func (l Lookup) Abs(name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
-	return filepath.Join(l.Dir, name)
+	return checkout.Join(l.Dir, name)
 }
 
 // Bases are the absolute files and directories that the lookup ranges over.

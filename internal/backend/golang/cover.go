@@ -83,7 +83,13 @@ func (c *coverage) addArea() {
 		c.addModule(c.moduleOf(path), true)
 	}
 	for _, dir := range c.area.HitDirs {
-		c.addModule(c.moduleOf(dir), false)
+		// A project takes in or leaves out every module of its checkout below it, so that looking is needless.
+		settles := func(p graph.Project) bool {
+			return checkout.Holds(p.Root, dir) && c.area.Checkouts.Of(p.Root) == c.area.Checkouts.Of(dir)
+		}
+		if c.split || !slices.ContainsFunc(c.projects, settles) {
+			c.addModule(c.moduleOf(dir), false)
+		}
 	}
 	for _, tree := range c.area.Trees {
 		c.addTree(tree)
@@ -166,7 +172,7 @@ func (c *coverage) addModule(module string, named bool) {
 		}
 	}
 	p := graph.Project{Graph: paths.Builtin, Name: filepath.Base(root), Root: root, Language: language.Go}
-	if isDependency(root) && !checkout.Holds(root, c.area.WorkDir) {
+	if isDependency(root) && !checkout.Holds(root, checkout.Real(c.area.WorkDir)) {
 		c.glance = true
 	} else if !slices.Contains(c.projects, p) {
 		c.projects = append(c.projects, p)

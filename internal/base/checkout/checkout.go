@@ -26,8 +26,8 @@ func (f *Finder) Of(path string) Checkout {
 	if ok {
 		return c
 	}
-	if c, ok = At(path); !ok && path != filepath.Dir(path) {
-		c = f.Of(filepath.Dir(path))
+	if c, ok = At(path); !ok && path != Parent(path) {
+		c = f.Of(Parent(path))
 	}
 	if f.known == nil {
 		f.known = map[string]Checkout{}

@@ -17,6 +17,17 @@ func TestRel(t *testing.T) {
 	}
 }
 
+func TestJoinAndParentAgreeWithFilepath(t *testing.T) {
+	for _, dir := range []string{"/", "/r", "/r/a b", "/r/", "/r/../s", ".", ""} {
+		for _, rel := range []string{"", ".", "./", "a", "./a/b.go", ".//a", "a/", "a//b", "../a", "a/../b", "a/.", ".git/x", "/a", "././a"} {
+			dir := filepath.FromSlash(dir)
+			if want := filepath.Join(dir, rel); Join(dir, rel) != want || want != "" && Parent(want) != filepath.Dir(want) {
+				t.Errorf("%q in %q: got %q, below %q", rel, dir, Join(dir, rel), Parent(want))
+			}
+		}
+	}
+}
+
 func TestCommon(t *testing.T) {
 	for _, c := range [][3]string{{"/r/api", "/r/apis/x", "/r"}, {"/r", "/r/a", "/r"}, {"/r/a", "/r", "/r"}, {"/a", "/b", "/"}} {
 		if got := filepath.ToSlash(Common(filepath.FromSlash(c[0]), filepath.FromSlash(c[1]))); got != c[2] {

@@ -46,6 +46,24 @@ func Real(path string) string {
 	return path
 }
 
+// Join is filepath.Join for a directory and a path below it. It runs for each hit of each
+// search, and is quicker where there is nothing to clean.
+func Join(dir, rel string) string {
+	joined := dir + "/" + strings.TrimPrefix(rel, "./")
+	if filepath.Separator != '/' || !filepath.IsAbs(dir) || strings.HasSuffix(joined, "/") || strings.Contains(joined, "/.") || strings.Contains(joined, "//") {
+		return filepath.Join(dir, rel)
+	}
+	return joined
+}
+
+// Parent is filepath.Dir for a clean path, which it does not clean again.
+func Parent(path string) string {
+	if i := strings.LastIndexByte(path, filepath.Separator); i > len(filepath.VolumeName(path)) {
+		return path[:i]
+	}
+	return filepath.Dir(path)
+}
+
 // Holds reports whether path is dir or lies below it.
 func Holds(dir, path string) bool {
 	_, inside := Rel(dir, path)

@@ -25,7 +25,7 @@ func PathsFrom(root, dir string) Paths {
 }
 
 // abs returns the path that names a file whatever the answer's root and the agent's directory.
-func (p Paths) abs(file string) string { return filepath.ToSlash(filepath.Join(p.root, file)) }
+func (p Paths) abs(file string) string { return filepath.ToSlash(checkout.Join(p.root, file)) }
 
 func (p Paths) shown(file string) string {
 	if p.root == p.dir {

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 
 	"graphside/internal/base/checkout"
@@ -136,7 +134,7 @@ func (s *Source) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) 
 // witness returns the part that can tell a file's gaps: its owner, or else one around it that
 // holds another language. Without one, it says why the file has no graph, if that is known.
 func (s *Source) witness(file string) (p *part, uncovered string) {
-	dir := filepath.Join(s.root, filepath.FromSlash(path.Dir(file)))
+	dir := checkout.Parent(checkout.Join(s.root, file))
 	if p = s.owner(file); p == nil {
 		for i := range s.parts {
 			other := &s.parts[i]

@@ -1,18 +1,40 @@
 package mirror
 
 import (
+	"cmp"
+
+	"golang.org/x/sync/errgroup"
+
 	"context"
 	"path"
 	"path/filepath"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/base/language"
-	"graphside/internal/base/paths"
 	"graphside/internal/graph"
 )
 
 // Gaps reports what the backend recorded of some files, and which have changed since. It costs a stat each.
 func (m *Mirror) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
-	var gaps []graph.Gap
+	// A listing has up to a hundred files, and their stats are most of its cost. The hook's core is idle meanwhile.
+	const worthSharing = 24
+	if len(files) < worthSharing {
+		return m.gapsOfEach(ctx, files)
+	}
+	var later []graph.Gap
+	var other errgroup.Group
+	other.Go(func() (err error) {
+		later, err = m.gapsOfEach(ctx, files[len(files)/2:])
+		return err
+	})
+	gaps, err := m.gapsOfEach(ctx, files[:len(files)/2])
+	if err := cmp.Or(other.Wait(), err); err != nil {
+		return nil, err
+	}
+	return append(gaps, later...), nil
+}
+
+func (m *Mirror) gapsOfEach(ctx context.Context, files []string) (gaps []graph.Gap, err error) {
 	for _, file := range files {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -35,7 +57,7 @@ func (m *Mirror) gapsOf(file string) (gaps []graph.Gap) {
 	}
 	id, known := m.paths.find(file)
 	if !known {
-		if gap, ok := m.gapOfUnknown(file); ok && m.staysInside(file) {
+		if gap, ok := m.gapOfUnknown(file); ok && m.isDirect(file) {
 			return []graph.Gap{gap}
 		}
 		return nil
@@ -65,14 +87,9 @@ func (m *Mirror) gapOfUnknown(file string) (gap graph.Gap, ok bool) {
 	return graph.Gap{Kind: graph.Unindexed}, language.IsSource(file)
 }
 
-// staysInside says that no link leads a file out of the project.
-func (m *Mirror) staysInside(file string) bool {
-	root, err := filepath.EvalSymlinks(m.Of.Root)
-	if err != nil {
-		return false
-	}
-	target, err := filepath.EvalSymlinks(m.Of.Abs(file))
-	return err == nil && paths.Within(root, target)
+// isDirect says that no link leads to a file, which may then be known by another path.
+func (m *Mirror) isDirect(file string) bool {
+	return checkout.Real(m.Of.Abs(file)) == checkout.Join(checkout.Real(m.Of.Root), file)
 }
 
 // Holds reports whether the backend has indexed a file, and not only left it out.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,22 +16,23 @@ type place struct {
 	graph.Area
 	// hits are the result's files.
 	hits []string
-	// resolved holds the searched paths and the directories seen, each with its real path.
-	resolved map[string]string
+	// named are the Area's Paths as the lookup spells them.
+	named []string
+	// realDirs holds the real paths of the other directories seen.
+	realDirs map[string]string
 	// wholeCheckout is for a question about a directory, which any project beside it can answer.
 	wholeCheckout bool
 	forCallers    bool
 }
 
 func placeOf(q Request) place {
-	p := place{resolved: map[string]string{}, wholeCheckout: q.Kind == "", forCallers: q.Name != ""}
+	p := place{named: q.Bases(), realDirs: map[string]string{}, wholeCheckout: q.Kind == "", forCallers: q.Name != ""}
 	p.Checkouts = &checkout.Finder{}
-	for _, base := range q.Bases() {
-		p.resolved[base] = checkout.Real(base)
-		p.Paths = append(p.Paths, p.resolved[base])
+	for _, base := range p.named {
+		p.Paths = append(p.Paths, checkout.Real(base))
 	}
-	if p.WorkDir = p.Paths[0]; q.WorkDir != "" {
-		p.WorkDir = p.realDir(filepath.Clean(q.WorkDir))
+	if p.WorkDir = p.Paths[0]; q.WorkDir != "" && q.WorkDir != p.named[0] {
+		p.WorkDir = q.WorkDir
 	}
 	if q.Kind == lookup.Read {
 		return p
@@ -71,7 +71,7 @@ func (p *place) addHits(l lookup.Lookup) {
 			file = p.real(l.Abs(hit.File))
 		}
 		p.hits = append(p.hits, file)
-		dir := filepath.Dir(file)
+		dir := checkout.Parent(file)
 		if seen[dir] || hit.File == "" {
 			continue
 		}
@@ -88,25 +88,21 @@ func (p *place) addHits(l lookup.Lookup) {
 	}
 }
 
-// real resolves the links in the directories of a path, at the cost of one look at each new directory.
+// real resolves the links in a clean path. Below a searched path it takes the search to have
+// followed none, which spares a look at each directory.
 func (p *place) real(abs string) string {
-	if resolved, known := p.resolved[abs]; known {
-		return resolved
+	for i, base := range p.named {
+		if rest, inside := checkout.Rel(base, abs); inside && base == p.Paths[i] {
+			return abs
+		} else if inside {
+			return filepath.Join(p.Paths[i], rest)
+		}
 	}
-	return filepath.Join(p.realDir(filepath.Dir(abs)), filepath.Base(abs))
-}
-
-func (p *place) realDir(dir string) string {
-	resolved, known := p.resolved[dir]
-	if known || dir == filepath.Dir(dir) {
-		return cmp.Or(resolved, dir)
+	dir := filepath.Dir(abs)
+	if p.realDirs[dir] == "" {
+		p.realDirs[dir] = checkout.Real(dir)
 	}
-	resolved = p.real(dir)
-	if info, err := os.Lstat(resolved); err == nil && !info.IsDir() {
-		resolved = checkout.Real(resolved)
-	}
-	p.resolved[dir] = resolved
-	return resolved
+	return filepath.Join(p.realDirs[dir], filepath.Base(abs))
 }
 
 // module returns the nearest module around the first searched path, from root, or "".
