@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -43,8 +44,9 @@ type Engine struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	mu       sync.Mutex
-	trackers map[graph.Project]*tracker
+	mu        sync.Mutex
+	trackers  map[graph.Project]*tracker
+	gcPercent int
 }
 
 // New returns an engine that holds no project yet.
@@ -131,6 +133,21 @@ func (e *Engine) evictLocked() {
 		} else {
 			bytes += size
 		}
+	}
+	e.paceCollector(bytes)
+}
+
+// paceCollector keeps large mirrors from doubling the process. By default the heap may grow by
+// all that is live, which for them is wasted: they hold no pointers, so a collection is cheap.
+func (e *Engine) paceCollector(mirrorBytes int) {
+	const large = 16 << 20
+	percent := 100
+	if mirrorBytes > large {
+		percent = 40
+	}
+	if percent != e.gcPercent {
+		e.gcPercent = percent
+		debug.SetGCPercent(percent)
 	}
 }
 
