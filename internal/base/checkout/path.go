@@ -64,6 +64,10 @@ func Parent(path string) string {
 	return filepath.Dir(path)
 }
 
+// IsDirect reports whether no link lies between a directory and a file below it. A file behind
+// one may be in a graph by another path.
+func IsDirect(dir, file string) bool { return Real(Join(dir, file)) == Join(Real(dir), file) }
+
 // Holds reports whether path is dir or lies below it.
 func Holds(dir, path string) bool {
 	_, inside := Rel(dir, path)

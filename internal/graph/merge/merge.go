@@ -110,7 +110,7 @@ func (s *Source) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) 
 		if p, uncovered := s.witness(file); p != nil {
 			rel, _ := p.rel(file)
 			asked[p] = append(asked[p], rel)
-		} else if language.IsSource(file) {
+		} else if language.IsSource(file) && checkout.IsDirect(s.root, file) {
 			gaps = append(gaps, graph.Gap{File: file, Kind: graph.Uncovered, Detail: uncovered})
 		}
 	}

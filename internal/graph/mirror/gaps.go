@@ -57,7 +57,7 @@ func (m *Mirror) gapsOf(file string) (gaps []graph.Gap) {
 	}
 	id, known := m.paths.find(file)
 	if !known {
-		if gap, ok := m.gapOfUnknown(file); ok && m.isDirect(file) {
+		if gap, ok := m.gapOfUnknown(file); ok && checkout.IsDirect(m.Of.Root, file) {
 			return []graph.Gap{gap}
 		}
 		return nil
@@ -85,11 +85,6 @@ func (m *Mirror) gapOfUnknown(file string) (gap graph.Gap, ok bool) {
 		return graph.Foreign(file), true
 	}
 	return graph.Gap{Kind: graph.Unindexed}, language.IsSource(file)
-}
-
-// isDirect says that no link leads to a file, which may then be known by another path.
-func (m *Mirror) isDirect(file string) bool {
-	return checkout.Real(m.Of.Abs(file)) == checkout.Join(checkout.Real(m.Of.Root), file)
 }
 
 // Holds reports whether the backend has indexed a file, and not only left it out.
