@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"graphside/internal/hook/journal"
 	"graphside/internal/hook/wire"
@@ -70,10 +71,7 @@ func TestReceiptSaysWhatTheAgentGot(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			env := testenv.New(t)
 			env.Set("AUGMENT_DEADLINE", "1m")
-			for _, v := range env.Vars {
-				name, value, _ := strings.Cut(v, "=")
-				t.Setenv(name, value)
-			}
+			env.Adopt()
 			must := func(err error) {
 				t.Helper()
 				if err != nil {
@@ -83,6 +81,7 @@ func TestReceiptSaysWhatTheAgentGot(t *testing.T) {
 			listener, err := net.Listen("unix", wire.Find(filepath.Join(testenv.Bin(t), "augment")).Socket())
 			must(err)
 			defer listener.Close()
+			must(listener.(*net.UnixListener).SetDeadline(time.Now().Add(2 * time.Minute)))
 			cmd := env.Command("augment-hook", "claude")
 			stdout, err := cmd.StdoutPipe()
 			must(err)

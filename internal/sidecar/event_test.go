@@ -22,10 +22,7 @@ const savedRow = "store/store.go:13-19"
 // useMachine gives this process the environment of a scratch machine, and returns the
 // address of that machine's sidecar.
 func useMachine(t *testing.T, env *testenv.Env) wire.Address {
-	for _, v := range env.Vars {
-		name, value, _ := strings.Cut(v, "=")
-		t.Setenv(name, value)
-	}
+	env.Adopt()
 	return wire.Find(filepath.Join(testenv.Bin(t), "augment"))
 }
 

@@ -69,6 +69,16 @@ func (e *Env) Set(name, value string) {
 	}
 }
 
+// Adopt gives this process the machine's environment and no other for the rest of the test, so
+// that it finds the same sidecar as the machine's commands.
+func (e *Env) Adopt() {
+	for _, v := range slices.Concat(os.Environ(), e.Vars) {
+		if name, _, _ := strings.Cut(v, "="); name != "" {
+			e.t.Setenv(name, e.Get(name))
+		}
+	}
+}
+
 // Get returns a variable's value.
 func (e *Env) Get(name string) string {
 	for _, v := range e.Vars {
