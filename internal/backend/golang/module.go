@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"graphside/internal/backend/golang/modules"
 	"graphside/internal/backend/golang/survey"
+	"graphside/internal/graph"
 )
 
 // isDependency reports whether a module's root is in a module cache or in Go's own source.
@@ -39,10 +39,7 @@ func workspaceOf(module string) string {
 	return module
 }
 
-func holds(dir, name string) bool {
-	_, err := os.Stat(filepath.Join(dir, name))
-	return err == nil
-}
+func holds(dir, name string) bool { return graph.StampOf(filepath.Join(dir, name)).Exists() }
 
 func hasManifest(dir string) bool {
 	return slices.ContainsFunc(survey.Manifests, func(name string) bool { return holds(dir, name) })

@@ -91,7 +91,7 @@ func (s *Source) owner(file string) *part {
 func (s *Source) leavesToInner(i int, file string) bool {
 	outer := &s.parts[i]
 	for j := i + 1; j < len(s.parts); j++ {
-		if inner := &s.parts[j]; inner.Graph == outer.Graph && inner.Language == outer.Language && inner.contains(file) {
+		if inner := &s.parts[j]; inner.Graph == outer.Graph && inner.contains(file) {
 			if outer.Holds == nil || !outer.mayHold(file) || inner.checkout != outer.checkout {
 				return true
 			}

@@ -34,8 +34,9 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	if re != nil && l.Dialect == lookup.Fixed && !l.IgnoreCase && len(l.Patterns) == 1 {
 		literal = []byte(l.Patterns[0])
 	}
-	root := checkout.Real(l.Target())
-	for _, base := range l.Bases() {
+	bases := l.Bases()
+	root := checkout.Real(bases[0])
+	for _, base := range bases[1:] {
 		root = checkout.Common(root, checkout.Real(base))
 	}
 	root = top(root)

@@ -93,7 +93,10 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 
 	// A name that a mirror lacks may be in its backend's newer graph.
 	lacksName := req.Kind == lookup.Grep && len(a.Terms) > 0 && (len(a.Symbols) == 0 || a.Subject == answer.Enclosing)
-	if parts, newer := q.newerParts(); lacksName && newer {
+	if !lacksName {
+		return a, nil
+	}
+	if parts, newer := q.newerParts(); newer {
 		if live, err := q.ask(parts, find); err == nil && len(live.Symbols) > 0 && live.Subject != answer.Enclosing {
 			return live, nil
 		}
@@ -155,7 +158,8 @@ func (q *query) ask(parts []merge.Part, question func(*merge.Source) (answer.Fin
 		return Answer{}, parts[0].Err
 	}
 	src := merge.New(q.root, parts, q.Checkouts)
-	src.Narrow(q.fromRoot(q.hits))
+	hits := q.fromRoot(q.hits)
+	src.Narrow(hits)
 	f, err := question(src)
 	if err != nil {
 		return Answer{}, err
@@ -167,7 +171,7 @@ func (q *query) ask(parts []merge.Part, question func(*merge.Source) (answer.Fin
 	for _, s := range f.Symbols {
 		files = append(files, s.File)
 	}
-	for _, p := range src.PartsOf(files, q.fromRoot(slices.Concat(q.hits, q.Paths))) {
+	for _, p := range src.PartsOf(files, append(hits, q.fromRoot(q.Paths)...)) {
 		if a.Projects = append(a.Projects, p.Project); p.IsLive() || !q.mirrored {
 			a.Source = Live
 		}

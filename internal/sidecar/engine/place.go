@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,9 +32,7 @@ func placeOf(q Request) place {
 	for _, base := range p.named {
 		p.Paths = append(p.Paths, checkout.Real(base))
 	}
-	if p.WorkDir = p.Paths[0]; q.WorkDir != "" && q.WorkDir != p.named[0] {
-		p.WorkDir = q.WorkDir
-	}
+	p.WorkDir = cmp.Or(q.WorkDir, p.Paths[0])
 	if q.Kind == lookup.Read {
 		return p
 	}
