@@ -25,7 +25,8 @@ type Backend interface {
 	Has(p Project) bool
 
 	// Check tells which facts Load would give now. memo is from the last Load, if there was one.
-	// suspects are files that have changed since then.
+	// suspects are the files that are new, gone or different since then, in order. Check is
+	// called soon after each change to them.
 	Check(ctx context.Context, p Project, memo []byte, suspects []string) (Version, error)
 	// Load hands over the facts of all the project's files. It may have to wait for its turn.
 	Load(ctx context.Context, p Project, memo []byte, to Receiver) (Summary, error)
@@ -97,6 +98,12 @@ type Version struct {
 	Generation string
 	// Current are those of the suspects that the backend holds as they are on disk.
 	Current []string
+	// Pending says that newer facts are on their way, so that it is worth asking again unprompted.
+	Pending bool
+	// Fix says how the user gets changed files indexed. It is empty if the backend sees to that.
+	Fix string
+	// Resident says that a Load would leave a Session, and that there is room for one now.
+	Resident bool
 	// Cost is how long the check kept a core busy.
 	Cost time.Duration
 }
@@ -122,6 +129,20 @@ type Summary struct {
 	Memo []byte
 	// Cost is the processor time that other processes spent, where that is known.
 	Cost time.Duration
+	// Session, if a Load sets it, follows edits from the facts of that Load on.
+	Session Session
+}
+
+// A Session re-resolves files as they change. It holds a compiler's memory until it is closed.
+type Session interface {
+	// Update hands over the facts that differ now that some files have changed: those of the
+	// files themselves, and of their dependents. A file that has gone has Facts with only a Path.
+	// With no files, it looks for the reason why Check gives another generation. After an error,
+	// only a Load can go on.
+	Update(ctx context.Context, changed []string, to Receiver) (Summary, error)
+	// Ended reports whether the Session has been closed, or has had to give way to another.
+	Ended() bool
+	Close()
 }
 
 var (

@@ -5,18 +5,22 @@ package graph
 
 import (
 	"hash/fnv"
-	"os"
 	"strconv"
 )
 
 // Facts are what a backend knows of one file.
 type Facts struct {
 	// Path is slash-separated and relative to the project's root.
-	Path  string
+	Path string
+	// Stamp is taken before the file is read, so that no edit can fall between the two.
 	Stamp Stamp
-	Defs  []Def
+	// Text is zero if the backend does not know which text the facts are of.
+	Text Text
+	Defs []Def
 	// Refs holds every reference that the file makes to a definition of the project.
 	Refs []Ref
+	// Unresolved holds the names in the file that are bound to no definition, though they may mean one.
+	Unresolved []Mention
 	// Gap is set if the backend does not hold the file in full.
 	Gap *Gap
 }
@@ -26,6 +30,10 @@ type Def struct {
 	ID                 ID
 	Name, Owner, Label string
 	Start, End         int32
+	// Head is a hash of the definition's line up to the end of its name. Fingerprint sets it.
+	Head uint32
+	// Doubted says that the file has changed, and that its text no longer shows where the definition is.
+	Doubted bool
 	// Unlisted marks code that is named as a caller and never gets a row, such as a file's top level.
 	Unlisted bool
 	// RawIn and RawOut are the backend's own degrees, unless its Summary is Exact.
@@ -59,6 +67,12 @@ type Ref struct {
 	Certainty Certainty
 }
 
+// A Mention is a name on a line.
+type Mention struct {
+	Name string
+	Line int32
+}
+
 // A RefKind says how a definition is referred to.
 type RefKind uint8
 
@@ -82,23 +96,3 @@ const (
 
 // Counts reports whether the reference adds to the degrees.
 func (r Ref) Counts() bool { return r.Certainty >= Likely && r.Kind != Implements }
-
-// A Stamp tells whether a file has changed, without reading it. A missing file has the zero
-// Stamp, and so do the Facts of a file whose changes do not matter, such as an excluded one.
-type Stamp struct{ Size, Modified int64 }
-
-// Outdated is the Stamp of Facts that are older than their file. No file has it.
-var Outdated = Stamp{Size: -1}
-
-// StampOf returns the present Stamp of a file or directory.
-func StampOf(path string) Stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Stamp{}
-	}
-	// The low bit keeps an empty file that is dated 1970 apart from a missing one.
-	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano() | 1}
-}
-
-// Exists reports whether there was a file.
-func (s Stamp) Exists() bool { return s != Stamp{} }

@@ -1,0 +1,80 @@
+package graph
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A Text is the fingerprint of a file's content. It is enough to tell whether the file has
+// changed, and where each of its lines has gone.
+type Text struct {
+	// Sum is zero if the content is not known.
+	Sum uint64
+	// Lines holds a hash of each line. Two bytes are enough, since a line is known by its neighbours too.
+	Lines []uint16
+}
+
+// SumOf returns the Sum of a content.
+func SumOf(content []byte) uint64 { return xxhash.Sum64(content) | 1 }
+
+// SplitLines returns a content's lines, without a byte order mark and without trailing space.
+func SplitLines(content []byte) [][]byte {
+	lines := make([][]byte, 0, bytes.Count(content, []byte("\n"))+1)
+	for line := range bytes.Lines(bytes.TrimPrefix(content, []byte("\ufeff"))) {
+		lines = append(lines, bytes.TrimRight(line, " \t\r\n"))
+	}
+	return lines
+}
+
+// HashLines returns the Lines of a Text.
+func HashLines(lines [][]byte) []uint16 {
+	hashes := make([]uint16, len(lines))
+	for i, line := range lines {
+		hashes[i] = uint16(xxhash.Sum64(line))
+	}
+	return hashes
+}
+
+// Fingerprint records that the facts, whose Defs are complete, are of this content.
+func (f *Facts) Fingerprint(content []byte) {
+	lines := SplitLines(content)
+	f.Text = Text{Sum: SumOf(content), Lines: HashLines(lines)}
+	for i := range f.Defs {
+		// Decorators and annotations may come before the line with the name.
+		d := &f.Defs[i]
+		for line := max(d.Start, 1); d.Head == 0 && !d.Unlisted && line <= min(max(d.End, d.Start), int32(len(lines))); line++ {
+			d.Head = HeadOf(lines[line-1], d.Name)
+		}
+	}
+}
+
+// HeadOf returns the Head that a line would give a definition, or zero if it does not hold the name.
+func HeadOf(line []byte, name string) uint32 {
+	at := IndexWord(line, name)
+	if at < 0 {
+		return 0
+	}
+	return uint32(xxhash.Sum64(line[:at+len(name)])) | 1
+}
+
+// IndexWord returns where a name first stands in text as a whole word, or -1.
+func IndexWord(text []byte, name string) int {
+	for from := 0; name != ""; from++ {
+		at := bytes.Index(text[from:], []byte(name))
+		if at < 0 {
+			break
+		}
+		from += at
+		if end := from + len(name); (from == 0 || !IsWordByte(text[from-1])) && (end == len(text) || !IsWordByte(text[end])) {
+			return from
+		}
+	}
+	return -1
+}
+
+// IsWordByte reports whether a byte can be part of a name in the common languages.
+func IsWordByte(c byte) bool {
+	return c == '_' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
