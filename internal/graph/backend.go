@@ -129,6 +129,8 @@ type Summary struct {
 	Memo []byte
 	// Cost is the processor time that other processes spent, where that is known.
 	Cost time.Duration
+	// Pending says that an Update has left some dependents for the next.
+	Pending bool
 	// Session, if a Load sets it, follows edits from the facts of that Load on.
 	Session Session
 }
@@ -137,11 +139,11 @@ type Summary struct {
 type Session interface {
 	// Update hands over the facts that differ now that some files have changed: those of the
 	// files themselves, and of their dependents. A file that has gone has Facts with only a Path.
-	// With no files, it looks for the reason why Check gives another generation. After an error,
-	// only a Load can go on.
+	// With no files it goes on with what is Pending, and looks for the reason why Check gives
+	// another generation. After an error, only a Load can go on.
 	Update(ctx context.Context, changed []string, to Receiver) (Summary, error)
-	// Ended reports whether the Session has been closed, or has had to give way to another.
-	Ended() bool
+	// Keep says that the Session is still wanted. It is false if that has ended, as one may to make room.
+	Keep() bool
 	Close()
 }
 

@@ -1,5 +1,5 @@
-// Package golang is the built-in backend for Go. The sidecar only compares stamps here: each
-// build runs in a process of its own, which hands over its facts and ends.
+// Package golang is the built-in backend for Go. The sidecar only surveys trees here: each build
+// runs in a process of its own, which hands over its facts and then stays to follow edits.
 package golang
 
 import (
@@ -7,8 +7,8 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
-	"io"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -74,8 +74,13 @@ func (b *Backend) prepare(ctx context.Context, root string) (j job, err error) {
 	return job{tree, toolchain}, nil
 }
 
-// Check compares the stamps of all that the last build read.
-func (b *Backend) Check(ctx context.Context, p graph.Project, memo []byte, _ []string) (graph.Version, error) {
+func (j job) forPool() worker.Job {
+	return worker.Job{Worker: Worker, Root: j.Tree.Root, Input: j, Memory: baseMemory + memoryPerByte*j.Tree.Bytes}
+}
+
+// Check tells whether the tree has other files, manifests or dependencies than the last build saw.
+// What is in its files is for the caller to compare, and a Load would take each as it is.
+func (b *Backend) Check(ctx context.Context, p graph.Project, memo []byte, suspects []string) (graph.Version, error) {
 	began := time.Now()
 	j, err := b.prepare(ctx, p.Root)
 	if err != nil {
@@ -83,7 +88,11 @@ func (b *Backend) Check(ctx context.Context, p graph.Project, memo []byte, _ []s
 	}
 	var inputs map[string]graph.Stamp
 	_ = gob.NewDecoder(bytes.NewReader(memo)).Decode(&inputs) // without them the generation differs, as it should
-	return graph.Version{Generation: index.Generation(j.Tree, j.Toolchain, index.Restamp(inputs)), Cost: time.Since(began)}, nil
+	return graph.Version{
+		Generation: index.Generation(j.Tree.Shape, j.Toolchain, index.Restamp(inputs)),
+		Current:    slices.DeleteFunc(slices.Clone(suspects), func(file string) bool { return !j.Tree.Stamps[file].Exists() }),
+		Resident:   b.pool.HasRoom(j.forPool()), Cost: time.Since(began),
+	}, nil
 }
 
 // Load type-checks the whole project.
@@ -92,27 +101,14 @@ func (b *Backend) Load(ctx context.Context, p graph.Project, _ []byte, to graph.
 	if err != nil {
 		return graph.Summary{}, err
 	}
-	s, err := b.pool.Build(ctx, worker.Job{Worker: Worker, Root: p.Root, Input: j, Memory: baseMemory + memoryPerByte*j.Tree.Bytes}, to)
+	s, err := b.pool.Build(ctx, j.forPool(), to)
 	return s, b.noteSize(p.Root, j.Tree.Bytes, err)
-}
-
-// Work is the build process. It reads its job from in, and writes the facts to out.
-func Work(in io.Reader, out io.Writer) error {
-	return worker.Serve(in, out, func(ctx context.Context, j job, to graph.Receiver) (graph.Summary, error) {
-		r, err := index.Build(ctx, j.Tree, j.Toolchain, to)
-		if err != nil {
-			return graph.Summary{}, err
-		}
-		var memo bytes.Buffer
-		err = gob.NewEncoder(&memo).Encode(r.Inputs)
-		return graph.Summary{Generation: index.Generation(j.Tree, j.Toolchain, r.Inputs), Exact: true, LeftOut: j.Tree.LeftOut, Memo: memo.Bytes()}, err
-	})
 }
 
 // Live returns nil, since nothing is known before a build.
 func (*Backend) Live(graph.Project) graph.Source { return nil }
 
-// Close has nothing to end, since a build ends with its Load.
+// Close has nothing to end, since a build ends with its Load or its Session.
 func (*Backend) Close() {}
 
 // Refusal explains why a tree cannot be surveyed.

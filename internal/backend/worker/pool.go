@@ -20,9 +20,11 @@ const (
 	// A build's first try gets at most this percentage of that, which leaves room for a small one.
 	firstTryPercent = 80
 	overtakeFor     = time.Minute
+	maxSessions     = 8
 )
 
-// A Pool bounds the number and the memory of the builds that run at once.
+// A Pool bounds the number and the memory of the builds that run at once, and of the processes
+// that stay afterwards to follow edits.
 type Pool struct {
 	self  string
 	limit int64
@@ -32,6 +34,8 @@ type Pool struct {
 	granted int64
 	// needs holds the projects that outgrew their estimate, with the memory of their next try.
 	needs map[[2]string]int64
+	// sessions are the processes that have stayed, the one used longest ago first. They give way to builds.
+	sessions []*session
 	// overdue counts the waiting builds that no other may overtake.
 	overdue int
 	changed chan struct{}
@@ -52,13 +56,28 @@ type Job struct {
 	Memory int64
 }
 
+func (j Job) key() [2]string { return [2]string{j.Worker, j.Root} }
+
+func (p *Pool) all() int64 { return p.limit * buildPercent / 100 }
+
+func (p *Pool) grantFor(job Job) int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return max(min(job.Memory, p.all()*firstTryPercent/100), p.needs[job.key()])
+}
+
+// HasRoom reports whether a job could run now, and stay, without ending another's session.
+func (p *Pool) HasRoom(job Job) bool {
+	grant := p.grantFor(job)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.granted+p.kept()+grant <= p.all() && p.running+len(p.sessions) < maxSessions
+}
+
 // Build waits for room, runs a job, and passes on what it yields. One that outgrows all the
 // memory there is fails with graph.ErrTooLarge.
 func (p *Pool) Build(ctx context.Context, job Job, to graph.Receiver) (graph.Summary, error) {
-	all, key := p.limit*buildPercent/100, [2]string{job.Worker, job.Root}
-	p.mu.Lock()
-	grant := max(min(job.Memory, all*firstTryPercent/100), p.needs[key])
-	p.mu.Unlock()
+	all, grant := p.all(), p.grantFor(job)
 	for {
 		s, err := p.try(ctx, job, grant, to)
 		if !errors.Is(err, errOutgrown) {
@@ -72,7 +91,7 @@ func (p *Pool) Build(ctx context.Context, job Job, to graph.Receiver) (graph.Sum
 		}
 		grant = min(3*grant, all)
 		p.mu.Lock()
-		p.needs[key] = grant
+		p.needs[job.key()] = grant
 		p.mu.Unlock()
 		to.Restart()
 	}
@@ -84,7 +103,20 @@ func (p *Pool) try(ctx context.Context, job Job, grant int64, to graph.Receiver)
 	}
 	defer p.release(grant)
 	to.Progress("starting to build the graph")
-	return run(ctx, p.self, job, grant, to)
+	child, err := start(p.self, job)
+	if err != nil {
+		return graph.Summary{}, err
+	}
+	last, err := child.ask(ctx, to, grant, job.Input)
+	switch {
+	case err != nil:
+		return graph.Summary{}, err
+	case last.Keeps == 0:
+		child.end()
+	default:
+		last.Summary.Session = p.admit(child, last.Keeps)
+	}
+	return *last.Summary, nil
 }
 
 // acquire waits until a build with this much memory may run. A small build need not queue behind
@@ -98,14 +130,17 @@ func (p *Pool) acquire(ctx context.Context, grant int64) error {
 	}()
 	for {
 		p.mu.Lock()
-		fits, changed := p.running < maxBuilds && p.granted+grant <= p.limit*buildPercent/100 && (overdue || p.overdue == 0), p.changed
+		fits, changed := p.running < maxBuilds && p.granted+grant <= p.all() && (overdue || p.overdue == 0), p.changed
 		if fits {
 			p.running, p.granted = p.running+1, p.granted+grant
-		}
-		p.mu.Unlock()
-		if fits {
+			evicted := p.evictLocked()
+			p.mu.Unlock()
+			for _, s := range evicted {
+				s.child.end()
+			}
 			return nil
 		}
+		p.mu.Unlock()
 		select {
 		case <-changed:
 		case <-patience:

@@ -12,54 +12,113 @@ import (
 	"sync"
 	"time"
 
+	"graphside/internal/base/proc"
 	"graphside/internal/graph"
 )
 
 const (
 	// The executable's own pages are resident too, and the runtime does not count them.
 	programBytes = 25_000_000
-	watchEvery   = 10 * time.Millisecond
+	// A process that stays keeps twice what it holds, and this much more for the syntax of an update.
+	updateBytes = 120_000_000
+	watchEvery  = 10 * time.Millisecond
+	restAfter   = 3 * time.Second
 )
 
+// An Update is what a process does for graph.Session's Update.
+type Update func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error)
+
 // Serve is a build process's whole life. It reads a Job's Input, and sends what build yields.
-// It ends the process when that outgrows its memory, or when the other end has gone.
-func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, Input, graph.Receiver) (graph.Summary, error)) error {
+// If that gives an Update, it goes on to serve those. It ends the process when that outgrows
+// its memory, or when the other end has gone.
+func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, Input, graph.Receiver) (graph.Summary, Update, error)) error {
 	var grant int64
 	var input Input
 	receive := gob.NewDecoder(in)
 	if err := errors.Join(receive.Decode(&grant), receive.Decode(&input)); err != nil {
 		return fmt.Errorf("only the sidecar runs this command: %w", err)
 	}
-	go holdWithin(grant - programBytes)
+	requests := make(chan request)
 	go func() {
-		_, _ = io.Copy(io.Discard, in)
+		for r := (request{}); receive.Decode(&r) == nil; r = (request{}) {
+			requests <- r
+		}
 		os.Exit(0) // a type check cannot be interrupted in any other way
 	}()
 
-	var sending sync.Mutex
-	encoder := gob.NewEncoder(out)
-	send := func(m message) error {
-		sending.Lock()
-		defer sending.Unlock()
-		return encoder.Encode(m)
+	replies, ctx := &replier{encoder: gob.NewEncoder(out)}, context.Background()
+	var update Update
+	last := replies.perform(grant, func(to graph.Receiver) (s graph.Summary, err error) {
+		s, update, err = build(ctx, input, to)
+		return s, err
+	})
+	if last.Summary == nil || update == nil {
+		return replies.send(last)
 	}
-	summary, err := build(context.Background(), input, graph.Receiver{
-		Progress: func(step string) { _ = send(message{Progress: step}) },
-		Add:      func(f graph.Facts) error { return send(message{Facts: &f}) },
+	debug.FreeOSMemory()
+	last.Keeps = min(grant, programBytes+2*int64(LiveHeap())+updateBytes)
+	for grant = last.Keeps; ; {
+		if err := replies.send(last); err != nil || last.Summary == nil {
+			return err
+		}
+		r := await(requests)
+		last = replies.perform(grant, func(to graph.Receiver) (graph.Summary, error) { return update(ctx, r.Changed, to) })
+	}
+}
+
+// await returns the next request. After a pause it gives memory back, and turns the collector
+// off, which would otherwise run every two minutes.
+func await(requests <-chan request) request {
+	select {
+	case r := <-requests:
+		return r
+	case <-time.After(restAfter):
+	}
+	debug.SetGCPercent(-1)
+	go debug.FreeOSMemory()
+	return <-requests
+}
+
+// A replier sends messages from any goroutine.
+type replier struct {
+	mu      sync.Mutex
+	encoder *gob.Encoder
+}
+
+func (r *replier) send(m message) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.encoder.Encode(m)
+}
+
+// perform does one piece of work within a grant, and returns the message that ends it.
+func (r *replier) perform(grant int64, work func(graph.Receiver) (graph.Summary, error)) message {
+	done, began := make(chan struct{}), proc.CPUTime()
+	defer close(done)
+	go holdWithin(grant-programBytes, done)
+	summary, err := work(graph.Receiver{
+		Progress: func(step string) { _ = r.send(message{Progress: step}) },
+		Add:      func(f graph.Facts) error { return r.send(message{Facts: &f}) },
 	})
 	if err != nil {
-		return send(message{Failure: err.Error()})
+		return message{Failure: err.Error()}
 	}
-	return send(message{Summary: &summary})
+	summary.Cost = proc.CPUTime() - began
+	return message{Summary: &summary}
 }
 
 // holdWithin has the collector keep the process below a number of bytes, and exits if it cannot.
-func holdWithin(bytes int64) {
+func holdWithin(bytes int64, done <-chan struct{}) {
 	// A build is mostly short-lived syntax, and is much faster with rare collections.
 	debug.SetGCPercent(300)
 	soft := bytes * 9 / 10
 	debug.SetMemoryLimit(soft)
-	for range time.Tick(watchEvery) {
+	for tick := time.Tick(watchEvery); ; {
+		select {
+		case <-tick:
+		case <-done:
+			return
+		}
 		held := metric("/memory/classes/total:bytes") - metric("/memory/classes/heap/released:bytes")
 		// Close to its limit, the collector would take all the time there is.
 		if int64(held) > bytes || int64(LiveHeap()) > soft*9/10 {

@@ -21,8 +21,8 @@ const megabyte = 1_000_000
 
 // A task is what the test's own executable does when it is run as a worker.
 type task struct {
-	Hold        int
-	Panic, Hang bool
+	Hold              int
+	Panic, Hang, Stay bool
 }
 
 func TestMain(m *testing.M) {
@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func perform(_ context.Context, t task, to graph.Receiver) (graph.Summary, error) {
+func perform(_ context.Context, t task, to graph.Receiver) (graph.Summary, Update, error) {
 	err := to.Add(graph.Facts{Path: "a.go"})
 	held := make([]byte, t.Hold)
 	time.Sleep(20 * watchEvery)
@@ -46,7 +46,15 @@ func perform(_ context.Context, t task, to graph.Receiver) (graph.Summary, error
 		time.Sleep(time.Hour)
 	}
 	runtime.KeepAlive(held)
-	return graph.Summary{Generation: "built"}, err
+	if !t.Stay {
+		return graph.Summary{Generation: "built"}, nil, err
+	}
+	return graph.Summary{Generation: "built"}, func(_ context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
+		if len(changed) == 0 {
+			return graph.Summary{}, errors.New("only a build can tell")
+		}
+		return graph.Summary{Generation: "updated"}, to.Add(graph.Facts{Path: changed[0]})
+	}, err
 }
 
 func build(ctx context.Context, t *testing.T, limit int64, input task, progress func(string)) (files, restarts int, err error) {
@@ -97,6 +105,41 @@ func TestABuildEndsWithItsContext(t *testing.T) {
 	})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSessionsFollowEditsUntilABuildNeedsTheirMemory(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var last string
+	to := graph.Receiver{Progress: quiet, Add: func(f graph.Facts) error {
+		last = f.Path
+		return nil
+	}}
+	p, job := NewPool(self, 300*megabyte), Job{Input: task{Stay: true}, Memory: 100 * megabyte}
+	open := func() graph.Session {
+		s, err := p.Build(t.Context(), job, to)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(s.Session.Close)
+		return s.Session
+	}
+	first, second := open(), open()
+	if s, err := first.Update(t.Context(), []string{"b.go"}, to); err != nil || s.Generation != "updated" || last != "b.go" {
+		t.Errorf("an update gave %+v, %q and %v", s, last, err)
+	}
+	if !first.Keep() || p.HasRoom(job) {
+		t.Error("two sessions should be kept, and fill the pool")
+	}
+	third := open()
+	if _, err := second.Update(t.Context(), []string{"b.go"}, to); err == nil || second.Keep() || !first.Keep() {
+		t.Error("the session that was wanted longest ago should have given way")
+	}
+	if _, err := third.Update(t.Context(), nil, to); err == nil || third.Keep() || !p.HasRoom(job) {
+		t.Error("a failed update should end its session")
 	}
 }
 

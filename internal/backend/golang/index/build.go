@@ -1,6 +1,6 @@
-// Package index type-checks a tree of Go source and reduces it to the facts of each file.
-// Dependencies are checked from source without function bodies, so that no compiler runs and
-// no build cache is needed.
+// Package index type-checks a tree of Go source, reduces it to the facts of each file, and keeps
+// those up to date as files change. Dependencies are checked from the outlines of their source,
+// so that no compiler runs and no build cache is needed.
 package index
 
 import (
@@ -8,13 +8,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"go/token"
-	"go/types"
+	"go/build"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
+	"strings"
 
 	"graphside/internal/backend/golang/modules"
 	"graphside/internal/backend/golang/survey"
@@ -22,51 +19,84 @@ import (
 )
 
 // Version is part of each generation. Raise it when the same source gives other facts.
-const Version = "2"
+const Version = "3"
 
-// A Result is what a build knows beyond the facts.
-type Result struct {
-	// Inputs are the files and directories outside the tree's own list whose change calls for a rebuild.
-	Inputs map[string]graph.Stamp
-	// ExternalTests holds the files that are in a _test package.
-	ExternalTests map[string]bool
+// An Index is a tree as it was last handed over. It is not safe for concurrent use.
+type Index struct {
+	tree    *survey.Tree
+	context build.Context
+	layout  *modules.Layout
+	// setup holds the files outside the tree's own list that the layout depends on.
+	setup map[string]graph.Stamp
+	plan  *plan
+	// bindings are those of the plan. They are worked out when it is first replaced.
+	bindings map[*source][]binding
+	checker  *checker
+	linker   *linker
+	// due holds the files that a change has reached, and that have yet to be resolved again.
+	due map[*source]bool
 }
 
 // Build indexes a tree, and hands over its files in order. It reports progress from any goroutine.
 // Whatever is wrong with the source becomes a gap, so it fails only with ctx or with to.Add.
-func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, to graph.Receiver) (Result, error) {
+func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, to graph.Receiver) (*Index, error) {
 	to.Progress(fmt.Sprintf("reading the imports of %d Go files", len(tree.Files)))
-	p := newPlanner(tree, toolchain)
-	units := p.plan(ctx)
-
-	c := &checker{fset: token.NewFileSet(), sizes: types.SizesFor("gc", toolchain.GOARCH)}
-	var done atomic.Int32
-	inOrder(ctx, units, func(u *unit) {
-		c.check(u)
-		to.Progress(fmt.Sprintf("type-checked %d of %d packages", done.Add(1), len(units)))
-	})
+	ix := &Index{
+		tree: tree, context: toolchain.Context(), setup: map[string]graph.Stamp{}, plan: &plan{},
+		checker: newChecker(toolchain.GOARCH), linker: newLinker(maxDispatch), due: map[*source]bool{},
+	}
+	ix.layout = modules.Load(tree, toolchain, func(path string) { ix.setup[path] = graph.StampOf(path) })
+	ix.replan(ctx, nil)
+	files := ix.resolve(ctx, slices.Collect(maps.Keys(ix.plan.home)), to.Progress)
 	if err := context.Cause(ctx); err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	to.Progress("linking definitions")
-	files := c.files
-	for _, gap := range slices.Concat(tree.Gaps, p.gaps) {
-		files = append(files, &file{Facts: graph.Facts{Path: gap.File, Gap: &gap}})
-	}
-	r := Result{Inputs: p.inputs, ExternalTests: map[string]bool{}}
-	for _, f := range files {
-		if f.Stamp = tree.Stamps[f.Path]; f.external {
-			r.ExternalTests[f.Path] = true
-		}
-	}
-	return r, link(files, to.Add)
+	return ix, ix.linker.link(append(files, ix.unbuilt()...), nil, to.Add)
 }
 
-// Generation is a digest of all that a build reads.
-func Generation(tree *survey.Tree, toolchain modules.Toolchain, inputs map[string]graph.Stamp) string {
+// unbuilt returns the files that are all gap.
+func (ix *Index) unbuilt() (files []*file) {
+	for _, gap := range ix.tree.Gaps {
+		files = append(files, &file{Facts: graph.Facts{Path: gap.File, Stamp: ix.tree.Stamps[gap.File], Gap: &gap}})
+	}
+	for _, d := range ix.plan.dirs {
+		for _, s := range d.all {
+			if s.rel != "" && s.gapKind != "" {
+				gap := graph.Gap{File: s.rel, Kind: s.gapKind, Detail: s.gapDetail}
+				files = append(files, &file{Facts: graph.Facts{Path: s.rel, Stamp: s.stamp, Text: graph.Text{Sum: s.sum}, Gap: &gap}})
+			}
+		}
+	}
+	return files
+}
+
+// Tree returns the last survey.
+func (ix *Index) Tree() *survey.Tree { return ix.tree }
+
+// Inputs returns the files and directories outside the tree's own list that the facts depend on.
+func (ix *Index) Inputs() map[string]graph.Stamp {
+	inputs := maps.Clone(ix.plan.inputs)
+	maps.Copy(inputs, ix.setup)
+	return inputs
+}
+
+// ExternalTests returns the files that are in a _test package.
+func (ix *Index) ExternalTests() map[string]bool {
+	external := map[string]bool{}
+	for s := range ix.plan.home {
+		if s.isTest() && strings.HasSuffix(s.pkg, "_test") {
+			external[s.rel] = true
+		}
+	}
+	return external
+}
+
+// Generation is a digest of one of a tree's digests, and of all else that a build reads.
+func Generation(tree [sha256.Size]byte, toolchain modules.Toolchain, inputs map[string]graph.Stamp) string {
 	digest := sha256.New()
 	toolchain.Command = "" // Another link to the same installation changes nothing.
-	fmt.Fprintln(digest, Version, tree.Digest, toolchain)
+	fmt.Fprintln(digest, Version, tree, toolchain)
 	for _, path := range slices.Sorted(maps.Keys(inputs)) {
 		fmt.Fprintln(digest, path, inputs[path])
 	}
@@ -80,39 +110,4 @@ func Restamp(inputs map[string]graph.Stamp) map[string]graph.Stamp {
 		now[path] = graph.StampOf(path)
 	}
 	return now
-}
-
-// inOrder runs do on each unit after its imports, on all cores. The types of a
-// unit are released once its last importer is done.
-func inOrder(ctx context.Context, units []*unit, do func(*unit)) {
-	for _, u := range units {
-		u.done = make(chan struct{})
-		for _, dep := range u.imports {
-			dep.importers.Add(1)
-		}
-	}
-	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
-	var wg sync.WaitGroup
-	for _, u := range units {
-		wg.Go(func() {
-			defer close(u.done)
-			for _, dep := range u.imports {
-				<-dep.done
-			}
-			cores <- struct{}{}
-			defer func() { <-cores }()
-			if ctx.Err() == nil {
-				do(u)
-			}
-			if u.importers.Load() == 0 {
-				u.types = nil
-			}
-			for _, dep := range u.imports {
-				if dep.importers.Add(-1) == 0 {
-					dep.types = nil
-				}
-			}
-		})
-	}
-	wg.Wait()
 }

@@ -9,7 +9,6 @@ import (
 	"go/types"
 	"path"
 	"regexp"
-	"strings"
 	"sync"
 
 	"graphside/internal/backend/golang/survey"
@@ -17,113 +16,145 @@ import (
 	"graphside/internal/hook/journal"
 )
 
-// A checker turns units into facts. Syntax lives only as long as its unit's check.
+// A checker runs the type checker. Syntax and function bodies live only as long as one run.
 type checker struct {
 	// fset names an indexed file by its path in the tree, and any other "".
 	fset  *token.FileSet
 	sizes types.Sizes
-
-	mu    sync.Mutex
-	files []*file
+	// declared holds the declarations of each *token.File of an indexed file.
+	declared sync.Map
+	sets     methodSets
 }
 
-func (c *checker) check(u *unit) {
-	recorded := map[string]*file{}
-	for rel := range u.record {
-		recorded[rel] = &file{Facts: graph.Facts{Path: rel}}
-	}
+func newChecker(arch string) *checker {
+	return &checker{fset: token.NewFileSet(), sizes: types.SizesFor("gc", arch)}
+}
+
+func (c *checker) config(u *unit) types.Config {
+	return types.Config{Importer: importer(u.imports), Sizes: c.sizes, FakeImportC: true, Error: func(error) {}}
+}
+
+// checkOutlines gives a unit the types that its importers need.
+func (c *checker) checkOutlines(u *unit) {
 	defer func() {
-		failed := recover() != nil
-		if failed {
+		if recover() != nil {
 			journal.Panic("the check of a Go package")
 		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		for rel, f := range recorded {
-			if failed {
-				f = &file{Facts: graph.Facts{Path: rel}}
-				f.skip("the type checker failed")
+	}()
+	files := make([]*ast.File, len(u.files))
+	for i, s := range u.files {
+		files[i] = c.parseOutline(s)
+		u.tokens = append(u.tokens, c.fset.File(files[i].FileStart))
+	}
+	config := c.config(u)
+	config.IgnoreFuncBodies = true
+	u.types, _ = config.Check(u.path, c.fset, files, nil) // Each file's errors are found when it is resolved.
+}
+
+// forget drops a unit's types.
+func (c *checker) forget(u *unit) {
+	for _, tokens := range u.tokens {
+		c.remove(tokens)
+	}
+	u.types, u.tokens = nil, nil
+}
+
+func (c *checker) remove(tokens *token.File) {
+	c.declared.Delete(tokens)
+	c.fset.RemoveFile(tokens)
+}
+
+func (c *checker) parseOutline(s *source) *ast.File {
+	syntax, _ := parser.ParseFile(c.fset, s.rel, s.outlined(), parseMode)
+	if s.rel != "" {
+		c.declare(&graph.Facts{Path: s.rel}, syntax)
+	}
+	return syntax
+}
+
+// resolve returns the facts of some of a unit's files. It checks those in full, and the outlines of the rest.
+func (c *checker) resolve(u *unit, wanted []*source) (resolved []*file) {
+	byPath := map[string]*file{}
+	for _, s := range wanted {
+		byPath[s.rel] = &file{Facts: graph.Facts{Path: s.rel, Stamp: s.stamp}}
+		resolved = append(resolved, byPath[s.rel])
+	}
+	defer func() {
+		if recover() != nil {
+			journal.Panic("the check of a Go package")
+			for _, f := range resolved {
+				*f = file{Facts: graph.Facts{Path: f.Path, Stamp: f.Stamp, Gap: &graph.Gap{File: f.Path, Kind: graph.Skipped, Detail: "the type checker failed"}}}
 			}
-			c.files = append(c.files, f)
 		}
 	}()
 
-	var files []*ast.File
-	for _, s := range u.files {
-		if syntax := c.parse(s, recorded[s.rel]); syntax != nil {
-			files = append(files, syntax)
+	files := make([]*ast.File, len(u.files))
+	for i, s := range u.files {
+		if f := byPath[s.rel]; f != nil {
+			files[i] = c.parseInFull(s, f)
+		} else {
+			files[i] = c.parseOutline(s)
 		}
+		defer c.remove(c.fset.File(files[i].FileStart))
 	}
-	config := types.Config{
-		Importer: importer(u.imports), Sizes: c.sizes, FakeImportC: true, IgnoreFuncBodies: len(recorded) == 0,
-		Error: func(err error) {
-			var e types.Error
-			// A message that starts with a tab only points at the other half of the last one.
-			if errors.As(err, &e) && e.Pos.IsValid() && !strings.HasPrefix(e.Msg, "\t") {
-				if at := c.fset.PositionFor(e.Pos, false); recorded[at.Filename] != nil {
-					recorded[at.Filename].flaw(at.Line, at.Line, e.Msg)
-				}
+	config := c.config(u)
+	config.Error = func(err error) {
+		if e, ok := errors.AsType[types.Error](err); ok && e.Pos.IsValid() && !incidental.MatchString(e.Msg) {
+			if at := c.fset.PositionFor(e.Pos, false); byPath[at.Filename] != nil {
+				byPath[at.Filename].mistyped(at.Line, e.Msg)
 			}
-		},
-	}
-	var info *types.Info
-	if len(recorded) > 0 {
-		info = &types.Info{
-			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-			Selections: map[*ast.SelectorExpr]*types.Selection{},
 		}
 	}
-	u.types, _ = config.Check(u.path, c.fset, files, info) // Each error has gone to config.Error.
+	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
+	_, _ = config.Check(u.path, c.fset, files, info) // Each error has gone to config.Error.
 
-	x := &extractor{fset: c.fset, info: info, contracts: map[*types.Interface]*methodSet{}}
-	for _, syntax := range files {
-		if x.tokens = c.fset.File(syntax.FileStart); recorded[x.tokens.Name()] != nil {
-			x.facts = recorded[x.tokens.Name()]
-			x.extract(syntax)
+	x := &extractor{checker: c, info: info, contracts: map[*types.Interface]*methodSet{}}
+	for i, s := range u.files {
+		if f := byPath[s.rel]; f != nil {
+			x.extract(f, files[i])
+			f.recordGap()
 		}
 	}
+	return resolved
 }
 
-// parse reads a file in full if f is to hold its facts, and otherwise without function bodies.
-func (c *checker) parse(s source, f *file) *ast.File {
-	data, err := survey.ReadFile(s.path)
-	if err != nil {
-		if f != nil {
-			f.skip("unreadable")
-		}
-		return nil
+// incidental matches the second half of an error, and the errors that depend on which other files
+// are checked in full: those that only follow from another, and cycles through function bodies.
+var incidental = regexp.MustCompile(`^\t|.invalid (operand|type)|^initialization cycle|^infinite recursion|^instantiation cycle`)
+
+// parseInFull reads a file, and gives f its definitions and its errors of syntax.
+func (c *checker) parseInFull(s *source, f *file) *ast.File {
+	text, _ := survey.ReadFile(s.path) // a file that cannot be read any more has changed, which is seen below
+	p := parse(c.fset, s.rel, text, parseMode)
+	s.digest(func() ([]byte, parsed) { return text, p })
+	c.declare(&f.Facts, p.syntax)
+	if f.Fingerprint(text); s.torn || f.Text.Sum != s.sum {
+		// Other files see another revision, so these facts must not pass for the file's.
+		f.Stamp, f.Text.Sum = graph.Outdated, 0
 	}
-	// Without AllErrors the parser gives up on the whole file after ten.
-	syntax, err := parser.ParseFile(c.fset, s.rel, data, parser.AllErrors|parser.SkipObjectResolution)
-	if f == nil {
-		for _, decl := range syntax.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok {
-				fn.Body = nil
-			}
-		}
-		return syntax
+	for _, flaw := range p.mended {
+		f.unparsable(flaw.From, flaw.To, flaw.Reason)
 	}
-	tokens := c.fset.File(syntax.FileStart)
-	var list scanner.ErrorList
-	if errors.As(err, &list) {
+	if list, ok := errors.AsType[scanner.ErrorList](p.err); ok {
+		tokens := c.fset.File(p.syntax.FileStart)
 		for _, e := range list {
 			line := lineOf(tokens, tokens.Pos(e.Pos.Offset))
-			f.flaw(line, line, e.Msg)
+			f.unparsable(line, line, e.Msg)
 		}
-		f.unparsed(tokens, syntax)
+		f.unparsed(tokens, p.syntax)
 	}
-	return syntax
+	return p.syntax
 }
 
 // unparsed marks the lines that the parser passed over while it recovered.
 func (f *file) unparsed(tokens *token.File, syntax *ast.File) {
 	if syntax.Name.Name == "" {
-		f.flaw(1, max(1, tokens.LineCount()), "")
+		f.unparsable(1, max(1, tokens.LineCount()), "")
 	}
 	for n := range ast.Preorder(syntax) {
 		switch n.(type) {
 		case *ast.BadDecl, *ast.BadStmt, *ast.BadExpr:
-			f.flaw(lineOf(tokens, n.Pos()), lineOf(tokens, max(n.Pos(), n.End()-1)), "")
+			f.unparsable(lineOf(tokens, n.Pos()), lineOf(tokens, max(n.Pos(), n.End()-1)), "")
 		}
 	}
 }
@@ -143,8 +174,12 @@ func (imports importer) Import(importPath string) (*types.Package, error) {
 	if u := imports[importPath]; u != nil && u.types != nil {
 		return u.types, nil
 	}
-	name := packageDecoration.ReplaceAllString(path.Base(majorVersion.ReplaceAllString(importPath, "")), "")
-	return types.NewPackage(importPath, name), errors.New("not on disk, or an import cycle")
+	return types.NewPackage(importPath, guessName(importPath)), errors.New("not on disk, or an import cycle")
+}
+
+// guessName returns the likely name of a package that is missing.
+func guessName(importPath string) string {
+	return packageDecoration.ReplaceAllString(path.Base(majorVersion.ReplaceAllString(importPath, "")), "")
 }
 
 var (

@@ -4,15 +4,14 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path"
-	"strings"
+	"slices"
 
 	"graphside/internal/graph"
 )
 
-// An extractor gathers the facts of a unit's files, one after the other.
+// An extractor gathers the references of a unit's files, one after the other.
 type extractor struct {
-	fset      *token.FileSet
+	*checker
 	info      *types.Info
 	contracts map[*types.Interface]*methodSet
 
@@ -20,86 +19,26 @@ type extractor struct {
 	facts  *file
 }
 
-const wholeFile = 0
-
-func (x *extractor) extract(syntax *ast.File) {
-	x.facts.Defs = []graph.Def{{Name: path.Base(x.facts.Path), Label: labelFile, Unlisted: true}}
-	x.facts.declarations = []declaration{{offset: -1}}
-	x.facts.external = strings.HasSuffix(x.facts.Path, "_test.go") && strings.HasSuffix(syntax.Name.Name, "_test")
-	for _, decl := range syntax.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			label, receiver := labelFunction, ""
-			if decl.Recv.NumFields() > 0 {
-				label, receiver = labelMethod, baseName(decl.Recv.List[0].Type)
-			}
-			x.references(x.define(decl.Name, label, receiver, decl), decl)
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				switch spec := spec.(type) {
-				case *ast.TypeSpec:
-					x.typeSpec(spec)
-				case *ast.ValueSpec:
-					x.valueSpec(spec)
-				}
+// extract adds to a file that has its Defs.
+func (x *extractor) extract(f *file, syntax *ast.File) {
+	x.facts, x.tokens = f, x.fset.File(syntax.FileStart)
+	last := int32(wholeFile)
+	eachDeclaration(syntax, func(d declaration) {
+		self := int32(wholeFile)
+		if !d.isBlank() {
+			last++
+			self = last
+		}
+		for _, part := range d.parts {
+			x.references(self, part)
+		}
+		if obj, ok := x.info.Defs[d.name].(*types.TypeName); ok && !obj.IsAlias() && self != wholeFile {
+			if methods := x.methodsOf(obj.Type()); methods != nil {
+				f.types = append(f.types, namedType{self, methods})
 			}
 		}
-	}
-}
-
-func (x *extractor) define(name *ast.Ident, label, receiver string, extent ast.Node) int32 {
-	if name.Name == "_" {
-		return wholeFile
-	}
-	start := lineOf(x.tokens, extent.Pos())
-	x.facts.Defs = append(x.facts.Defs, graph.Def{
-		Name: name.Name, Label: label, Owner: receiver,
-		Start: int32(start), End: int32(max(start, lineOf(x.tokens, extent.End()-1))),
 	})
-	x.facts.declarations = append(x.facts.declarations, declaration{offset: int32(x.tokens.Offset(name.Pos()))})
-	return int32(len(x.facts.Defs) - 1)
-}
-
-func (x *extractor) typeSpec(spec *ast.TypeSpec) {
-	label := labelType
-	literal, _ := spec.Type.(*ast.InterfaceType)
-	if literal != nil {
-		label = labelInterface
-	} else if _, ok := spec.Type.(*ast.StructType); ok {
-		label = labelStruct
-	}
-	self := x.define(spec.Name, label, "", spec)
-	if obj := x.info.Defs[spec.Name]; obj != nil && self != wholeFile && !spec.Assign.IsValid() {
-		x.facts.declarations[self].methods = x.methodsOf(obj.Type())
-	}
-	if literal == nil || self == wholeFile {
-		x.references(self, spec)
-		return
-	}
-	if spec.TypeParams != nil {
-		x.references(self, spec.TypeParams)
-	}
-	for _, field := range literal.Methods.List {
-		if len(field.Names) == 0 {
-			x.references(self, field)
-		} else {
-			x.references(x.define(field.Names[0], labelMethod, spec.Name.Name, field), field)
-		}
-	}
-}
-
-func (x *extractor) valueSpec(spec *ast.ValueSpec) {
-	for i, name := range spec.Names {
-		self := x.define(name, labelVariable, "", spec)
-		if spec.Type != nil {
-			x.references(self, spec.Type)
-		}
-		if len(spec.Values) == len(spec.Names) {
-			x.references(self, spec.Values[i])
-		} else if len(spec.Values) > 0 {
-			x.references(self, spec.Values[0])
-		}
-	}
+	f.Refs = slices.Clone(f.Refs) // they are kept, so without the spare room
 }
 
 // references records what the syntax under root refers to.
@@ -117,7 +56,7 @@ func (x *extractor) references(from int32, root ast.Node) {
 			}
 		case *ast.Ident:
 			obj := x.info.Uses[n]
-			to, ok := x.siteOf(obj)
+			to, ok := x.idOf(obj)
 			if !ok {
 				continue
 			}
@@ -127,7 +66,7 @@ func (x *extractor) references(from int32, root ast.Node) {
 			} else if called[n] && !isTable(obj) {
 				kind = graph.Call
 			}
-			x.facts.uses = append(x.facts.uses, use{from: from, line: int32(lineOf(x.tokens, n.Pos())), kind: kind, to: to})
+			x.facts.Refs = append(x.facts.Refs, graph.Ref{To: to, From: from, Line: int32(lineOf(x.tokens, n.Pos())), Kind: kind, Certainty: graph.Sure})
 		}
 	}
 }
@@ -149,26 +88,10 @@ func (x *extractor) dispatch(from int32, selector *ast.SelectorExpr) {
 	}
 	if ok {
 		x.facts.indirect = append(x.facts.indirect, indirectCall{
-			origin: origin{x.facts, from}, line: int32(lineOf(x.tokens, selector.Sel.Pos())),
+			from: from, line: int32(lineOf(x.tokens, selector.Sel.Pos())),
 			through: x.contract(contract), method: method.Id(),
 		})
 	}
-}
-
-// siteOf places an object that may be a definition of the tree. The members of a
-// generic's instance have the position of their origin.
-func (x *extractor) siteOf(obj types.Object) (site, bool) {
-	if obj == nil || obj.Pkg() == nil {
-		return site{}, false
-	}
-	if _, isFunc := obj.(*types.Func); !isFunc && obj.Parent() != obj.Pkg().Scope() {
-		return site{}, false
-	}
-	tokens := x.fset.File(obj.Pos())
-	if tokens == nil || tokens.Name() == "" {
-		return site{}, false
-	}
-	return site{tokens.Name(), int32(tokens.Offset(obj.Pos()))}, true
 }
 
 // callee finds the name that a call applies, behind parentheses and type arguments.
@@ -193,15 +116,4 @@ func isTable(obj types.Object) bool {
 	}
 	_, callable := obj.Type().Underlying().(*types.Signature)
 	return !callable
-}
-
-// baseName is the name of a receiver's type.
-func baseName(receiver ast.Expr) string {
-	if star, ok := ast.Unparen(receiver).(*ast.StarExpr); ok {
-		receiver = star.X
-	}
-	if name, _ := callee(receiver); name != nil {
-		return name.Name
-	}
-	return ""
 }

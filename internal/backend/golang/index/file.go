@@ -1,99 +1,68 @@
 package index
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"graphside/internal/graph"
 )
 
-// The labels of a definition. Constants are Variables, as in CBM.
-const (
-	labelFile      = "File"
-	labelFunction  = "Function"
-	labelMethod    = "Method"
-	labelStruct    = "Struct"
-	labelInterface = "Interface"
-	labelType      = "Type"
-	labelVariable  = "Variable"
-)
-
-// A file is all that is kept of one source file until its references can be linked.
+// A file is what is kept of one source file. Its Facts lack the references that depend on all
+// the types of the tree, which the linker adds.
 type file struct {
 	// Defs starts with the file itself, which owns the references of blank declarations.
 	graph.Facts
-	// declarations has an entry for each of the Defs.
-	declarations []declaration
-	uses         []use
-	indirect     []indirectCall
-	// external says that the file is in a _test package.
-	external bool
+	// types are the file's types that have methods.
+	types    []namedType
+	indirect []indirectCall
+	// linked is a digest of the references that the linker last added.
+	linked uint64
 
 	flaws [][2]int
-	// reason is the message of the first flaw.
-	reason string
+	// reason is the message of the first flaw, which is at reasonAt. One of syntax comes before any other.
+	reason   string
+	reasonAt int
 }
 
-type declaration struct {
-	offset int32
-	// methods is the method set of a type that has one.
+type namedType struct {
+	def     int32
 	methods *methodSet
-}
-
-// A site is where a name is declared. Unlike a types.Object, it is the same in
-// every unit that holds the file.
-type site struct {
-	file   string
-	offset int32
-}
-
-// A use is a reference whose target has no ID yet.
-type use struct {
-	to         site
-	from, line int32
-	kind       graph.RefKind
 }
 
 // An indirectCall calls the method with this id through an interface.
 type indirectCall struct {
-	origin
-	line    int32
-	through *methodSet
-	method  string
+	from, line int32
+	through    *methodSet
+	method     string
 }
 
-// An origin is a definition that references are made from.
-type origin struct {
-	file *file
-	def  int32
-}
-
-func (o origin) refer(r graph.Ref) {
-	r.From = o.def
-	o.file.Refs = append(o.file.Refs, r)
-}
-
-func (f *file) flaw(from, to int, reason string) {
-	f.flaws = append(f.flaws, [2]int{from, to})
-	if f.reason == "" {
+func (f *file) unparsable(from, to int, reason string) {
+	if f.flaws = append(f.flaws, [2]int{from, to}); f.reason == "" {
 		f.reason = reason
 	}
 }
 
-func (f *file) skip(reason string) {
-	f.Gap = &graph.Gap{File: f.Path, Kind: graph.Skipped, Detail: reason}
+// mistyped takes the errors in any order, since that depends on which other files are checked in full.
+func (f *file) mistyped(line int, reason string) {
+	if f.flaws = append(f.flaws, [2]int{line, line}); f.reason == "" || line < f.reasonAt || line == f.reasonAt && reason < f.reason {
+		f.reason, f.reasonAt = reason, line
+	}
 }
 
 // maxReason keeps a compiler's message to about one line.
 const maxReason = 120
 
+// otherPlace matches a position in a message, which may be one in an outline.
+var otherPlace = regexp.MustCompile(` at \S+:\d+:\d+`)
+
 // recordGap makes a gap of the flaws, if there are any.
 func (f *file) recordGap() {
-	if f.Gap != nil || len(f.flaws) == 0 {
+	if len(f.flaws) == 0 {
 		return
 	}
 	reason, _, _ := strings.Cut(f.reason, "\n")
-	if len(reason) > maxReason {
+	if reason = otherPlace.ReplaceAllString(reason, ""); len(reason) > maxReason {
 		reason = strings.ToValidUTF8(reason[:maxReason], "") + "…"
 	}
 	f.Gap = &graph.Gap{File: f.Path, Kind: graph.Partial, Detail: reason, Ranges: merge(f.flaws)}

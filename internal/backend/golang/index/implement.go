@@ -1,15 +1,8 @@
 package index
 
 import (
-	"maps"
-	"slices"
-
 	"graphside/internal/graph"
 )
-
-// maxDispatch bounds the references from calls through interfaces, which grow as calls
-// times implementations. Past it the widest interfaces, which say least, lose theirs.
-const maxDispatch = 300_000
 
 // implementations finds the concrete types that satisfy an interface.
 type implementations struct {
@@ -18,7 +11,7 @@ type implementations struct {
 }
 
 type concrete struct {
-	origin
+	def     graph.ID
 	methods *methodSet
 }
 
@@ -51,27 +44,4 @@ func (im *implementations) of(contract *methodSet) []concrete {
 	}
 	im.known[contract] = found
 	return found
-}
-
-// dispatch gives calls through interfaces a reference to each implementation, budget of them at most.
-func (im *implementations) dispatch(calls []indirectCall, ids map[site]graph.ID, budget int) {
-	byWidth := map[int][]indirectCall{}
-	for _, call := range calls {
-		width := len(im.of(call.through))
-		byWidth[width] = append(byWidth[width], call)
-	}
-	for _, width := range slices.Sorted(maps.Keys(byWidth)) {
-		if budget -= width * len(byWidth[width]); budget < 0 {
-			break
-		}
-		for _, call := range byWidth[width] {
-			for _, c := range im.of(call.through) {
-				if m := c.methods.find(call.method); m != nil {
-					if to, ok := ids[m.at]; ok {
-						call.refer(graph.Ref{To: to, Line: call.line, Kind: graph.Call, Certainty: graph.Possible})
-					}
-				}
-			}
-		}
-	}
 }

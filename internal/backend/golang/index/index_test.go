@@ -33,14 +33,14 @@ func buildTree(t *testing.T, dir string) (files []graph.Facts, g *view.Graph) {
 		t.Fatal(err)
 	}
 	toolchain.GOMODCACHE, toolchain.GOOS, toolchain.GOARCH = filepath.Join(dir, "cache"), "linux", "amd64"
-	r, err := Build(t.Context(), tree, toolchain, graph.Receiver{Progress: func(string) {}, Add: func(f graph.Facts) error {
+	ix, err := Build(t.Context(), tree, toolchain, graph.Receiver{Progress: func(string) {}, Add: func(f graph.Facts) error {
 		files = append(files, f)
 		return nil
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	g = view.New("r", files, r.ExternalTests)
+	g = view.New("r", files, ix.ExternalTests())
 	for _, dir := range tree.LeftOut {
 		dir.File += "/"
 		g.Gaps = append(g.Gaps, dir)
@@ -160,25 +160,25 @@ func check() {
 }
 
 func TestDispatchDropsTheWidestFirst(t *testing.T) {
-	im, ids := newImplementations(), map[site]graph.ID{}
-	for i, id := range []string{"Wide", "Wide", "Wide", "Narrow"} {
-		at := site{"a.go", int32(i)}
-		ids[at] = graph.ID(i)
-		im.add(concrete{methods: &methodSet{methods: []method{{id: id, at: at}}}})
-	}
-	dispatch := func(budget int) []graph.Ref {
-		var caller file
-		var calls []indirectCall
-		for _, id := range []string{"Wide", "Narrow"} {
-			calls = append(calls, indirectCall{origin: origin{file: &caller}, through: &methodSet{methods: []method{{id: id}}}, method: id})
+	dispatch := func(budget int) (refs []graph.Ref) {
+		f := &file{}
+		for i, id := range []string{"Wide", "Wide", "Wide", "Narrow"} {
+			f.Defs = append(f.Defs, graph.Def{})
+			f.types = append(f.types, namedType{int32(i), &methodSet{methods: []method{{id: id, def: graph.ID(i + 1)}}}})
 		}
-		im.dispatch(calls, ids, budget)
-		return caller.Refs
+		for _, id := range []string{"Wide", "Narrow"} {
+			f.indirect = append(f.indirect, indirectCall{through: &methodSet{methods: []method{{id: id}}}, method: id})
+		}
+		_ = newLinker(budget).link([]*file{f}, nil, func(linked graph.Facts) error {
+			refs = linked.Refs
+			return nil
+		})
+		return refs
 	}
 	if refs := dispatch(4); len(refs) != 4 {
 		t.Errorf("within the budget: got %v", refs)
 	}
-	if refs := dispatch(3); len(refs) != 1 || refs[0].To != 3 {
+	if refs := dispatch(3); len(refs) != 1 || refs[0].To != 4 {
 		t.Errorf("over the budget: got %v, want only the narrow call", refs)
 	}
 }

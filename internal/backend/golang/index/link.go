@@ -1,49 +1,139 @@
 package index
 
 import (
-	"cmp"
+	"encoding/binary"
+	"maps"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"graphside/internal/graph"
 )
 
-// link gives each file's references their targets, and passes its facts to add.
-// The result does not depend on the order of the files.
-func link(files []*file, add func(graph.Facts) error) error {
-	slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(a.Path, b.Path) })
-	ids, types := map[site]graph.ID{}, newImplementations()
-	var indirect []indirectCall
-	for _, f := range files {
-		f.Identify()
-		for i, d := range f.declarations {
-			if ids[site{f.Path, d.offset}] = f.Defs[i].ID; d.methods != nil && !d.methods.abstract {
-				types.add(concrete{origin{f, int32(i)}, d.methods})
-			}
-		}
-		indirect = append(indirect, f.indirect...)
-	}
-	for _, f := range files {
-		for i, d := range f.declarations {
-			if d.methods != nil && d.methods.abstract && !d.methods.constraint {
-				for _, c := range types.of(d.methods) {
-					c.refer(graph.Ref{To: f.Defs[i].ID, Line: c.file.Defs[c.def].Start, Kind: graph.Implements, Certainty: graph.Sure})
-				}
-			}
-		}
-	}
-	types.dispatch(indirect, ids, maxDispatch)
+// maxDispatch bounds the references from calls through interfaces, which grow as calls
+// times implementations. Past it the widest interfaces, which say least, lose theirs.
+const maxDispatch = 300_000
 
-	for _, f := range files {
-		for _, u := range f.uses {
-			if to, ok := ids[u.to]; ok {
-				origin{f, u.from}.refer(graph.Ref{To: to, Line: u.line, Kind: u.kind, Certainty: graph.Sure})
+// A linker holds all the files, and adds the references that no import leads to: from a type
+// to the interfaces that it satisfies, and from a call through an interface to each implementation.
+type linker struct {
+	files  map[string]*file
+	budget int
+
+	types *implementations
+	// satisfied holds the interfaces of each concrete type.
+	satisfied map[graph.ID][]graph.ID
+	// tooWide is the least number of implementations at which calls get no references.
+	tooWide int
+}
+
+func newLinker(budget int) *linker { return &linker{files: map[string]*file{}, budget: budget} }
+
+// link takes new and changed files, and the paths of those that have gone. It passes add the
+// facts of all that now differ, in order.
+func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) error) error {
+	retyped, differ := l.types == nil, map[string]bool{}
+	for _, path := range gone {
+		retyped, differ[path] = retyped || len(l.files[path].types) > 0, true
+		delete(l.files, path)
+	}
+	for _, f := range changed {
+		retyped, differ[f.Path] = retyped || !f.hasTypesOf(l.files[f.Path]), true
+		l.files[f.Path] = f
+	}
+	if retyped {
+		l.findImplementations()
+	}
+	wasTooWide := l.tooWide
+	if l.tooWide = l.findTooWide(); retyped || l.tooWide != wasTooWide {
+		for path, f := range l.files {
+			if !differ[path] && digestOf(l.linksOf(f)) != f.linked {
+				differ[path] = true
 			}
 		}
-		f.recordGap()
-		if err := add(f.Facts); err != nil {
+	}
+	for _, path := range slices.Sorted(maps.Keys(differ)) {
+		facts := graph.Facts{Path: path}
+		if f := l.files[path]; f != nil {
+			links := l.linksOf(f)
+			facts, f.linked = f.Facts, digestOf(links)
+			facts.Refs = append(links, f.Refs...)
+		}
+		if err := add(facts); err != nil {
 			return err
 		}
-		*f = file{} // a large tree's references are not held twice
 	}
 	return nil
+}
+
+// hasTypesOf reports whether an earlier form of the file, which may be nil, has the same types and methods.
+func (f *file) hasTypesOf(old *file) bool {
+	if old == nil {
+		return len(f.types) == 0
+	}
+	return slices.EqualFunc(f.types, old.types, func(a, b namedType) bool { return a.methods == b.methods && f.Defs[a.def].ID == old.Defs[b.def].ID })
+}
+
+func (l *linker) findImplementations() {
+	l.types, l.satisfied = newImplementations(), map[graph.ID][]graph.ID{}
+	var contracts []concrete
+	for _, path := range slices.Sorted(maps.Keys(l.files)) {
+		for _, t := range l.files[path].types {
+			if c := (concrete{l.files[path].Defs[t.def].ID, t.methods}); !t.methods.abstract {
+				l.types.add(c)
+			} else if !t.methods.constraint {
+				contracts = append(contracts, c)
+			}
+		}
+	}
+	for _, contract := range contracts {
+		for _, c := range l.types.of(contract.methods) {
+			l.satisfied[c.def] = append(l.satisfied[c.def], contract.def)
+		}
+	}
+}
+
+func (l *linker) findTooWide() int {
+	byWidth := map[int]int{}
+	for _, f := range l.files {
+		for _, call := range f.indirect {
+			byWidth[len(l.types.of(call.through))]++
+		}
+	}
+	left := l.budget
+	for _, width := range slices.Sorted(maps.Keys(byWidth)) {
+		if left -= width * byWidth[width]; left < 0 {
+			return width
+		}
+	}
+	return l.budget + 1
+}
+
+func (l *linker) linksOf(f *file) (links []graph.Ref) {
+	for _, t := range f.types {
+		for _, contract := range l.satisfied[f.Defs[t.def].ID] {
+			links = append(links, graph.Ref{To: contract, From: t.def, Line: f.Defs[t.def].Start, Kind: graph.Implements, Certainty: graph.Sure})
+		}
+	}
+	for _, call := range f.indirect {
+		candidates := l.types.of(call.through)
+		if len(candidates) >= l.tooWide {
+			continue
+		}
+		for _, c := range candidates {
+			if m := c.methods.find(call.method); m != nil && m.def != 0 {
+				links = append(links, graph.Ref{To: m.def, From: call.from, Line: call.line, Kind: graph.Call, Certainty: graph.Possible})
+			}
+		}
+	}
+	return links
+}
+
+func digestOf(links []graph.Ref) uint64 {
+	var text []byte
+	for _, r := range links {
+		text = binary.LittleEndian.AppendUint64(text, uint64(r.To))
+		text = binary.LittleEndian.AppendUint64(text, uint64(r.From)<<32|uint64(r.Line))
+	}
+	return xxhash.Sum64(text)
 }

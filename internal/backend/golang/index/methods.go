@@ -1,10 +1,17 @@
 package index
 
 import (
+	"encoding/binary"
+	"fmt"
 	"go/types"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"graphside/internal/graph"
 )
 
 // A methodSet describes a type's methods without go/types, whose objects differ
@@ -16,16 +23,37 @@ type methodSet struct {
 	methods    []method // in the order of id
 }
 
+// methodSets holds each distinct set once, so that two are equal only if they are the same.
+type methodSets struct{ byDigest sync.Map }
+
+func (all *methodSets) intern(m *methodSet) *methodSet {
+	text := fmt.Append(nil, m.abstract, m.constraint)
+	for _, one := range m.methods {
+		text = one.signature.appendTo(binary.LittleEndian.AppendUint64(append(text, one.id...), uint64(one.def)))
+	}
+	kept, _ := all.byDigest.LoadOrStore(xxhash.Sum64(text), m)
+	return kept.(*methodSet)
+}
+
 type method struct {
 	id        string
 	signature shape
-	at        site
+	// def is zero for a method that is promoted from a dependency.
+	def graph.ID
 }
 
 // A shape is the structure of a type. A type parameter's head starts with "?".
 type shape struct {
 	head string
 	args []shape
+}
+
+func (s shape) appendTo(text []byte) []byte {
+	text = append(append(text, s.head...), '(')
+	for _, arg := range s.args {
+		text = arg.appendTo(text)
+	}
+	return append(text, ')')
 }
 
 func (x *extractor) methodsOf(t types.Type) *methodSet {
@@ -39,12 +67,12 @@ func (x *extractor) methodsOf(t types.Type) *methodSet {
 	if len(funcs) == 0 {
 		return nil
 	}
-	return &methodSet{methods: x.describe(funcs)}
+	return x.sets.intern(&methodSet{methods: x.describe(funcs)})
 }
 
 func (x *extractor) contract(t *types.Interface) *methodSet {
 	if x.contracts[t] == nil {
-		x.contracts[t] = &methodSet{abstract: true, constraint: !t.IsMethodSet(), methods: x.describe(slices.Collect(t.Methods()))}
+		x.contracts[t] = x.sets.intern(&methodSet{abstract: true, constraint: !t.IsMethodSet(), methods: x.describe(slices.Collect(t.Methods()))})
 	}
 	return x.contracts[t]
 }
@@ -52,9 +80,9 @@ func (x *extractor) contract(t *types.Interface) *methodSet {
 func (x *extractor) describe(funcs []*types.Func) []method {
 	methods := make([]method, len(funcs))
 	for i, fn := range funcs {
-		at, _ := x.siteOf(fn) // A method promoted from a dependency has none.
+		def, _ := x.idOf(fn)
 		budget := maxShapeSize
-		methods[i] = method{id: fn.Id(), signature: shapeOf(fn.Type(), &budget), at: at}
+		methods[i] = method{id: fn.Id(), signature: shapeOf(fn.Type(), &budget), def: def}
 	}
 	slices.SortFunc(methods, func(a, b method) int { return strings.Compare(a.id, b.id) })
 	return methods

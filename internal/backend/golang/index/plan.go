@@ -4,50 +4,56 @@ import (
 	"context"
 	"fmt"
 	"go/build"
+	"go/token"
 	"go/types"
 	"log"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
 	"graphside/internal/graph"
 )
 
-// A unit is one run of the type checker. A package may take several: with and
+// A unit is a package as the type checker sees it. A directory may take several: with and
 // without its tests, and against each choice of dependencies.
 type unit struct {
 	id      int
 	path    string
-	files   []source
+	files   []*source
 	imports map[string]*unit
-	// record holds the files whose facts this unit gathers. Each indexed file is in
-	// the record of one unit, and all others are checked without function bodies.
-	record map[string]bool
+	// variant says that only tests need the unit, so that its types are not worth keeping.
+	variant bool
 
-	types     *types.Package
-	done      chan struct{}
-	importers atomic.Int32
+	// types is checked from the outlines when another unit first needs it, and tokens are its files.
+	types  *types.Package
+	tokens []*token.File
 }
 
-// A planner works out the units of a tree, and shares those that would come out the same.
+// A plan holds the units of a tree.
+type plan struct {
+	// units has each after its imports, and shared has them by what makes two come out the same.
+	units  []*unit
+	shared map[string]*unit
+	lastID int
+	// home holds the one unit in which each built file of the tree is resolved.
+	home map[*source]*unit
+	dirs map[string]*directory
+	// inputs are the files and directories outside the tree's own list that the plan depends on.
+	inputs map[string]graph.Stamp
+}
+
+// A planner makes a plan. It takes over what still holds of the one before.
 type planner struct {
+	*plan
+	before  *plan
 	layout  *modules.Layout
 	context build.Context
 	indexed map[string]string
-	dirs    map[string]*directory
+	// relist holds the directories whose files, or whose files' headers, have changed.
+	relist map[string]bool
 	// resolved is nil for an import that is missing or that closes a cycle.
 	resolved map[scopedPath]*unit
-	shared   map[string]*unit
-	units    []*unit
-
-	gaps   []graph.Gap
-	inputs map[string]graph.Stamp
 }
 
 type scopedPath struct {
@@ -55,40 +61,31 @@ type scopedPath struct {
 	path  string
 }
 
-func newPlanner(tree *survey.Tree, toolchain modules.Toolchain) *planner {
+func (ix *Index) replan(ctx context.Context, relist map[string]bool) {
 	p := &planner{
-		context: toolchain.Context(), indexed: map[string]string{}, dirs: map[string]*directory{},
-		resolved: map[scopedPath]*unit{}, shared: map[string]*unit{}, inputs: map[string]graph.Stamp{},
+		plan: &plan{
+			shared: map[string]*unit{}, lastID: ix.plan.lastID, home: map[*source]*unit{},
+			dirs: map[string]*directory{}, inputs: map[string]graph.Stamp{},
+		},
+		before: ix.plan, layout: ix.layout, context: ix.context, indexed: map[string]string{}, relist: relist, resolved: map[scopedPath]*unit{},
 	}
-	for _, rel := range tree.Files {
-		p.indexed[tree.Abs(rel)] = rel
-		p.dirs[filepath.Dir(tree.Abs(rel))] = nil
+	for _, rel := range ix.tree.Files {
+		abs := ix.tree.Abs(rel)
+		p.indexed[abs], p.dirs[filepath.Dir(abs)] = rel, nil
 	}
-	p.layout = modules.Load(tree, toolchain, p.watch)
-	return p
+	p.planTree(ctx)
+	ix.plan = p.plan
 }
 
-func (p *planner) watch(path string) { p.inputs[path] = graph.StampOf(path) }
-
-// plan returns the units, each after its imports.
-func (p *planner) plan(ctx context.Context) []*unit {
+func (p *planner) planTree(ctx context.Context) {
 	dirs := slices.Sorted(maps.Keys(p.dirs))
 	read := make([]*directory, len(dirs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, dir := range dirs {
-		group.Go(func() error {
-			read[i] = readDirectory(p.context, dir, p.indexed)
-			return nil
-		})
-	}
-	_ = group.Wait() // None fails.
+	inParallel(len(dirs), func(i int) { read[i] = p.read(dirs[i]) })
 
-	wanted := map[*modules.Scope][]source{}
+	wanted := map[*modules.Scope][]*source{}
 	for i, d := range read {
 		p.dirs[dirs[i]] = d
-		p.gaps = append(p.gaps, d.gaps...)
-		maps.Copy(p.inputs, d.seen)
+		p.watchUnindexed(d)
 		scope, _ := p.layout.Package(dirs[i])
 		wanted[scope] = append(wanted[scope], slices.Concat(d.files, d.tests, d.external)...)
 	}
@@ -100,7 +97,25 @@ func (p *planner) plan(ctx context.Context) []*unit {
 	for _, dir := range dirs {
 		p.planDirectory(dir)
 	}
-	return p.units
+}
+
+func (p *planner) read(dir string) *directory {
+	d := p.before.dirs[dir]
+	switch {
+	case d == nil:
+		return readDirectory(p.context, dir, p.indexed, nil)
+	case p.relist[dir]:
+		return readDirectory(p.context, dir, p.indexed, d.all)
+	}
+	return d
+}
+
+func (p *planner) watchUnindexed(d *directory) {
+	for path, s := range d.all {
+		if s.rel == "" {
+			p.inputs[path] = s.stamp
+		}
+	}
 }
 
 func (p *planner) planDirectory(dir string) {
@@ -109,14 +124,16 @@ func (p *planner) planDirectory(dir string) {
 	var plain, tested *unit
 	if len(d.files) > 0 {
 		// Recording the very unit that importers get puts an import cycle among the gaps.
-		if plain = p.resolve(scope, path); plain == nil || plain.files[0].path != d.files[0].path {
+		if plain = p.resolve(scope, path); plain == nil || plain.files[0] != d.files[0] {
 			plain = p.unit(path, d.files, p.resolveAll(scope, d.files))
 		}
-		plain.records(d.files)
+		p.settle(plain, d.files)
 	}
 	if len(d.tests) > 0 {
 		all := slices.Concat(d.files, d.tests)
-		tested = p.unit(path, all, p.resolveAll(scope, all)).records(d.tests)
+		tested = p.unit(path, all, p.resolveAll(scope, all))
+		tested.variant = true
+		p.settle(tested, d.tests)
 	}
 	if len(d.external) > 0 {
 		imports := p.resolveAll(scope, d.external)
@@ -124,10 +141,10 @@ func (p *planner) planDirectory(dir string) {
 			imports = p.substitute(imports, map[*unit]*unit{plain: tested})
 			imports[path] = tested
 		}
-		p.unit(path+"_test", d.external, imports).records(d.external)
+		p.settle(p.unit(path+"_test", d.external, imports), d.external)
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.strays)) {
-		p.unit(path, d.strays[name], p.resolveAll(scope, d.strays[name])).records(d.strays[name])
+		p.settle(p.unit(path, d.strays[name], p.resolveAll(scope, d.strays[name])), d.strays[name])
 	}
 }
 
@@ -140,6 +157,7 @@ func (p *planner) substitute(imports map[string]*unit, swapped map[*unit]*unit) 
 			swapped[u] = u
 			if deps := p.substitute(u.imports, swapped); !maps.Equal(deps, u.imports) {
 				swapped[u] = p.unit(u.path, u.files, deps)
+				swapped[u].variant = true
 			}
 		}
 		result[path] = swapped[u]
@@ -147,7 +165,7 @@ func (p *planner) substitute(imports map[string]*unit, swapped map[*unit]*unit) 
 	return result
 }
 
-func (p *planner) resolveAll(scope *modules.Scope, sources []source) map[string]*unit {
+func (p *planner) resolveAll(scope *modules.Scope, sources []*source) map[string]*unit {
 	imports := map[string]*unit{}
 	for _, path := range importsOf(sources) {
 		if u := p.resolve(scope, path); u != nil {
@@ -179,7 +197,7 @@ func (p *planner) resolve(scope *modules.Scope, path string) *unit {
 	}
 	// A download into one of the empty places must heal the graph.
 	for _, place := range places {
-		p.watch(place.Dir)
+		p.inputs[place.Dir] = p.dirs[place.Dir].stamp
 	}
 	return p.resolved[key]
 }
@@ -187,17 +205,16 @@ func (p *planner) resolve(scope *modules.Scope, path string) *unit {
 // directory reads a dependency on first use.
 func (p *planner) directory(dir string) *directory {
 	if p.dirs[dir] == nil {
-		stamp := graph.StampOf(dir)
-		p.dirs[dir] = readDirectory(p.context, dir, nil)
-		if !p.layout.Immutable(dir) {
-			p.inputs[dir] = stamp
-			maps.Copy(p.inputs, p.dirs[dir].seen)
+		d := p.read(dir)
+		if p.dirs[dir] = d; !p.layout.Immutable(dir) {
+			p.inputs[dir] = d.stamp
+			p.watchUnindexed(d)
 		}
 	}
 	return p.dirs[dir]
 }
 
-func (p *planner) unit(path string, files []source, imports map[string]*unit) *unit {
+func (p *planner) unit(path string, files []*source, imports map[string]*unit) *unit {
 	ids := make([]int, 0, len(imports))
 	for _, dep := range imports {
 		ids = append(ids, dep.id)
@@ -205,17 +222,21 @@ func (p *planner) unit(path string, files []source, imports map[string]*unit) *u
 	slices.Sort(ids)
 	key := fmt.Sprintln(path, files[0].path, len(files), ids)
 	if p.shared[key] == nil {
-		p.shared[key] = &unit{id: len(p.units), path: path, files: files, imports: imports, record: map[string]bool{}}
-		p.units = append(p.units, p.shared[key])
+		u := p.before.shared[key]
+		if u == nil || !slices.Equal(u.files, files) {
+			p.lastID++
+			u = &unit{id: p.lastID, path: path, files: files, imports: imports}
+		}
+		p.shared[key], p.units = u, append(p.units, u)
 	}
 	return p.shared[key]
 }
 
-func (u *unit) records(sources []source) *unit {
+// settle makes a unit the home of those of the sources that are indexed.
+func (p *planner) settle(u *unit, sources []*source) {
 	for _, s := range sources {
 		if s.rel != "" {
-			u.record[s.rel] = true
+			p.home[s] = u
 		}
 	}
-	return u
 }

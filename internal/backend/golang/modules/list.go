@@ -18,6 +18,7 @@ import (
 // Settle has go/packages locate imports where the manifests alone do not fix the
 // versions: in a workspace, or in a module from before Go 1.17. If that fails,
 // as it does when one module is missing, the manifests' own versions stand.
+// It does nothing if it was asked about all these imports the last time.
 func (s *Scope) Settle(ctx context.Context, imports []string) error {
 	if s.vendor != "" || len(s.versions) == 0 || len(s.members) == 1 && s.members[0].pruned {
 		return nil
@@ -27,9 +28,10 @@ func (s *Scope) Settle(ctx context.Context, imports []string) error {
 		return !strings.Contains(first, ".") || strings.Contains(p, "...") || strings.HasSuffix(p, ".go") ||
 			module.CheckImportPath(p) != nil || s.owns(p)
 	})
-	if len(imports) == 0 {
+	if !slices.ContainsFunc(imports, func(p string) bool { return !slices.Contains(s.asked, p) }) {
 		return nil
 	}
+	s.asked = imports
 	// go/packages searches PATH by itself, and must arrive at the command that we trust.
 	toolchain := s.layout.toolchain
 	if found, err := exec.LookPath("go"); err != nil || found != toolchain.Command {

@@ -36,6 +36,7 @@ type Scope struct {
 	replaces map[module.Version]module.Version
 	// listed holds the go command's answers, by import path.
 	listed map[string]string
+	asked  []string
 }
 
 // Load reads the tree's manifests. It tells watch of each further file that it depends on.
@@ -55,7 +56,9 @@ func Load(tree *survey.Tree, toolchain Toolchain, watch func(path string)) *Layo
 	for _, work := range workspaces {
 		var members []manifest
 		for _, dir := range work.uses {
-			watch(filepath.Join(dir, "go.mod"))
+			if _, inTree := l.modules[dir]; !inTree {
+				watch(filepath.Join(dir, "go.mod"))
+			}
 			members = append(members, readManifest(filepath.Join(dir, "go.mod")))
 		}
 		scope := l.newScope(work, members, watch)

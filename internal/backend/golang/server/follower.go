@@ -12,6 +12,7 @@ import (
 	"graphside/internal/backend/golang/index"
 	"graphside/internal/backend/golang/modules"
 	"graphside/internal/backend/golang/survey"
+	"graphside/internal/base/proc"
 )
 
 const (
@@ -158,21 +159,21 @@ func (k *follower) survey(ctx context.Context) (tree *survey.Tree, seen string, 
 		}
 		k.toolchain = toolchain
 	}
-	start, startCPU := time.Now(), cpuTime()
+	start, startCPU := time.Now(), proc.CPUTime()
 	if tree, err = survey.Walk(modules.Filter(k.root), k.limits.Limits); err == nil {
-		seen = index.Generation(tree, k.toolchain, index.Restamp(k.snap.inputs))
+		seen = index.Generation(tree.Digest, k.toolchain, index.Restamp(k.snap.inputs))
 	}
 	k.update(func() {
 		k.snap.pending = seen != k.snap.generation
 		k.lookTime = time.Since(start)
 		// The process's CPU time includes calls answered meanwhile, so the clock bounds it.
-		k.nextLook = time.Now().Add(min(k.lookTime, cpuTime()-startCPU) * lookRest)
+		k.nextLook = time.Now().Add(min(k.lookTime, proc.CPUTime()-startCPU) * lookRest)
 	})
 	return tree, seen, cmp.Or(ctx.Err(), err)
 }
 
 func (k *follower) build(ctx context.Context, tree *survey.Tree) error {
-	start := cpuTime()
+	start := proc.CPUTime()
 	// A build is mostly short-lived syntax, and is much faster with rare collections.
 	// Between builds the memory that is held matters more.
 	debug.SetGCPercent(300)
@@ -182,7 +183,7 @@ func (k *follower) build(ctx context.Context, tree *survey.Tree) error {
 		debug.FreeOSMemory()
 		// The first build earns no rest, so that the first edit shows soon.
 		if k.attempted {
-			k.nextRebuild = time.Now().Add(time.Duration(float64(cpuTime()-start) * rebuildRest))
+			k.nextRebuild = time.Now().Add(time.Duration(float64(proc.CPUTime()-start) * rebuildRest))
 		}
 		k.attempted = true
 	}()

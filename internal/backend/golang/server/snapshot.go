@@ -41,7 +41,7 @@ func (k *follower) index(ctx context.Context, tree *survey.Tree) (snapshot, erro
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	var files []graph.Facts
-	r, err := index.Build(ctx, tree, k.toolchain, graph.Receiver{
+	ix, err := index.Build(ctx, tree, k.toolchain, graph.Receiver{
 		Progress: func(step string) {
 			// The size of the tree says nothing of the size of its dependencies.
 			if worker.LiveHeap() > k.limits.heap {
@@ -63,8 +63,8 @@ func (k *follower) index(ctx context.Context, tree *survey.Tree) (snapshot, erro
 	}
 	slices.SortFunc(files, func(a, b graph.Facts) int { return cmp.Compare(a.Path, b.Path) })
 	snap := snapshot{
-		Graph: view.New(filepath.Base(k.root), files, r.ExternalTests), leftOut: map[string]graph.Gap{}, inputs: r.Inputs,
-		root: k.root, generation: index.Generation(tree, k.toolchain, r.Inputs), built: time.Now(),
+		Graph: view.New(filepath.Base(k.root), files, ix.ExternalTests()), leftOut: map[string]graph.Gap{}, inputs: ix.Inputs(),
+		root: k.root, generation: index.Generation(tree.Digest, k.toolchain, ix.Inputs()), built: time.Now(),
 	}
 	for _, gap := range tree.LeftOut {
 		snap.leftOut[gap.File] = gap

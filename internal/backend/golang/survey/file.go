@@ -7,9 +7,10 @@ import (
 	"os"
 )
 
-const maxFileSize = 32 << 20
+// MaxFileSize is the size of the largest file that is read.
+const MaxFileSize = 32 << 20
 
-var errFileSize = fmt.Errorf("over %d MiB", maxFileSize>>20)
+var errFileSize = fmt.Errorf("over %d MiB", MaxFileSize>>20)
 
 // ReadFile reads a regular file of bounded size, so that a pipe or a link to a
 // device can neither hang the server nor fill its memory.
@@ -20,7 +21,7 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
-	case info.Size() > maxFileSize:
+	case info.Size() > MaxFileSize:
 		return nil, errFileSize
 	}
 	f, err := os.Open(path)

@@ -1,5 +1,5 @@
 // Package survey lists what is in a source tree: the Go files to index, the
-// source that is left out and why, and a digest that changes when either does.
+// source that is left out and why, and digests that change when either does.
 package survey
 
 import (
@@ -45,26 +45,31 @@ type Tree struct {
 	Gaps, LeftOut []graph.Gap
 	// Foreign are the source files in other languages. They are no part of the Digest.
 	Foreign []string
-	Digest  [sha256.Size]byte
+	// Shape covers which files there are and the Setup, which covers the text of the manifests.
+	// Digest covers the Shape and the Stamps.
+	Setup, Shape, Digest [sha256.Size]byte
 }
 
 type walker struct {
 	Filter
 	tree    *Tree
 	limits  Limits
-	digest  hash.Hash
 	entries int
+
+	setup, shape, digest hash.Hash
 }
 
 // Walk surveys a filter's root. It stops as soon as a limit is passed, and follows no symbolic link.
 func Walk(f Filter, limits Limits) (*Tree, error) {
 	w := &walker{
 		tree:   &Tree{Root: f.root, Stamps: map[string]graph.Stamp{}},
-		limits: limits, Filter: f, digest: sha256.New(),
+		limits: limits, Filter: f, setup: sha256.New(), shape: sha256.New(), digest: sha256.New(),
 	}
 	if err := w.dir("."); err != nil {
 		return nil, err
 	}
+	w.shape.Write(w.setup.Sum(w.tree.Setup[:0]))
+	w.digest.Write(w.shape.Sum(w.tree.Shape[:0]))
 	w.digest.Sum(w.tree.Digest[:0])
 	return w.tree, nil
 }
@@ -104,7 +109,8 @@ func (w *walker) file(rel string, entry fs.DirEntry) error {
 	lang := language.Of(rel)
 	if slices.Contains(Manifests, entry.Name()) {
 		w.tree.Manifests = append(w.tree.Manifests, rel)
-		w.record(rel, graph.StampOf(w.tree.Abs(rel)))
+		text, _ := ReadFile(w.tree.Abs(rel)) // an unreadable manifest counts as an empty one
+		fmt.Fprintln(w.setup, rel, graph.SumOf(text))
 	}
 	if lang == "" {
 		return nil
@@ -128,9 +134,10 @@ func (w *walker) file(rel string, entry fs.DirEntry) error {
 
 func (w *walker) source(rel string) error {
 	stamp := graph.StampOf(w.tree.Abs(rel))
-	w.record(rel, stamp)
+	fmt.Fprintln(w.shape, rel)
+	fmt.Fprintln(w.digest, stamp)
 	w.tree.Stamps[rel] = stamp
-	if stamp.Size > maxFileSize {
+	if stamp.Size > MaxFileSize {
 		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Skipped, Detail: errFileSize.Error()})
 		return nil
 	}
@@ -143,11 +150,9 @@ func (w *walker) source(rel string) error {
 	return nil
 }
 
-func (w *walker) record(rel string, stamp graph.Stamp) { fmt.Fprintln(w.digest, rel, stamp) }
-
 func (w *walker) leaveOut(list *[]graph.Gap, gap graph.Gap) {
 	if path.Base(gap.File) != ".git" {
 		*list = append(*list, gap)
-		fmt.Fprintln(w.digest, gap.File, gap.Kind, gap.Detail)
+		fmt.Fprintln(w.shape, gap.File, gap.Kind, gap.Detail)
 	}
 }

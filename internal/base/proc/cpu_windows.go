@@ -1,12 +1,12 @@
-package server
+package proc
 
 import (
 	"syscall"
 	"time"
 )
 
-// cpuTime is the processor time that this process has used.
-func cpuTime() (total time.Duration) {
+// CPUTime is the processor time that this process has used.
+func CPUTime() (total time.Duration) {
 	var created, exited, kernel, user syscall.Filetime
 	self, _ := syscall.GetCurrentProcess() // Neither call fails for the process itself.
 	_ = syscall.GetProcessTimes(self, &created, &exited, &kernel, &user)

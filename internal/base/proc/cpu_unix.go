@@ -1,14 +1,14 @@
 //go:build unix
 
-package server
+package proc
 
 import (
 	"syscall"
 	"time"
 )
 
-// cpuTime is the processor time that this process and its finished children have used.
-func cpuTime() (total time.Duration) {
+// CPUTime is the processor time that this process and its finished children have used.
+func CPUTime() (total time.Duration) {
 	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
 		var usage syscall.Rusage
 		_ = syscall.Getrusage(who, &usage) // It fails only for a bad argument.

@@ -1,0 +1,149 @@
+package index
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path"
+	"slices"
+
+	"graphside/internal/backend/golang/outline"
+	"graphside/internal/graph"
+)
+
+// The labels of a definition. Constants are Variables, as in CBM.
+const (
+	labelFile      = "File"
+	labelFunction  = "Function"
+	labelMethod    = "Method"
+	labelStruct    = "Struct"
+	labelInterface = "Interface"
+	labelType      = "Type"
+	labelVariable  = "Variable"
+)
+
+// wholeFile is the index of the Def that stands for a file's top level.
+const wholeFile = 0
+
+// A declaration is the syntax of one definition.
+type declaration struct {
+	name         *ast.Ident
+	label, owner string
+	extent       ast.Node
+	// parts hold the references that it makes.
+	parts []ast.Node
+}
+
+func (d declaration) isBlank() bool { return d.name.Name == "_" }
+
+// eachDeclaration visits a file's declarations. A file and its outline have the same ones.
+func eachDeclaration(syntax *ast.File, visit func(declaration)) {
+	for _, decl := range syntax.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			d := declaration{name: decl.Name, label: labelFunction, extent: decl, parts: []ast.Node{decl}}
+			if decl.Recv.NumFields() > 0 {
+				d.label, d.owner = labelMethod, cmp.Or(outline.Receiver(decl), &ast.Ident{}).Name
+			}
+			visit(d)
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				switch spec := spec.(type) {
+				case *ast.TypeSpec:
+					eachInType(spec, visit)
+				case *ast.ValueSpec:
+					eachInValue(spec, visit)
+				}
+			}
+		}
+	}
+}
+
+func eachInType(spec *ast.TypeSpec, visit func(declaration)) {
+	d := declaration{name: spec.Name, label: labelType, extent: spec, parts: []ast.Node{spec}}
+	var methods []declaration
+	switch literal := spec.Type.(type) {
+	case *ast.StructType:
+		d.label = labelStruct
+	case *ast.InterfaceType:
+		if d.label = labelInterface; d.isBlank() {
+			break
+		}
+		if d.parts = nil; spec.TypeParams != nil {
+			d.parts = append(d.parts, spec.TypeParams)
+		}
+		for _, field := range literal.Methods.List {
+			if len(field.Names) == 0 {
+				d.parts = append(d.parts, field)
+			} else {
+				methods = append(methods, declaration{field.Names[0], labelMethod, spec.Name.Name, field, []ast.Node{field}})
+			}
+		}
+	}
+	visit(d)
+	for _, method := range methods {
+		visit(method)
+	}
+}
+
+func eachInValue(spec *ast.ValueSpec, visit func(declaration)) {
+	for i, name := range spec.Names {
+		d := declaration{name: name, label: labelVariable, extent: spec}
+		if spec.Type != nil {
+			d.parts = append(d.parts, spec.Type)
+		}
+		if len(spec.Values) == len(spec.Names) {
+			d.parts = append(d.parts, spec.Values[i])
+		} else if len(spec.Values) > 0 {
+			d.parts = append(d.parts, spec.Values[0])
+		}
+		visit(d)
+	}
+}
+
+// A placedID is the ID of the definition whose name is at a position.
+type placedID struct {
+	pos token.Pos
+	id  graph.ID
+}
+
+// declare gives facts their Defs, and lets idOf find those. An ID does not depend on lines, so
+// types that were checked before a file's last edit still lead to the right ones.
+func (c *checker) declare(f *graph.Facts, syntax *ast.File) {
+	tokens := c.fset.File(syntax.FileStart)
+	f.Defs = []graph.Def{wholeFile: {Name: path.Base(f.Path), Label: labelFile, Unlisted: true}}
+	var placed []placedID
+	eachDeclaration(syntax, func(d declaration) {
+		if !d.isBlank() {
+			start := lineOf(tokens, d.extent.Pos())
+			f.Defs = append(f.Defs, graph.Def{
+				Name: d.name.Name, Label: d.label, Owner: d.owner, Start: int32(start), End: int32(max(start, lineOf(tokens, d.extent.End()-1))),
+			})
+			placed = append(placed, placedID{pos: d.name.Pos()})
+		}
+	})
+	f.Identify()
+	for i := range placed {
+		placed[i].id = f.Defs[i+1].ID
+	}
+	c.declared.Store(tokens, placed)
+}
+
+// idOf returns the ID of an object that is a definition of the tree. The members of a generic's
+// instance have the position of their origin.
+func (c *checker) idOf(obj types.Object) (graph.ID, bool) {
+	if obj == nil || obj.Pkg() == nil {
+		return 0, false
+	}
+	if _, isFunc := obj.(*types.Func); !isFunc && obj.Parent() != obj.Pkg().Scope() {
+		return 0, false
+	}
+	declared, _ := c.declared.Load(c.fset.File(obj.Pos()))
+	placed, _ := declared.([]placedID)
+	i, found := slices.BinarySearchFunc(placed, obj.Pos(), func(p placedID, pos token.Pos) int { return cmp.Compare(p.pos, pos) })
+	if !found {
+		return 0, false
+	}
+	return placed[i].id, true
+}

@@ -1,0 +1,40 @@
+package golang
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"io"
+
+	"graphside/internal/backend/golang/index"
+	"graphside/internal/backend/golang/modules"
+	"graphside/internal/backend/worker"
+	"graphside/internal/graph"
+)
+
+// Work is the build process. It reads its job and its requests from in, and writes the facts to out.
+func Work(in io.Reader, out io.Writer) error {
+	return worker.Serve(in, out, func(ctx context.Context, j job, to graph.Receiver) (graph.Summary, worker.Update, error) {
+		ix, err := index.Build(ctx, j.Tree, j.Toolchain, to)
+		if err != nil {
+			return graph.Summary{}, nil, err
+		}
+		update := func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
+			if err := ix.Update(ctx, changed, to.Add); err != nil {
+				return graph.Summary{}, err
+			}
+			return summarize(ix, j.Toolchain)
+		}
+		s, err := summarize(ix, j.Toolchain)
+		return s, update, err
+	})
+}
+
+func summarize(ix *index.Index, toolchain modules.Toolchain) (graph.Summary, error) {
+	tree, inputs := ix.Tree(), ix.Inputs()
+	var memo bytes.Buffer
+	err := gob.NewEncoder(&memo).Encode(inputs)
+	return graph.Summary{
+		Generation: index.Generation(tree.Shape, toolchain, inputs), Exact: true, LeftOut: tree.LeftOut, Memo: memo.Bytes(), Pending: ix.Pending(),
+	}, err
+}
