@@ -25,6 +25,9 @@ type Facts struct {
 	Gap *Gap
 }
 
+// IsGone reports whether the facts only say that there is no such file any more.
+func (f *Facts) IsGone() bool { return !f.Stamp.Exists() && f.Gap == nil && len(f.Defs) == 0 }
+
 // A Def is a definition, or other code that references are made from.
 type Def struct {
 	ID                 ID

@@ -18,6 +18,9 @@ type Gap struct {
 	// Common says that the Detail holds for a whole class of files, such as a language,
 	// so that it is enough to hear of one.
 	Common bool `json:"-"`
+	// Checked says of a Stale gap that the file's rows and callers were checked against its text.
+	// Its Ranges are the new lines.
+	Checked bool `json:"-"`
 }
 
 // The kinds of Gap.
@@ -29,6 +32,8 @@ const (
 	Unindexed = "unindexed" // the graph has no record of the file
 	Uncovered = "uncovered" // no graph that can answer now has the file in its project
 	Separate  = "separate"  // the file is in another graph than the definition that it may call
+	// Unresolved lines hold the name in Detail, and no backend has bound it there.
+	Unresolved = "unresolved"
 )
 
 const deleted = "deleted or moved"

@@ -69,8 +69,10 @@ type Symbol struct {
 	CallerCount int      `json:"caller_count"`
 	// UnsureCount is how many of CallerCount are not sure.
 	UnsureCount int `json:"unsure_count"`
-	// Stale says that File changed since it was indexed, so that the lines may be off.
+	// Stale says that File changed since it was indexed, and that the lines may be off.
 	Stale bool `json:"stale,omitempty"`
+	// Unresolved holds a gap for each file that mentions the name where no backend has bound it.
+	Unresolved []Gap `json:"-"`
 	// Handle lets the Source that returned the symbol find it again.
 	Handle string `json:"-"`
 }
@@ -86,7 +88,7 @@ type Caller struct {
 	Sure bool `json:"sure"`
 	// Hop is 1 for a direct caller.
 	Hop int `json:"hop"`
-	// Stale says that File changed since it was indexed, so that Line may be off.
+	// Stale says that File changed since it was indexed, and that Line may be off.
 	Stale bool `json:"stale,omitempty"`
 	// Lines are all its call sites. Only a mirror's Callers gives them, for direct callers.
 	Lines []int `json:"lines,omitempty"`

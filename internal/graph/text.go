@@ -2,6 +2,7 @@ package graph
 
 import (
 	"bytes"
+	"os"
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
@@ -77,4 +78,14 @@ func IndexWord(text []byte, name string) int {
 // IsWordByte reports whether a byte can be part of a name in the common languages.
 func IsWordByte(c byte) bool {
 	return c == '_' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// ReadText returns the content of a regular file of at most 8 MiB. It follows no link, and no pipe can hang it.
+func ReadText(path string) (content []byte, ok bool) {
+	const maxBytes = 8 << 20
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+		return nil, false
+	}
+	content, err := os.ReadFile(path)
+	return content, err == nil
 }

@@ -15,6 +15,9 @@ import (
 
 const maxFileBytes = 256 << 10
 
+// FileNames are the names of the ignore files.
+var FileNames = []string{".gitignore", ".cbmignore"}
+
 // Rules holds the ignore files below one root, each read when first needed and only once.
 // It is safe for concurrent use.
 type Rules struct {
@@ -94,7 +97,7 @@ func (r *Rules) rulesIn(dir string) []rule {
 	if known {
 		return rules
 	}
-	names := []string{".gitignore", ".cbmignore"}
+	names := FileNames
 	if dir == "." {
 		names = append([]string{".git/info/exclude"}, names...)
 	}

@@ -25,6 +25,8 @@ type CallersQuestion struct {
 	Near string
 	// Apart reports whether two files are in different graphs.
 	Apart func(a, b string) bool
+	// Text is as in a Question.
+	Text func(file string) []byte
 	// Mentions returns the files in whose text a name occurs, which may call it from a gap.
 	Mentions func(name string) []string
 }
@@ -72,10 +74,13 @@ func FindCallers(ctx context.Context, src graph.Source, q CallersQuestion) (Find
 	if err != nil {
 		return Findings{}, err
 	}
-	stale := markStale(f.Symbols, gaps)
+	stale := staleFiles(gaps)
+	f.sift(stale, q.Text)
 	f.Gaps = slices.DeleteFunc(gaps, func(g graph.Gap) bool {
-		return stale[g.File] && g.Kind != graph.Stale || slices.Contains(apart, g.File)
+		// The new lines of a file that was checked matter only where they hold the name, and those are listed.
+		return stale[g.File] && g.Kind != graph.Stale || g.Checked && len(g.Ranges) > 0 && f.Total > 0 || slices.Contains(apart, g.File)
 	})
+	f.addUnresolved(q.Allowed)
 	for _, file := range slices.Backward(apart) {
 		f.Gaps = slices.Insert(f.Gaps, 0, graph.Gap{File: file, Kind: graph.Separate})
 	}

@@ -15,6 +15,8 @@ type Question struct {
 	Locate lookup.Locator
 	// Allowed holds the files that the user wants to hear of; nil is all.
 	Allowed *lookup.Scope
+	// Text returns the content of one of the graph's files, or nil.
+	Text func(file string) []byte
 	// Limit bounds the symbols.
 	Limit int
 	// Rows and Callers, when set, keep that many callers for that many of the first symbols.
@@ -48,12 +50,17 @@ type Findings struct {
 	Gaps []graph.Gap
 	// Unchecked says that time ran out before gaps and freshness were known.
 	Unchecked bool
+	// Surprises are the files that have changed unbeknown to the source.
+	Surprises []string
+	// Settling says that a backend is still working out how far an edit reaches.
+	Settling bool
 }
 
 // Find answers a question from a source. What is known when ctx ends is returned.
 func Find(ctx context.Context, src graph.Source, q Question) (Findings, error) {
 	const attempts = 4
 	hits, within := q.locateHits(), q.Allowed
+	var surprises []string
 	for attempt := 1; ; attempt++ {
 		var f Findings
 		matches, err := f.match(ctx, src, q, hits, within)
@@ -64,14 +71,16 @@ func Find(ctx context.Context, src graph.Source, q Question) (Findings, error) {
 		for i := range f.Symbols {
 			f.Symbols[i].Callers = q.pickCallers(f.Symbols[i].Callers, i, hits)
 		}
-		untrue, err := f.checkFiles(ctx, src, q, hits.files)
+		untrue, err := f.checkFiles(ctx, src, q, hits)
+		surprises = append(surprises, untrue...)
+		f.Surprises = append(f.Surprises, surprises...)
 		switch f.Unchecked = err != nil; {
 		case f.Unchecked && len(f.Symbols) == 0:
 			return Findings{}, err
 		case len(untrue) == 0:
 			return f, nil
 		case attempt == attempts:
-			return Findings{Gaps: f.Gaps}, nil
+			return Findings{Gaps: f.Gaps, Surprises: surprises}, nil
 		}
 		within = within.Without(untrue)
 	}

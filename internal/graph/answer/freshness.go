@@ -3,6 +3,7 @@ package answer
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
@@ -12,10 +13,10 @@ import (
 // Only a result's first files are checked for gaps, so that one call to a server covers them.
 const maxResultFiles = 100
 
-// checkFiles finds the gaps in the result's files, and marks the symbols and callers
-// whose files changed since they were indexed. A mark cannot mend a row whose file is gone, or
-// that was chosen by its old lines: if there is one, it returns the files that yield such rows.
-func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question, inResult []string) (untrue []string, err error) {
+// checkFiles finds the gaps in the result's files, and checks the symbols and callers whose
+// files have changed unbeknown to the source. A mark cannot mend a row whose file is gone, or that
+// was chosen by its old lines: if there is one, it returns the files that yield such rows.
+func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question, h hits) (untrue []string, err error) {
 	var files []string
 	reported := map[string]bool{}
 	add := func(file string, report bool) {
@@ -24,7 +25,7 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 			reported[file] = report
 		}
 	}
-	for _, file := range inResult {
+	for _, file := range h.files {
 		if len(files) < maxResultFiles && (q.Kind == lookup.Read || !language.IsData(file)) {
 			add(file, true)
 		}
@@ -45,44 +46,97 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 		return nil, err
 	}
 
-	stale := markStale(f.Symbols, gaps)
+	stale := staleFiles(gaps)
 	for _, g := range gaps {
 		// What was recorded about a file before it changed may no longer be so.
-		if outdated := stale[g.File] && g.Kind != graph.Stale; reported[g.File] && !outdated && q.concerns(&g) {
+		if outdated := stale[g.File] && g.Kind != graph.Stale; reported[g.File] && !outdated && q.concerns(&g, h) {
 			f.Gaps = append(f.Gaps, g)
 		}
-		if g.IsDeleted() || g.Kind == graph.Stale && f.Subject == Enclosing {
+		if g.IsDeleted() || stale[g.File] && f.Subject == Enclosing {
 			untrue = append(untrue, g.File)
 		}
 	}
-	if !slices.ContainsFunc(f.Symbols, func(s graph.Symbol) bool { return slices.Contains(untrue, s.File) }) {
-		return nil, nil
+	if slices.ContainsFunc(f.Symbols, func(s graph.Symbol) bool { return slices.Contains(untrue, s.File) }) {
+		return untrue, nil
 	}
-	return untrue, nil
+	f.sift(stale, q.Text)
+	if f.Subject != Listed && f.Subject != Enclosing {
+		f.addUnresolved(q.Allowed)
+	}
+	return nil, nil
 }
 
-func markStale(symbols []graph.Symbol, gaps []graph.Gap) map[string]bool {
+// staleFiles returns the files that have changed, and whose rows the source has not checked.
+func staleFiles(gaps []graph.Gap) map[string]bool {
 	stale := map[string]bool{}
 	for _, g := range gaps {
-		if g.Kind == graph.Stale {
+		if g.Kind == graph.Stale && !g.Checked {
 			stale[g.File] = true
-		}
-	}
-	for i := range symbols {
-		s := &symbols[i]
-		s.Stale = stale[s.File]
-		for j := range s.Callers {
-			s.Callers[j].Stale = stale[s.Callers[j].File]
 		}
 	}
 	return stale
 }
 
+// sift drops the rows and callers of stale files that no longer hold their names, and marks the others.
+func (f *Findings) sift(stale map[string]bool, read func(file string) []byte) {
+	texts := map[string][]byte{}
+	for file := range stale {
+		texts[file] = read(file)
+		f.Surprises = append(f.Surprises, file)
+	}
+	lacks := func(file, name string) bool {
+		return stale[file] && graph.IndexWord(texts[file], lookup.Bare(name)) < 0
+	}
+	for i := len(f.Symbols) - 1; i >= 0; i-- {
+		s := &f.Symbols[i]
+		if s.Stale = s.Stale || stale[s.File]; lacks(s.File, s.Name) {
+			if f.Symbols, f.Total = slices.Delete(f.Symbols, i, i+1), f.Total-1; i <= f.Pinned {
+				f.Pinned = max(f.Pinned-1, 0)
+			}
+			continue
+		}
+		kept := s.Callers[:0]
+		for _, c := range s.Callers {
+			// A file's top level is named after the file.
+			isGone := lacks(c.File, c.Name) && !strings.HasSuffix(c.File, c.Name) || c.Hop == 1 && lacks(c.File, s.Name)
+			if c.Stale = c.Stale || stale[c.File]; !isGone {
+				kept = append(kept, c)
+			} else if c.Hop == 1 && s.CallerCount > 0 {
+				if s.CallerCount--; !c.Sure {
+					s.UnsureCount--
+				}
+			}
+		}
+		s.Callers = kept
+	}
+}
+
+// addUnresolved puts first the lines that may refer to the best rows, and that their degrees do not count.
+func (f *Findings) addUnresolved(allowed *lookup.Scope) {
+	const rows = 3
+	var unresolved []graph.Gap
+	for i, s := range f.Symbols {
+		for _, g := range s.Unresolved {
+			repeat := slices.ContainsFunc(unresolved, func(known graph.Gap) bool { return known.File == g.File && known.Detail == g.Detail })
+			if (i < rows || i == f.Pinned) && !repeat && allowed.Contains(g.File) {
+				unresolved = append(unresolved, g)
+			}
+		}
+	}
+	f.Gaps = append(unresolved, f.Gaps...)
+}
+
 // concerns reports whether a gap bears on the lookup, and trims it to the lines read.
-func (q Question) concerns(g *graph.Gap) bool {
+func (q Question) concerns(g *graph.Gap, h hits) bool {
 	switch {
-	case g.Kind == graph.Stale:
+	case g.Kind == graph.Stale && !g.Checked:
 		return !language.IsData(g.File) && !g.IsDeleted()
+	case g.Kind == graph.Stale && q.Kind != lookup.Read:
+		// The rows are true, so all that can be amiss is a definition in a new line that the search hit.
+		lines := h.lines[g.File]
+		return slices.Contains(h.files, g.File) && (len(lines) == 0 || len(g.Ranges) == 0 || slices.ContainsFunc(g.Ranges, func(r [2]int) bool {
+			return slices.ContainsFunc(lines, func(line int) bool { return r[0] <= line && line <= r[1] })
+		}))
 	case g.Kind == graph.Excluded:
 		return q.Kind == lookup.Read || language.IsSource(g.File)
 	case q.Kind != lookup.Read || len(g.Ranges) == 0:

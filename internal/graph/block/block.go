@@ -29,6 +29,8 @@ type Options struct {
 	// Given reports whether the reader already has the row or gap with this key.
 	// Those are left out, and their room is not filled with lesser ones.
 	Given func(key string) bool
+	// Edited reports whether the reader has itself changed a file, and so need not be told of that.
+	Edited func(file string) bool
 }
 
 // A Block is the text and exactly what it lists. It is empty when there is nothing to say.
@@ -44,6 +46,9 @@ type Block struct {
 
 // Write renders as much of the findings as the budget holds, the most useful first.
 func Write(f answer.Findings, o Options) Block {
+	f.Gaps = slices.DeleteFunc(slices.Clone(f.Gaps), func(g graph.Gap) bool {
+		return (g.Kind == graph.Stale || g.Kind == graph.Unindexed) && o.Edited != nil && o.Edited(g.File)
+	})
 	rows, gaps := fit(f, o)
 	var b Block
 	fresh := func(key string) bool {
@@ -94,7 +99,7 @@ func fit(f answer.Findings, o Options) ([]row, []graph.Gap) {
 	addRow := func(i int) bool { return rows[i].line != "" || spend(&rows[i].line, symbolLine(f.Symbols[i], o)) }
 	addCallers := func(i int) {
 		if i < len(rows) && rows[i].line != "" {
-			spend(&rows[i].callers, callersLine(f.Symbols[i], o.Paths))
+			spend(&rows[i].callers, callersLine(f.Symbols[i], o))
 		}
 	}
 	gaps, gapBytes := 0, 0

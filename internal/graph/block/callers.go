@@ -28,7 +28,11 @@ func WriteCallers(f answer.Findings, o Options, limit int) Block {
 
 	s := f.Symbols[0]
 	b := Block{Symbols: f.Symbols, Gaps: f.Gaps[:min(len(f.Gaps), maxGaps, o.Budget/400)]}
-	b.Text = frame + "callers (" + o.Graph + ")" + symbolLine(s, o)
+	b.Text = frame + "callers (" + o.Graph + ")"
+	if f.Settling {
+		b.Text += settling
+	}
+	b.Text += symbolLine(s, o)
 	tail := gapLines(b.Gaps, len(f.Gaps)-len(b.Gaps), o.Paths)
 	if f.AtLeast {
 		b.Text += "\nsome projects here did not answer, so there may be more"
@@ -38,7 +42,7 @@ func WriteCallers(f answer.Findings, o Options, limit int) Block {
 	}
 	rest := func(listed int) string { return "\n" + strconv.Itoa(len(s.Callers)-listed) + " more in --json" }
 	for i, c := range s.Callers {
-		line := "\n  " + caller(c, o.Paths)
+		line := "\n  " + caller(c, o)
 		if i == 0 || c.Hop != s.Callers[i-1].Hop {
 			line = "\nhop " + strconv.Itoa(c.Hop) + line
 		}

@@ -59,7 +59,9 @@ func cause(g graph.Gap) string {
 	var text string
 	switch g.Kind {
 	case graph.Partial:
-		return "only partly understood, so the graph may miss what is there"
+		text = "only partly understood, so the graph may miss what is there"
+	case graph.Unresolved:
+		return "has " + plain.Cut(g.Detail, maxName) + " in new text, which the graph has not resolved or counted"
 	case graph.Stale:
 		text = "stale: changed since indexing"
 	case graph.Unindexed:

@@ -12,6 +12,7 @@ import (
 
 	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
+	"graphside/internal/graph/mirror"
 	"graphside/internal/lookup"
 	"graphside/internal/testenv/fakefacts"
 	"graphside/internal/testenv/fixture"
@@ -24,7 +25,7 @@ func mirrored(t *testing.T, name, dir string, files ...string) Part {
 		p.Language = "Go"
 	}
 	m := fakefacts.Mirror(t, p, files...)
-	return Part{Project: p, Source: m, Holds: m.Holds}
+	return Part{Project: p, Source: m, Holds: m.Over(mirror.Layer{}).Holds}
 }
 
 func match(t *testing.T, s *Source, f graph.Filter, want string) graph.Matches {

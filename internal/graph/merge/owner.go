@@ -71,6 +71,9 @@ func (p *part) lift(s graph.Symbol) graph.Symbol {
 		for i := range s.Callers {
 			s.Callers[i].File = p.fromRoot(s.Callers[i].File)
 		}
+		for i, gap := range s.Unresolved {
+			s.Unresolved[i] = gap.Moved(p.fromRoot)
+		}
 	}
 	return s
 }

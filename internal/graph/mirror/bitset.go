@@ -9,6 +9,8 @@ import (
 // A bitset is a set of small numbers.
 type bitset []uint64
 
+func newBitset(n int) bitset { return make(bitset, (n+63)/64) }
+
 // A scratch lends a lookup its sets, so that it allocates little but its answer.
 type scratch struct{ words []uint64 }
 
@@ -31,6 +33,13 @@ func (s *scratch) set(n int) bitset {
 func (b bitset) add(i uint32)      { b[i/64] |= 1 << (i % 64) }
 func (b bitset) remove(i uint32)   { b[i/64] &^= 1 << (i % 64) }
 func (b bitset) has(i uint32) bool { return b[i/64]&(1<<(i%64)) != 0 }
+
+// subtract removes the members of a set that is at least as long.
+func (b bitset) subtract(other bitset) {
+	for i := range b {
+		b[i] &^= other[i]
+	}
+}
 
 func (b bitset) count() (n int) {
 	for _, w := range b {

@@ -28,6 +28,7 @@ type builder struct {
 type addedFile struct {
 	path  string
 	stamp graph.Stamp
+	text  graph.Text
 }
 
 type addedDef struct {
@@ -71,7 +72,7 @@ func (b *builder) add(f graph.Facts) error {
 	for _, d := range f.Defs {
 		b.defs = append(b.defs, addedDef{Def: d, path: f.Path})
 	}
-	if b.files = append(b.files, addedFile{f.Path, f.Stamp}); f.Gap != nil {
+	if b.files = append(b.files, addedFile{f.Path, f.Stamp, f.Text}); f.Gap != nil {
 		b.gaps = append(b.gaps, *f.Gap)
 	}
 	return nil
@@ -79,12 +80,12 @@ func (b *builder) add(f graph.Facts) error {
 
 // finish ranks the definitions and lays the mirror out.
 func (b *builder) finish(ctx context.Context, p graph.Project, s graph.Summary) (*Mirror, error) {
-	m := &Mirror{memo: s.Memo, about: about{Of: p, Indexed: s.Generation, Flawed: byPath(b.gaps), LeftOut: byPath(s.LeftOut)}}
+	m := &Mirror{memo: s.Memo, about: about{Of: p, Indexed: s.Generation, Exact: s.Exact, Flawed: byPath(b.gaps), LeftOut: byPath(s.LeftOut)}}
 	b.resolveTargets()
 	order, listed := b.rank(b.countDegrees())
 	m.Listed = listed
 	m.layFiles(b.files)
-	m.layNodes(order, b.defs, s.Exact)
+	m.layNodes(order, b.defs)
 	m.layReferences(order, len(b.defs), b.links)
 	*b = builder{} // frees it before the next large step
 	m.suffixes = m.sortSuffixes()
@@ -103,11 +104,13 @@ func byPath(gaps []graph.Gap) map[string]graph.Gap {
 	return all
 }
 
-// resolveTargets numbers the links' targets, drops the links that have none, and sorts the rest.
+// resolveTargets numbers the links' targets, drops the links to no listed definition, and sorts the rest.
 func (b *builder) resolveTargets() {
 	numbers := make(map[graph.ID]uint32, len(b.defs))
 	for i, d := range b.defs {
-		numbers[d.ID] = uint32(i)
+		if !d.Unlisted {
+			numbers[d.ID] = uint32(i)
+		}
 	}
 	kept := b.links[:0]
 	for _, l := range b.links {
@@ -160,30 +163,33 @@ func (b *builder) rank(refers []bool) (order []uint32, listed int) {
 func (m *Mirror) layFiles(files []addedFile) {
 	slices.SortFunc(files, func(a, b addedFile) int { return strings.Compare(a.path, b.path) })
 	paths := make([]string, len(files))
-	m.stamps = make([]graph.Stamp, len(files))
+	m.stamps, m.texts = make([]graph.Stamp, len(files)), make([]text, len(files))
+	lines, end := make([][]uint16, len(files)), 0
 	for i, f := range files {
-		paths[i], m.stamps[i] = f.path, f.stamp
+		end += len(f.text.Lines)
+		paths[i], m.stamps[i], m.texts[i], lines[i] = f.path, f.stamp, text{f.text.Sum, uint64(end)}, f.text.Lines
 	}
+	m.lines = slices.Concat(lines...)
 	m.paths = newTable(paths)
 }
 
-func (m *Mirror) layNodes(order []uint32, defs []addedDef, exact bool) {
+func (m *Mirror) layNodes(order []uint32, defs []addedDef) {
 	names, labels := map[string]uint32{}, map[string]uint32{}
 	for _, id := range order {
 		names[defs[id].Name], names[defs[id].Owner], labels[defs[id].Label] = 0, 0, 0
 	}
 	m.names, m.Labels = newTable(number(names)), number(labels)
-	m.nodes = make([]node, len(order))
+	m.nodes, m.ids = make([]node, len(order)), make([]graph.ID, len(order))
 	for i, id := range order {
 		d := &defs[id]
 		n := node{
-			name: names[d.Name], owner: names[d.Owner], label: labels[d.Label], start: uint32(d.Start), end: uint32(d.End),
+			name: names[d.Name], owner: names[d.Owner], label: labels[d.Label], start: uint32(d.Start), end: uint32(d.End), head: d.Head,
 			in: d.in, out: d.out, rawIn: uint32(d.RawIn), rawOut: uint32(d.RawOut),
 		}
-		if n.file, _ = m.paths.find(d.path); exact {
+		if n.file, _ = m.paths.find(d.path); m.Exact {
 			n.rawIn, n.rawOut = n.in, n.out
 		}
-		m.nodes[i] = n
+		m.nodes[i], m.ids[i] = n, d.ID
 	}
 }
 
@@ -206,7 +212,7 @@ func (m *Mirror) layReferences(order []uint32, defs int, links []link) {
 	var incoming []reference
 	for id, was := range order {
 		at, _ := slices.BinarySearchFunc(links, uint64(was), func(l link, to uint64) int { return cmp.Compare(l.to, to) })
-		for incoming = incoming[:0]; id < m.Listed && at < len(links) && links[at].to == uint64(was); at++ {
+		for incoming = incoming[:0]; at < len(links) && links[at].to == uint64(was); at++ {
 			incoming = append(incoming, reference{place[links[at].from], links[at].site})
 		}
 		m.appendIncoming(uint32(id), incoming)

@@ -176,6 +176,6 @@ func FuzzDecode(f *testing.F) {
 				}
 			}
 		}
-		m.Holds("a.go")
+		m.FactsOf(m.FilesIn(""))
 	})
 }

@@ -19,17 +19,29 @@ func (m *Mirror) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gra
 	if err != nil || id < 0 || id >= m.Listed || m.name(uint32(id)) != of.Name {
 		return nil, fmt.Errorf("%q is no symbol of this mirror", of.Name)
 	}
+	return walkCallers(ctx, m, len(m.nodes), uint32(id), depth)
+}
+
+// A callGraph is a Mirror or an Overlay.
+type callGraph interface {
+	callsTo(id uint32) []reference
+	compareCalls(a, b reference) int
+	caller(c reference, hop int) graph.Caller
+	callLines(id uint32, call reference) []int
+}
+
+func walkCallers(ctx context.Context, g callGraph, nodes int, id uint32, depth int) ([]graph.Caller, error) {
 	s := borrow()
 	defer s.release()
-	seen := s.set(len(m.nodes))
-	seen.add(uint32(id))
+	seen := s.set(nodes)
+	seen.add(id)
 
 	var callers []graph.Caller
-	level := []reference{{from: uint32(id)}}
+	level := []reference{{from: id}}
 	for hop := 1; hop <= depth && len(level) > 0 && ctx.Err() == nil; hop++ {
 		var next []reference
 		for _, callee := range level {
-			for _, c := range m.callsTo(callee.from) {
+			for _, c := range g.callsTo(callee.from) {
 				if !callee.site.sure() {
 					c.site = c.site.doubted()
 				}
@@ -38,14 +50,14 @@ func (m *Mirror) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gra
 				}
 			}
 		}
-		slices.SortStableFunc(next, m.compareCalls)
+		slices.SortStableFunc(next, g.compareCalls)
 		level = level[:0]
 		for _, c := range next {
 			if !seen.has(c.from) {
 				seen.add(c.from)
-				level, callers = append(level, c), append(callers, m.caller(c, hop))
+				level, callers = append(level, c), append(callers, g.caller(c, hop))
 				if hop == 1 {
-					callers[len(callers)-1].Lines = m.callLines(uint32(id), c)
+					callers[len(callers)-1].Lines = g.callLines(id, c)
 				}
 			}
 		}

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -20,7 +21,7 @@ import (
 const (
 	magic = "graphside mirror"
 	// version also changes with the rules of ranking, whose results are stored.
-	version = 2
+	version = 3
 )
 
 var (
@@ -59,7 +60,8 @@ func textSection(text *string) section {
 func (m *Mirror) sections() []section {
 	return []section{
 		textSection(&m.names.text), arraySection(&m.names.ends), textSection(&m.paths.text), arraySection(&m.paths.ends),
-		arraySection(&m.stamps), arraySection(&m.nodes), arraySection(&m.refs), arraySection(&m.suffixes), arraySection(&m.memo),
+		arraySection(&m.stamps), arraySection(&m.texts), arraySection(&m.lines), arraySection(&m.nodes), arraySection(&m.ids),
+		arraySection(&m.refs), arraySection(&m.suffixes), arraySection(&m.memo),
 	}
 }
 
@@ -144,6 +146,10 @@ func (d *decoder) mirror() (*Mirror, error) {
 // inBounds checks every number that is used as an index, since a checksum is easily forged.
 func (m *Mirror) inBounds() bool {
 	if !m.names.inBounds() || !m.paths.inBounds() || len(m.stamps) != len(m.paths.ends) || m.Listed < 0 || m.Listed > len(m.nodes) {
+		return false
+	}
+	inOrder := slices.IsSortedFunc(m.texts, func(a, b text) int { return cmp.Compare(a.linesEnd, b.linesEnd) })
+	if n := len(m.texts); len(m.ids) != len(m.nodes) || n != len(m.stamps) || !inOrder || n > 0 && m.texts[n-1].linesEnd > uint64(len(m.lines)) {
 		return false
 	}
 	names, end := uint32(len(m.names.ends)), uint32(0)

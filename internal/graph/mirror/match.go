@@ -149,14 +149,7 @@ func (m *Mirror) bestIn(scope *lookup.Scope, limit int) (top []uint32, total int
 // exact returns the best of the definitions found whose name a term spells in full.
 func (m *Mirror) exact(terms []lookup.Term, found bitset) *graph.Symbol {
 	best := uint32(m.Listed)
-	for _, t := range terms {
-		whole, _ := t.Whole()
-		m.eachNamed(whole, func(id uint32) {
-			if id < best && found.has(id) && t.Exact(m.name(id)) {
-				best = id
-			}
-		})
-	}
+	m.eachExact(terms, found, func(id uint32) { best = min(best, id) })
 	if int(best) == m.Listed {
 		return nil
 	}
@@ -164,18 +157,34 @@ func (m *Mirror) exact(terms []lookup.Term, found bitset) *graph.Symbol {
 	return &s
 }
 
-func (m *Mirror) symbol(id uint32) graph.Symbol {
-	n, calls := &m.nodes[id], m.callsTo(id)
-	s := graph.Symbol{
+func (m *Mirror) eachExact(terms []lookup.Term, found bitset, visit func(id uint32)) {
+	for _, t := range terms {
+		whole, _ := t.Whole()
+		m.eachNamed(whole, func(id uint32) {
+			if found.has(id) && t.Exact(m.name(id)) {
+				visit(id)
+			}
+		})
+	}
+}
+
+func (m *Mirror) symbol(id uint32) graph.Symbol { return withCallers(m.bareSymbol(id), m, id) }
+
+func (m *Mirror) bareSymbol(id uint32) graph.Symbol {
+	n := &m.nodes[id]
+	return graph.Symbol{
 		Name: m.names.at(n.name), Owner: m.names.at(n.owner), Label: m.Labels[n.label], File: m.paths.at(n.file),
 		Start: int(n.start), End: int(n.end),
 		In: int(n.in), Out: int(n.out), RawIn: int(n.rawIn), RawOut: int(n.rawOut), Reach: int(n.reach),
-		Callers: make([]graph.Caller, min(len(calls), firstCallers)), CallerCount: len(calls),
-		UnsureCount: len(calls) - sort.Search(len(calls), func(i int) bool { return !calls[i].site.sure() }),
-		Handle:      strconv.Itoa(int(id)),
 	}
+}
+
+func withCallers(s graph.Symbol, g callGraph, id uint32) graph.Symbol {
+	calls := g.callsTo(id)
+	s.Handle, s.Callers, s.CallerCount = strconv.Itoa(int(id)), make([]graph.Caller, min(len(calls), firstCallers)), len(calls)
+	s.UnsureCount = len(calls) - sort.Search(len(calls), func(i int) bool { return !calls[i].site.sure() })
 	for i := range s.Callers {
-		s.Callers[i] = m.caller(calls[i], 1)
+		s.Callers[i] = g.caller(calls[i], 1)
 	}
 	return s
 }

@@ -1,11 +1,13 @@
 // Package mirror stores the facts of one project, ranked and compact, and answers lookups from
-// them. A Mirror is immutable, so readers need no lock and it can be cached as it is.
+// them. A Mirror is immutable, so readers need no lock and it can be cached as it is. An Overlay
+// puts the facts of changed files over it.
 //
 // Definitions are numbered in rank order, so that the best of any set are its lowest numbers.
 package mirror
 
 import (
 	"sort"
+	"sync"
 
 	"graphside/internal/graph"
 )
@@ -16,7 +18,10 @@ type Mirror struct {
 	// names and paths are sorted.
 	names, paths table
 	stamps       []graph.Stamp // by path
+	texts        []text        // by path
+	lines        []uint16
 	nodes        []node
+	ids          []graph.ID // by node
 	// refs are grouped by the node that they refer to.
 	refs     []reference
 	suffixes []suffix
@@ -26,6 +31,8 @@ type Mirror struct {
 	byName, byFile []uint32
 	fileStarts     []uint32
 	longNames      []uint32
+	// byID is made at the first edit.
+	byID func() []uint32
 }
 
 var _ graph.Source = (*Mirror)(nil)
@@ -34,6 +41,7 @@ var _ graph.Source = (*Mirror)(nil)
 type about struct {
 	Of      graph.Project
 	Indexed string
+	Exact   bool
 	Labels  []string
 	Listed  int // the nodes before this one are definitions, and the rest only refer to those
 	// Flawed holds the gaps of files, and LeftOut those of directories.
@@ -42,12 +50,15 @@ type about struct {
 
 type node struct {
 	name, owner, label, file uint32
-	start, end               uint32
+	start, end, head         uint32
 	in, out, rawIn, rawOut   uint32
 	reach                    uint32
 	// The node's references start where those of the node before it end. Its calls come first.
 	callsEnd, refsEnd uint32
 }
+
+// A text is a file's graph.Text. Its lines start where those of the file before it end.
+type text struct{ sum, linesEnd uint64 }
 
 // Project returns the project that was mirrored.
 func (m *Mirror) Project() graph.Project { return m.Of }
@@ -81,6 +92,7 @@ func (m *Mirror) derive() {
 	listed := m.nodes[:m.Listed]
 	m.byName, _ = group(len(listed), len(m.names.ends), func(i int) uint32 { return listed[i].name })
 	m.byFile, m.fileStarts = group(len(listed), len(m.stamps), func(i int) uint32 { return listed[i].file })
+	m.byID = sync.OnceValue(m.sortByID)
 	for id := range uint32(m.Listed) {
 		if len(m.name(id)) > maxSuffixed {
 			m.longNames = append(m.longNames, id)

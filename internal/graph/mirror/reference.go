@@ -31,8 +31,17 @@ func (s site) sure() bool          { return s.doubt() == 0 }
 // doubted returns the site as one that is not sure.
 func (s site) doubted() site { return s | 1<<lineBits }
 
-func (s site) counts() bool {
-	return graph.Ref{Kind: s.kind(), Certainty: graph.Sure - graph.Certainty(s.doubt())}.Counts()
+// ref returns the reference without its ends.
+func (s site) ref() graph.Ref {
+	return graph.Ref{Line: int32(s.line()), Kind: s.kind(), Certainty: graph.Sure - graph.Certainty(s.doubt())}
+}
+
+func (s site) counts() bool { return s.ref().Counts() }
+
+// refsTo returns all the references to a node.
+func (m *Mirror) refsTo(id uint32) []reference {
+	calls := m.callsTo(id)
+	return calls[:len(calls)+len(m.otherRefsTo(id))]
 }
 
 // callsTo returns the best call site of each of a node's callers: the sure and important ones first.

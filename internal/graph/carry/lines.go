@@ -1,0 +1,155 @@
+package carry
+
+import (
+	"bytes"
+	"slices"
+
+	"graphside/internal/graph"
+)
+
+// A text is a file's present lines, matched with those that it had. Lines count from 1, and 0 is none.
+type text struct {
+	lines [][]byte
+	// now holds the present number of each old line, and was the old number of each present one.
+	now, was []int32
+	// shut marks the lines that a new comment or string has come to enclose.
+	shut []bool
+}
+
+func (t *text) line(n int32) []byte { return t.lines[n-1] }
+func (t *text) last() int32         { return int32(len(t.lines)) }
+
+// moved returns where an old line is now.
+func (t *text) moved(old int32) int32 {
+	if old <= 0 || int(old) >= len(t.now) {
+		return 0
+	}
+	return t.now[old]
+}
+
+// match pairs the lines that occur once in both texts, and then their neighbours, as Heckel's
+// diff does. Unlike the usual diff, it follows a block that was moved.
+func match(old []uint16, lines [][]byte) *text {
+	hashes := graph.HashLines(lines)
+	t := &text{lines: lines, now: make([]int32, len(old)+2), was: make([]int32, len(lines)+2), shut: make([]bool, len(lines)+2)}
+	before, after := uniqueLines(old), uniqueLines(hashes)
+	pair := func(o, n int32) {
+		if o >= 1 && n >= 1 && int(o) <= len(old) && n <= t.last() && t.now[o] == 0 && t.was[n] == 0 && old[o-1] == hashes[n-1] {
+			t.now[o], t.was[n] = n, o
+		}
+	}
+	for hash, o := range before {
+		pair(o, after[hash])
+	}
+	pair(1, 1)
+	for o := range int32(len(old)) {
+		if n := t.now[o]; n > 0 {
+			pair(o+1, n+1)
+		}
+	}
+	pair(int32(len(old)), t.last())
+	for o := int32(len(old)); o > 1; o-- {
+		if n := t.now[o]; n > 0 {
+			pair(o-1, n-1)
+		}
+	}
+	t.findShut()
+	return t
+}
+
+// uniqueLines returns the line of each hash, or -1 for one that repeats.
+func uniqueLines(hashes []uint16) map[uint16]int32 {
+	lines := make(map[uint16]int32, len(hashes))
+	for i, hash := range hashes {
+		if lines[hash] == 0 {
+			lines[hash] = int32(i + 1)
+		} else {
+			lines[hash] = -1
+		}
+	}
+	return lines
+}
+
+var enclosers = [][2]string{{"/*", "*/"}, {`"""`, `"""`}, {"'''", "'''"}, {"=begin", "=end"}, {"#if 0", "#endif"}}
+
+// findShut takes back the matches of lines that are the same as before, and yet no longer code.
+func (t *text) findShut() {
+	var closer []byte
+	isNew := false
+	for n := int32(1); n <= t.last(); n++ {
+		line := bytes.TrimSpace(t.line(n))
+		if closer != nil {
+			if t.shut[n] = isNew; isNew {
+				t.now[t.was[n]], t.was[n] = 0, 0
+			}
+			if bytes.Contains(line, closer) {
+				closer = nil
+			}
+			continue
+		}
+		for _, e := range enclosers {
+			// In mid-line, /* is as likely to be part of a glob.
+			if before, rest, found := bytes.Cut(line, []byte(e[0])); found && (len(before) == 0 || e[0] == e[1]) && !bytes.Contains(rest, []byte(e[1])) {
+				closer, isNew = []byte(e[1]), t.was[n] == 0 && len(before) == 0
+			}
+		}
+	}
+}
+
+var commentMarks = []string{"//", "/*", "* ", "# ", "-- "}
+
+// isNewCode reports whether a line is new, and holds more than a comment or punctuation.
+func (t *text) isNewCode(n int32) bool {
+	line := bytes.TrimSpace(t.line(n))
+	return t.was[n] == 0 && !t.shut[n] && slices.ContainsFunc(line, graph.IsWordByte) &&
+		!slices.ContainsFunc(commentMarks, func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) })
+}
+
+// find returns the first line of a range that is wanted and holds a name, or 0.
+func (t *text) find(name string, from, to int32, wanted func(n int32) bool) int32 {
+	for n := max(from, 1); n <= min(to, t.last()); n++ {
+		if wanted(n) && graph.IndexWord(t.line(n), name) >= 0 {
+			return n
+		}
+	}
+	return 0
+}
+
+// endOf returns the last line of the definition whose name is on the line head. That goes by
+// indentation, but for the lines that are known to be inside it, as those of a long string may be.
+func (t *text) endOf(head int32, inside func(n int32) bool) int32 {
+	end, depth := head, indentation(t.line(head))
+	for n := head + 1; n <= t.last(); n++ {
+		line, indent := bytes.TrimSpace(t.line(n)), indentation(t.line(n))
+		switch {
+		case len(line) == 0:
+		case indent > depth || inside(n):
+			end = n
+		case indent == depth && (bytes.ContainsAny(line[:1], "{})]") || string(line) == "end"):
+			// A line such as ") {" closes the parameters, and opens the body.
+			if end = n; !bytes.ContainsAny(line[len(line)-1:], "{([:") {
+				return end
+			}
+		default:
+			return end
+		}
+	}
+	return end
+}
+
+func indentation(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }
+
+// newRanges returns the runs of new code.
+func (t *text) newRanges() (ranges [][2]int) {
+	for n, open := int32(1), false; n <= t.last(); n++ {
+		switch {
+		case !t.isNewCode(n):
+			open = open && t.was[n] == 0
+		case open:
+			ranges[len(ranges)-1][1] = int(n)
+		default:
+			ranges, open = append(ranges, [2]int{int(n), int(n)}), true
+		}
+	}
+	return ranges
+}
