@@ -36,7 +36,14 @@ type Event struct {
 	Dir string
 	// Lookups is empty for a tool call that is not a search, or that failed.
 	Lookups []lookup.Lookup
+	// Edited holds the files that a tool call wrote, created, deleted or moved, as clean absolute
+	// paths with links unresolved, and at most MaxEdited of them. A shell command may name a
+	// directory, or a file that it left as it was, and may have Lookups too.
+	Edited []string
 }
+
+// MaxEdited is the most files that one event names as edited.
+const MaxEdited = 256
 
 // Parse reads one payload of the named harness. Well-formed JSON that it does not
 // recognise is an event of kind Other. An error never quotes the payload's values.
