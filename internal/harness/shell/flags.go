@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -45,11 +46,14 @@ const (
 	depth
 	lines
 	byteCount
+	inPlace // rewrites its files
 )
 
 type option struct {
 	role     role
 	hasValue bool
+	// hasSuffix says that the rest of the argument, if there is any, is the value.
+	hasSuffix bool
 }
 
 // options is a tool's options by name, without dashes. One that is left out, such as grep's
@@ -59,14 +63,16 @@ type options map[string]option
 // digits is the name under which options holds the meaning of a bare count, as in head -20.
 const digits = "#"
 
-// newOptions reads lists of names. A name that ends in = takes a value.
+// newOptions reads lists of names. A name that ends in = takes a value, and one that
+// ends in ? may have one attached.
 func newOptions(tables ...map[role]string) options {
 	all := options{}
 	for _, table := range tables {
 		for r, names := range table {
 			for name := range strings.FieldsSeq(names) {
 				name, hasValue := strings.CutSuffix(name, "=")
-				all[name] = option{r, hasValue}
+				name, hasSuffix := strings.CutSuffix(name, "?")
+				all[name] = option{r, hasValue, hasSuffix}
 			}
 		}
 	}
@@ -85,6 +91,10 @@ type arguments struct {
 	operands []word
 	// dashes is the number of operands before --, or -1 without it.
 	dashes int
+}
+
+func (a arguments) has(r role) bool {
+	return slices.ContainsFunc(a.flags, func(f flag) bool { return f.role == r })
 }
 
 // parse takes args apart as getopt does, with options allowed after operands.
@@ -142,7 +152,7 @@ func (o options) take(a *arguments, args []word) (rest []word, ok bool) {
 		switch {
 		case !known, opt.hasValue && !attached && len(rest) == 0:
 			return nil, false
-		case opt.hasValue && attached:
+		case opt.hasValue && attached, opt.hasSuffix:
 			text = ""
 		case opt.hasValue:
 			value, rest = rest[0].text, rest[1:]

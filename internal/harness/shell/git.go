@@ -11,25 +11,33 @@ import (
 )
 
 func readGit(c call) (s step, ok bool) {
+	c, dir := gitSubcommand(c, ".")
+	switch c.name {
+	case "git grep":
+		s, ok = readGitGrep(c.args)
+	case "git ls-files":
+		s, ok = readLsFiles(c.args)
+	}
+	s.Dir = dir
+	return s, ok
+}
+
+// gitSubcommand returns the call that git comes to, named like "git mv", and the directory
+// that -C leads to from dir. The call has no name if that is in doubt.
+func gitSubcommand(c call, dir string) (call, string) {
 	a, ok := gitOptions.leading(c.args)
 	if !ok || len(a.operands) == 0 {
-		return s, false
+		return call{}, dir
 	}
-	switch a.operands[0].text {
-	case "grep":
-		s, ok = readGitGrep(a.operands[1:])
-	case "ls-files":
-		s, ok = readLsFiles(a.operands[1:])
-	default:
-		return s, false
-	}
-	s.Dir = "."
 	for _, f := range a.flags {
-		if f.role == narrow {
-			s.Dir = enter(s.Dir, f.value)
+		switch {
+		case f.role == narrow && f.value == anyWord.text:
+			dir = unknownDir
+		case f.role == narrow:
+			dir = enter(dir, f.value)
 		}
 	}
-	return s, ok
+	return call{name: "git " + a.operands[0].text, args: a.operands[1:]}, dir
 }
 
 func readGitGrep(args []word) (step, bool) {

@@ -24,7 +24,7 @@ type Output struct {
 // Lookups returns the script's lookups, each with its result where the output shows it.
 // A command that failed has none, but to find no match is no failure.
 func (s *Script) Lookups(out Output) []lookup.Lookup {
-	if s.failed(out.Exit) {
+	if s.steps == nil || s.failed(out.Exit) {
 		return nil
 	}
 	text, complaint := withoutComplaints(hits.Plain(out.Text))
@@ -42,10 +42,10 @@ func (s *Script) Lookups(out Output) []lookup.Lookup {
 			if st.guarded && (i > 0 || !part.marked) && (blank || out.Exit > 0 && st.Kind != lookup.Grep) {
 				continue
 			}
-			if st.Kind == "" || st.Dir == unknownDir || s.start == unknownDir && !scope.IsAbs(st.Dir) {
+			var located bool
+			if st.Dir, located = s.locate(st.Dir); !located || st.Kind == "" {
 				continue
 			}
-			st.Dir = scope.Resolve(s.start, st.Dir)
 			ownsOutput := blank || len(part.steps) == 1 && !part.mixed
 			if st.Kind != lookup.Read {
 				lookups = st.appendSearch(lookups, part.text, ownsOutput, complaint, out.Exit)

@@ -23,6 +23,7 @@ func (s *step) status() status {
 func (w *walker) pipeline(cmd *syntax.BinaryCmd) status {
 	first := len(w.steps)
 	w.inSubshell(func() status { return w.stmt(cmd.X) })
+	w.noteWrites(cmd.Y)
 	r := redirectsOf(cmd.Y)
 	if r.hidden {
 		w.steps = w.steps[:first]

@@ -1,5 +1,6 @@
-// Package shell finds the searches, listings and reads in a shell command, and their
-// results in its output. A command is parsed and never run. Whatever is in doubt is left out.
+// Package shell finds the searches, listings and reads in a shell command, their results in
+// its output, and the files that it writes. A command is parsed and never run. Whatever is in
+// doubt is left out.
 package shell
 
 import (
@@ -20,18 +21,22 @@ import (
 const MaxLookups = 16
 
 const (
-	maxCommand = 16 << 10 // bytes
+	maxCommand = 16 << 10 // bytes, outside here-documents
 	maxNesting = 256      // brackets and keywords that could each open a level
 	maxShells  = 3        // bash -c inside bash -c
 	maxPaths   = 256      // patterns in the scope of one lookup, with braces expanded
 )
 
-// A Script is a command that holds at least one search, listing or read.
+// A Script is a command that holds at least one search, listing or read, or that writes a file.
 type Script struct {
 	steps []step
+	// written holds paths that are absolute, or relative to the start.
+	written []string
 	// start is the absolute directory that the command began in, and end is where it finished.
 	start, end string
-	status     status
+	// absoluteEnd is set if the start is unknown, but not the directory that end stands for.
+	absoluteEnd string
+	status      status
 }
 
 // A step is one pipeline that prints. One with no Kind prints what we do not understand.
@@ -66,17 +71,21 @@ func (s *step) bounded() bool {
 const unknownDir = ""
 
 // Parse reads a command that started in the absolute directory dir.
-// It returns nil if the command holds no lookup.
+// It returns nil if the command holds no lookup and writes no file.
 func Parse(command, dir string) *Script {
-	if !worthParsing(command) {
+	seen := screen(command)
+	if !seen.worthParsing() {
 		return nil
 	}
-	w := walker{dir: "."}
-	st := w.source(command)
-	if w.unreliable || !slices.ContainsFunc(w.steps, func(s step) bool { return s.Kind != "" }) {
+	w := walker{dir: ".", mayWrite: seen.mayWrite}
+	st := w.source(seen.text)
+	if !seen.mayLookUp || !slices.ContainsFunc(w.steps, func(s step) bool { return s.Kind != "" }) {
+		w.steps = nil
+	}
+	if w.unreliable || w.steps == nil && w.written == nil {
 		return nil
 	}
-	return &Script{steps: w.steps, start: dir, end: w.dir, status: st}
+	return &Script{steps: w.steps, written: w.written, start: dir, end: w.dir, status: st}
 }
 
 // EndedIn is for a harness that reports the directory after the command's own cd, in place
@@ -98,12 +107,20 @@ func (s *Script) EndedIn(dir string, failed bool) {
 	case down == s.end || failed:
 		s.start = dir // no cd, or one that did not last
 	case arrived || down == ".":
-		for i := range s.steps {
-			if rest, ok := strings.CutPrefix(s.steps[i].Dir+"/", s.end+"/"); ok && !strings.HasPrefix(rest, "../") {
-				s.steps[i].Dir = filepath.Join(dir, rest)
-			}
-		}
+		s.absoluteEnd = dir
 	}
+}
+
+// locate returns the absolute form of a path that is absolute or relative to the start.
+func (s *Script) locate(p string) (string, bool) {
+	if p == unknownDir {
+		return "", false
+	}
+	if s.start != unknownDir || scope.IsAbs(p) {
+		return scope.Resolve(s.start, p), true
+	}
+	rest, belowEnd := strings.CutPrefix(p+"/", s.end+"/")
+	return filepath.Join(s.absoluteEnd, rest), s.absoluteEnd != unknownDir && belowEnd && !strings.HasPrefix(rest, "../")
 }
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
@@ -113,44 +130,6 @@ func parse(command string) (*syntax.File, error) {
 	file, err := p.Parse(strings.NewReader(command), "")
 	parsers.Put(p)
 	return file, err
-}
-
-// worthParsing reports, in one pass and without the parser, whether command is within the
-// limits and names one of our tools anywhere but after a pipe. It counts everything that
-// could open a level, quoted or not, so that no quoting can hide depth from it.
-func worthParsing(command string) bool {
-	if len(command) > maxCommand {
-		return false
-	}
-	if _, after, ok := strings.Cut(command, "<<"); ok && strings.Contains(after, "\n") {
-		return false // a here-document: mostly a file being written, and long
-	}
-	found, piped, openers := false, false, 0
-	for i := 0; i < len(command); i++ {
-		switch c := command[i]; {
-		case isWordByte(c):
-			start := i
-			for i+1 < len(command) && isWordByte(command[i+1]) {
-				i++
-			}
-			switch word := command[start : i+1]; word {
-			case "if", "elif", "while", "until", "for", "select", "case", "time", "coproc", "function":
-				openers++
-			default:
-				found = found || !piped && (word == "ls-files" || word != "git" && tool(word) != nil)
-			}
-			piped = false
-		case c == '|':
-			piped = i == 0 || command[i-1] != '|'
-		case c == '(' || c == '{' || c == '[' || c == '`' || c == '!':
-			openers++
-		}
-	}
-	return found && openers <= maxNesting
-}
-
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_' || c == '.'
 }
 
 // A reader makes a step of one tool's arguments. It fails if they are in any doubt.

@@ -3,12 +3,14 @@ package shell
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"graphside/internal/harness/shell/hits"
 	"graphside/internal/harness/shell/lookuptest"
+	"graphside/internal/harness/shell/scope"
 	"graphside/internal/lookup"
 )
 
@@ -153,21 +155,24 @@ func TestLimits(t *testing.T) {
 }
 
 func TestCommonCommandsSkipTheParser(t *testing.T) {
-	for _, command := range []string{"go test ./... 2>&1 | tail -30", "git status", "ps aux | grep node", "cat <<END >a\nb\nEND"} {
-		if worthParsing(command) {
+	for _, command := range []string{"go test ./... 2>&1 | tail -30", "git status", "ps aux | grep node", "make >/dev/null", "python <<END\nrm(a > b)\nEND"} {
+		if screen(command).worthParsing() {
 			t.Errorf("%q reaches the parser", command)
 		}
 	}
 }
 
 func FuzzShell(f *testing.F) {
-	for _, e := range append(examples(f, "commands.txt"), examples(f, "outputs.txt")...) {
+	for _, e := range slices.Concat(examples(f, "commands.txt"), examples(f, "outputs.txt"), examples(f, "writes.txt")) {
 		f.Add(e.command, e.out.Text, e.out.Exit)
 	}
 	f.Fuzz(func(t *testing.T, command, text string, exit int) {
 		lookups := run(command, lookuptest.Root, Output{Text: text, Exit: exit})
 		if err := lookuptest.Check(lookups, MaxLookups); err != nil {
 			t.Fatal(err)
+		}
+		if files := written(Parse(command, lookuptest.Root)); slices.ContainsFunc(files, func(f string) bool { return !scope.IsAbs(f) }) {
+			t.Fatalf("a written file is not absolute: %q", files)
 		}
 	})
 }

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -22,9 +21,12 @@ const (
 // A walker follows a command in the order in which it runs.
 type walker struct {
 	steps   []step
+	written []string
 	dir     string
 	guarded bool
 	shells  int
+	// mayWrite spares a command that plainly writes nothing the search for written files.
+	mayWrite bool
 	// unreliable is set by what could change the meaning of any command, such as a function.
 	unreliable bool
 }
@@ -77,6 +79,7 @@ func (w *walker) inSubshell(run func() status) status {
 }
 
 func (w *walker) stmt(stmt *syntax.Stmt) status {
+	w.noteWrites(stmt)
 	r := redirectsOf(stmt)
 	if stmt.Background || r.unsupported {
 		return w.skip(stmt)
@@ -213,16 +216,16 @@ func (w *walker) cd(c call, known bool) status {
 
 func (w *walker) shell(c call) status {
 	a, ok := shellOptions.leading(c.args)
-	inline := slices.ContainsFunc(a.flags, func(f flag) bool { return f.role == pattern })
-	if !ok || !inline || len(a.operands) != 1 || c.input != nil {
+	if !ok || !a.has(pattern) || len(a.operands) != 1 || c.input != nil {
 		return w.addUnknownOutput()
 	}
-	if w.shells == maxShells || !worthParsing(a.operands[0].text) {
+	seen := screen(a.operands[0].text)
+	if w.shells == maxShells || !seen.worthParsing() {
 		return w.addUnknownOutput()
 	}
 	w.shells++
 	defer func() { w.shells-- }()
-	return w.inSubshell(func() status { return w.source(a.operands[0].text) })
+	return w.inSubshell(func() status { return w.source(seen.text) })
 }
 
 // unwrap returns the call that args come to once env, timeout and the like have run.

@@ -91,3 +91,12 @@ func Check(lookups []lookup.Lookup, limit int) error {
 	}
 	return nil
 }
+
+// Files writes each path on a line of its own, relative to Root if it is inside.
+func Files(prefix string, paths []string) string {
+	lines := make([]string, len(paths))
+	for i, p := range paths {
+		lines[i] = prefix + strings.TrimPrefix(filepath.ToSlash(p), Root+"/")
+	}
+	return strings.Join(lines, "\n")
+}
