@@ -2,7 +2,7 @@
 // every export as a plugin, so this file has one.
 
 import { ask } from "./hook.ts";
-import { fields, isFirst, print } from "./safe.ts";
+import { fields, isFirst, only, print } from "./safe.ts";
 
 interface PluginInput {
 	directory: string;
@@ -26,6 +26,8 @@ interface Hooks {
 }
 
 const tools = ["grep", "glob", "read", "bash"];
+/** `augment status` looks for this name to tell an older install. */
+const editTools = ["edit", "write", "apply_patch"];
 const sessionEvents = ["session.created", "session.compacted"];
 
 /** Keeps the metadata that is not a copy of the output. */
@@ -33,6 +35,19 @@ function slim(metadata: unknown): Record<string, unknown> {
 	const { output: _output, preview: _preview, loaded: _loaded, display, ...rest } = fields(metadata);
 	const { text: _text, entries: _entries, ...shown } = fields(display);
 	return display === undefined ? rest : { ...rest, display: shown };
+}
+
+/** Returns what the sidecar reads of a call, or undefined if it has no use for the call. */
+function report(input: ToolCall, result: ToolResult): object | undefined {
+	if (editTools.includes(input.tool)) {
+		const metadata = only(result.metadata, "filepath", "filediff", "file", "files", "filePath", "movePath");
+		return { input: only(input, "tool", "sessionID"), output: { metadata } };
+	}
+	if (!tools.includes(input.tool)) return undefined;
+	const metadata = slim(result.metadata);
+	// Status 1 may only mean "no match". The sidecar, which parses the command, decides.
+	if (input.tool === "bash" && metadata.exit !== 0 && metadata.exit !== 1) return undefined;
+	return { input, output: { output: result.output, metadata } };
 }
 
 /** A throw from a hook would replace the tool's result. */
@@ -61,11 +76,9 @@ export async function graphside({ client, directory }: PluginInput): Promise<Hoo
 		}),
 
 		"tool.execute.after": harmless(async (input, result) => {
-			if (!tools.includes(input.tool) || typeof result.output !== "string") return;
-			const metadata = slim(result.metadata);
-			// Status 1 may only mean "no match". The sidecar, which parses the command, decides.
-			if (input.tool === "bash" && metadata.exit !== 0 && metadata.exit !== 1) return;
-			const text = await send({ hook: "tool.execute.after", input, output: { output: result.output, metadata } });
+			const call = report(input, result);
+			if (!call || typeof result.output !== "string") return;
+			const text = await send({ hook: "tool.execute.after", ...call });
 			if (text) result.output += `\n\n${text}`;
 		}),
 	};

@@ -16,6 +16,14 @@ export function fields(value: unknown): Record<string, unknown> {
 	return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
 }
 
+/** Copies a JSON value with only the named fields, at every depth. */
+export function only(value: unknown, ...names: string[]): unknown {
+	if (Array.isArray(value)) return value.map((item) => only(item, ...names));
+	if (typeof value !== "object" || value === null) return value;
+	const kept = Object.entries(value).filter(([name]) => names.includes(name));
+	return Object.fromEntries(kept.map(([name, field]) => [name, only(field, ...names)]));
+}
+
 /** Writes a line synchronously, because a stream reports a closed pipe later, as a fatal event. */
 export function print(stream: "stdout" | "stderr", line: string): void {
 	attempt(() => writeFileSync(stream === "stdout" ? 1 : 2, `${line}\n`));

@@ -42,6 +42,11 @@ export interface ExtensionAPI {
 export interface Dialect {
 	host: "omp" | "pi";
 	tools: string[];
+	/**
+	 * For each tool that edits, the parts of a call that name its files, without their texts.
+	 * `augment status` looks for this field's name to tell an older install.
+	 */
+	editTools: Record<string, (event: HostEvent) => Partial<HostEvent> | undefined>;
 	/** Events after which the model may no longer see earlier blocks. */
 	resets: string[];
 	/** Whether a script made the call. It would take a block for the tool's data. */
@@ -68,6 +73,13 @@ function matters(event: HostEvent, dialect: Dialect): boolean {
 	if (!dialect.tools.includes(event.toolName ?? "") || dialect.isScripted(event)) return false;
 	// Status 1 may only mean "no match". The sidecar, which parses the command, decides.
 	return !event.isError || (event.toolName === "bash" && dialect.exitCode(event) === 1);
+}
+
+/** Returns what the sidecar reads of a successful edit, even a script's, and undefined for any other call. */
+function slimEdit(event: HostEvent, dialect: Dialect): object | undefined {
+	const { type, toolName = "", isError } = event;
+	const parts = !isError && Object.hasOwn(dialect.editTools, toolName) && dialect.editTools[toolName]?.(event);
+	return parts ? { type, toolName, ...parts } : undefined;
 }
 
 const screenSlot = Symbol.for("graphside.screen");
@@ -113,9 +125,10 @@ export function augment(api: ExtensionAPI, dialect: Dialect): void {
 	}
 
 	on("tool_result", async (event, ctx) => {
-		if (!event.content || !matters(event, dialect)) return undefined;
-		const { text } = await send(slim(event), ctx);
-		if (!text) return undefined;
+		const slimmed = matters(event, dialect) ? slim(event) : slimEdit(event, dialect);
+		if (!event.content || !slimmed) return undefined;
+		const { text } = await send(slimmed, ctx);
+		if (!text || dialect.isScripted(event)) return undefined;
 		// Left out, Pi would drop the structured result and OMP would clear the error flag.
 		return {
 			...(event.structuredContent !== undefined && { structuredContent: event.structuredContent }),

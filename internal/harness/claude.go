@@ -17,7 +17,7 @@ var claude = Adapter{
 		UserDir: ".claude", MovedBy: []DirVariable{{Name: "CLAUDE_CONFIG_DIR"}}, ProjectDir: ".claude",
 		Registration: Hooks{
 			File:          "settings.json",
-			Events:        []HookEvent{{claudeProtocol.toolEvent, claudeProtocol.toolPattern()}, {Name: sessionStart}},
+			Events:        claudeProtocol.events(),
 			Timeout:       hookSeconds,
 			Tolerates:     Leniency{BOM: true},
 			TakesAgent:    true,
@@ -32,6 +32,11 @@ var claudeProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{
 	{"Grep", claudeFileTool(claudeGrep)},
 	{"Glob", claudeFileTool(claudeGlob)},
 	{"Read", claudeFileTool(claudeRead)},
+}, editTools: []nativeTool{
+	{"Edit", claudeEdit},
+	{"MultiEdit", claudeEdit},
+	{"NotebookEdit", claudeEdit},
+	{"Write", claudeEdit},
 }}
 
 type claudeInput struct {
@@ -77,14 +82,24 @@ type claudeResponse struct {
 
 // claudeFileTool decodes a call's input and response for read.
 func claudeFileTool(read func(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup) toolReader {
-	return func(e *nativeEvent) ([]lookup.Lookup, error) {
+	return func(e *nativeEvent) (effects, error) {
 		var in claudeInput
 		var r claudeResponse
 		if err := errors.Join(decode(e.Input, &in), decode(e.Response, &r)); err != nil {
-			return nil, err
+			return effects{}, err
 		}
-		return read(e.Dir, &in, &r), nil
+		return effects{lookups: read(e.Dir, &in, &r)}, nil
 	}
+}
+
+// claudeEdit need not look for a failure, which is another event than PostToolUse.
+func claudeEdit(e *nativeEvent) (effects, error) {
+	var in struct {
+		File     string `json:"file_path"`
+		Notebook string `json:"notebook_path"`
+	}
+	err := decode(e.Input, &in)
+	return edited(in.File, in.Notebook), err
 }
 
 func claudeGlob(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {
@@ -105,18 +120,18 @@ func (r *claudeResponse) listing() *lookup.Result {
 	return resultOfFiles(r.Files)
 }
 
-func claudeBash(e *nativeEvent) ([]lookup.Lookup, error) {
+func claudeBash(e *nativeEvent) (effects, error) {
 	var in claudeInput
 	if err := decode(e.Input, &in); err != nil || in.Background {
-		return nil, err
+		return effects{}, err
 	}
 	s := shell.Parse(in.Command, e.Dir)
 	if s == nil {
-		return nil, nil
+		return effects{}, nil
 	}
 	var r claudeResponse
 	if err := decode(e.Response, &r); err != nil || r.Interrupted || r.Task != "" {
-		return nil, err
+		return effects{}, err
 	}
 	out := shell.Output{Text: r.Stdout}
 	if r.Meaning != "" {
@@ -129,7 +144,7 @@ func claudeBash(e *nativeEvent) ([]lookup.Lookup, error) {
 		out.Text += "\n" + r.Stderr
 	}
 	s.EndedIn(ended, out.Exit != 0)
-	return s.Lookups(out), nil
+	return ran(s, out), nil
 }
 
 func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {

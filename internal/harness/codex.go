@@ -1,8 +1,11 @@
 package harness
 
 import (
+	"bytes"
+	"strings"
+
 	"graphside/internal/harness/shell"
-	"graphside/internal/lookup"
+	"graphside/internal/harness/shell/hits"
 )
 
 var codex = Adapter{
@@ -12,7 +15,7 @@ var codex = Adapter{
 		TrustNote: "Codex loads a project's hooks once you trust the project",
 		Registration: Hooks{
 			File:       "hooks.json",
-			Events:     []HookEvent{{codexProtocol.toolEvent, codexProtocol.toolPattern()}, {Name: sessionStart}},
+			Events:     codexProtocol.events(),
 			Timeout:    hookSeconds,
 			PowerShell: true,
 			Approval: &Approval{
@@ -25,23 +28,53 @@ var codex = Adapter{
 	},
 }
 
-var codexProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{{"Bash", codexBash}}}
+var codexProtocol = nativeProtocol{
+	toolEvent: postToolUse,
+	tools:     []nativeTool{{"Bash", codexBash}},
+	editTools: []nativeTool{{"apply_patch", codexPatch}},
+}
+
+type codexInput struct {
+	Command string `json:"command"`
+}
 
 // codexBash reads a shell call, whose response is the bare output.
-func codexBash(e *nativeEvent) ([]lookup.Lookup, error) {
-	var in struct {
-		Command string `json:"command"`
-	}
+func codexBash(e *nativeEvent) (effects, error) {
+	var in codexInput
 	if err := decode(e.Input, &in); err != nil {
-		return nil, err
+		return effects{}, err
 	}
 	s := shell.Parse(in.Command, e.Dir)
 	if s == nil {
-		return nil, nil
+		return effects{}, nil
 	}
 	var text *string
 	if err := decode(e.Response, &text); err != nil || text == nil {
-		return nil, err
+		return effects{}, err
 	}
-	return s.Lookups(shell.Output{Text: *text, Exit: shell.ExitUnknown}), nil
+	return ran(s, shell.Output{Text: *text, Exit: shell.ExitUnknown}), nil
+}
+
+// codexPatch reads a patch, whether it came from the tool, from a script, or from a shell
+// command that did nothing else. The response lists its files on lines such as "M a.go".
+func codexPatch(e *nativeEvent) (effects, error) {
+	var text string
+	err := decode(e.Response, &text)
+	_, list, applied := strings.Cut(text, "Success. Updated the following files:\n")
+	if !applied {
+		return effects{}, err
+	}
+	// Only the patch itself, which may be long, says where a moved file came from.
+	if bytes.Contains(e.Input, []byte("*** Move to: ")) {
+		var in codexInput
+		err = decode(e.Input, &in)
+		return edited(shell.PatchFiles(in.Command)...), err
+	}
+	var files []string
+	for line := range hits.Lines(list) {
+		if change, file, _ := strings.Cut(line, " "); change == "A" || change == "M" || change == "D" {
+			files = append(files, file)
+		}
+	}
+	return edited(files...), nil
 }

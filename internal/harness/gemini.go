@@ -17,12 +17,8 @@ var gemini = Adapter{
 		TrustNote: "Gemini CLI loads a project's settings once you trust the folder",
 		Registration: Hooks{
 			File: "settings.json",
-			Events: []HookEvent{
-				{geminiProtocol.toolEvent, "^(" + geminiProtocol.toolPattern() + ")$"},
-				{Name: sessionStart},
-				// An automatic PreCompress precedes every request, so only a manual one means that context was lost.
-				{preCompress, manualTrigger},
-			},
+			// An automatic PreCompress precedes every request, so only a manual one means that context was lost.
+			Events:       geminiProtocol.events(HookEvent{Name: preCompress, Matcher: manualTrigger}),
 			Timeout:      hookSeconds * 1000,
 			PowerShell:   true,
 			Tolerates:    Leniency{Comments: true},
@@ -32,11 +28,14 @@ var gemini = Adapter{
 	},
 }
 
-var geminiProtocol = nativeProtocol{toolEvent: "AfterTool", tools: []nativeTool{
+var geminiProtocol = nativeProtocol{toolEvent: "AfterTool", needsAnchors: true, tools: []nativeTool{
 	{"run_shell_command", geminiShell},
 	{"grep_search", geminiFileTool(geminiGrep)},
 	{"glob", geminiFileTool(geminiGlob)},
 	{"read_file", geminiFileTool(geminiRead)},
+}, editTools: []nativeTool{
+	{"replace", geminiEdit},
+	{"write_file", geminiEdit},
 }}
 
 type geminiInput struct {
@@ -79,16 +78,16 @@ func geminiResponse(e *nativeEvent) (*geminiOutput, error) {
 
 // geminiFileTool decodes a call's input and response for read.
 func geminiFileTool(read func(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup, error)) toolReader {
-	return func(e *nativeEvent) ([]lookup.Lookup, error) {
+	return func(e *nativeEvent) (effects, error) {
 		var in geminiInput
 		if err := decode(e.Input, &in); err != nil {
-			return nil, err
+			return effects{}, err
 		}
 		out, err := geminiResponse(e)
 		if out == nil {
-			return nil, err
+			return effects{}, err
 		}
-		return read(e.Dir, &in, out)
+		return lookedUp(read(e.Dir, &in, out))
 	}
 }
 
@@ -100,18 +99,35 @@ func geminiRead(dir string, in *geminiInput, _ *geminiOutput) ([]lookup.Lookup, 
 	return readLookup(dir, in.File, int(in.From), int(in.To)), nil
 }
 
-func geminiShell(e *nativeEvent) ([]lookup.Lookup, error) {
+// geminiEdit takes the file from what the user was shown, since Gemini corrects a path that
+// the model got wrong. After a failure the user is shown only a message.
+func geminiEdit(e *nativeEvent) (effects, error) {
+	var r struct {
+		Display rawJSON `json:"returnDisplay"`
+		Error   any     `json:"error"`
+	}
+	if err := decode(e.Response, &r); err != nil || r.Error != nil || r.Display.Kind() != '{' {
+		return effects{}, err
+	}
+	var shown struct {
+		File string `json:"filePath"`
+	}
+	err := decode(r.Display, &shown)
+	return edited(shown.File), err
+}
+
+func geminiShell(e *nativeEvent) (effects, error) {
 	var in geminiInput
 	if err := decode(e.Input, &in); err != nil {
-		return nil, err
+		return effects{}, err
 	}
 	s := parseScript(in.Command, e.Dir, in.Dir)
 	if s == nil {
-		return nil, nil
+		return effects{}, nil
 	}
 	out, err := geminiResponse(e)
 	if out == nil {
-		return nil, err
+		return effects{}, err
 	}
 	text, finished := strings.CutPrefix(out.text, "Output: ")
 	text, _ = cutTrailer(text, "Process Group PGID: ")
@@ -119,10 +135,10 @@ func geminiShell(e *nativeEvent) ([]lookup.Lookup, error) {
 	text, signal := cutTrailer(text, "Signal: ")
 	text, code := cutTrailer(text, "Exit Code: ")
 	if !finished || signal != "" {
-		return nil, nil
+		return effects{}, nil
 	}
 	exit, _ := strconv.Atoi(code) // Gemini leaves out a status of 0
-	return s.Lookups(shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit}), nil
+	return ran(s, shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit}), nil
 }
 
 // geminiFiles reads the list of files below a line that counts them.

@@ -4,12 +4,14 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"graphside/internal/harness/shell"
 	"graphside/internal/harness/shell/hits"
 	"graphside/internal/harness/shell/lookuptest"
+	"graphside/internal/harness/shell/scope"
 	"graphside/internal/lookup"
 )
 
@@ -33,6 +35,7 @@ func fixtures(t testing.TB, name string) (all []fixture) {
 func describe(ev Event) string {
 	kind := [...]string{Other: "other", Start: "start", Reset: "reset", Tool: "tool"}[ev.Kind]
 	head := strings.TrimSpace(kind + " " + ev.Session + " " + ev.Agent)
+	head = strings.TrimSpace(head + "\n" + lookuptest.Files("edited ", ev.Edited))
 	return strings.TrimSpace(head+"\n"+lookuptest.All(ev.Lookups)) + "\n"
 }
 
@@ -99,6 +102,16 @@ func TestOutputThatIsNoUnicode(t *testing.T) {
 	}
 }
 
+func TestEditedFilesAreBounded(t *testing.T) {
+	command := "rm"
+	for i := range MaxEdited + 1 {
+		command += " " + strconv.Itoa(i)
+	}
+	if ev, err := Parse("claude", claudeShell(command, "")); err != nil || len(ev.Edited) != MaxEdited {
+		t.Errorf("got %d files and %v, want %d", len(ev.Edited), err, MaxEdited)
+	}
+}
+
 func TestReply(t *testing.T) {
 	const context = `"hookSpecificOutput":{"hookEventName":"PostToolUse","additionalContext":"a\n\"b\""}`
 	for _, c := range []struct {
@@ -144,6 +157,11 @@ func FuzzEvent(f *testing.F) {
 		if err := lookuptest.Check(ev.Lookups, shell.MaxLookups); err != nil {
 			t.Fatal(err)
 		}
+		for _, file := range ev.Edited {
+			if !scope.IsAbs(file) || file != filepath.Clean(file) {
+				t.Fatalf("the edited file %q is not absolute and clean", file)
+			}
+		}
 		if reply := Reply(name, ev, string(payload), ""); reply != nil && !json.Valid(reply) {
 			t.Fatalf("the reply is no JSON: %q", reply)
 		}
@@ -170,6 +188,7 @@ func BenchmarkShellEvent(b *testing.B) {
 		{"other", "go build ./... && git status --short", 0},
 		{"filter", "go test ./... 2>&1 | grep SaveOrder", 0},
 		{"mention", `git commit -m \"grep SaveOrder\"`, 0},
+		{"write", "sed -i s/Save/Keep/ store/store.go && go build ./...", 0},
 		{"heredoc", `cat > a.md <<END\n` + strings.Repeat(`grep for SaveOrder\n`, 20) + "END", 0},
 	} {
 		payload := claudeShell(c.command, output)

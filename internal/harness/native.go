@@ -1,9 +1,8 @@
 package harness
 
 import (
+	"slices"
 	"strings"
-
-	"graphside/internal/lookup"
 )
 
 // The events of the hook protocol that Claude Code, Codex and Gemini CLI share.
@@ -19,8 +18,10 @@ const (
 type nativeProtocol struct {
 	// toolEvent is the event that follows a tool call.
 	toolEvent string
-	// tools are both read and registered for, so that the two cannot drift apart.
-	tools []nativeTool
+	// tools and editTools are both read and registered for, so that the two cannot drift apart.
+	tools, editTools []nativeTool
+	// needsAnchors says that a matcher of plain names would also match parts of other names.
+	needsAnchors bool
 }
 
 // A nativeTool reads the calls of the tool with this name.
@@ -29,13 +30,37 @@ type nativeTool struct {
 	read toolReader
 }
 
-type toolReader func(*nativeEvent) ([]lookup.Lookup, error)
+type toolReader func(*nativeEvent) (effects, error)
 
-// toolPattern is a regular expression for the names of the tools.
-func (p nativeProtocol) toolPattern() string {
-	names := make([]string, len(p.tools))
-	for i, tool := range p.tools {
+func (p nativeProtocol) reader(name string) toolReader {
+	for _, tools := range [][]nativeTool{p.tools, p.editTools} {
+		if i := slices.IndexFunc(tools, func(t nativeTool) bool { return t.name == name }); i >= 0 {
+			return tools[i].read
+		}
+	}
+	return nil
+}
+
+// events returns what to register for: the tools, the start of a session, and more.
+//
+// The edit tools have an entry of their own. Adding it leaves an older install's entry as
+// it is, where a wider matcher would make Codex skip that hook until it is approved again.
+func (p nativeProtocol) events(more ...HookEvent) []HookEvent {
+	return append([]HookEvent{
+		{Name: p.toolEvent, Matcher: p.matcher(p.tools)},
+		{Name: p.toolEvent, Matcher: p.matcher(p.editTools), Edits: true},
+		{Name: sessionStart},
+	}, more...)
+}
+
+// matcher matches exactly these tools.
+func (p nativeProtocol) matcher(tools []nativeTool) string {
+	names := make([]string, len(tools))
+	for i, tool := range tools {
 		names[i] = tool.name
+	}
+	if p.needsAnchors {
+		return "^(" + strings.Join(names, "|") + ")$"
 	}
 	return strings.Join(names, "|")
 }
@@ -67,10 +92,10 @@ func (p nativeProtocol) parse(payload []byte) (Event, error) {
 		ev.Kind = Start
 	case e.Name == p.toolEvent:
 		ev.Kind = Tool
-		for _, tool := range p.tools {
-			if tool.name == e.Tool && !e.Remote {
-				ev.Lookups, err = tool.read(&e)
-			}
+		if read := p.reader(e.Tool); read != nil && !e.Remote {
+			var did effects
+			did, err = read(&e)
+			ev.record(did)
 		}
 	}
 	return ev, err

@@ -32,40 +32,45 @@ type ompSearchDetails struct {
 
 func parseOMP(payload []byte) (Event, error) { return parseExtension(payload, ompTool) }
 
-func ompTool(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
+func ompTool(e *extensionEvent, dir string) (effects, error) {
 	switch {
-	case strings.HasPrefix(e.Call, "js-"): // made by a script of the eval tool, which reads the output
 	case e.Tool == "bash":
 		return extensionBash(e, dir)
 	case e.IsError:
 	case e.Tool == "grep", e.Tool == "glob":
-		return ompSearch(e, dir)
+		return lookedUp(ompSearch(e, dir))
 	case e.Tool == "read":
-		return ompRead(e, dir)
+		return lookedUp(ompRead(e, dir))
+	case e.Tool == "edit":
+		return ompEdit(e)
+	case e.Tool == "write":
+		return ompWrite(e)
+	case e.Tool == "lsp":
+		return ompRefactoring(e)
 	}
-	return nil, nil
+	return effects{}, nil
 }
 
 // extensionBash reads a bash call of OMP or Pi.
-func extensionBash(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
+func extensionBash(e *extensionEvent, dir string) (effects, error) {
 	var in struct {
 		Command string `json:"command"`
 		Dir     string `json:"cwd"`
 		Async   bool   `json:"async"`
 	}
 	if err := decode(e.Input, &in); err != nil || in.Async {
-		return nil, err
+		return effects{}, err
 	}
 	s := parseScript(in.Command, dir, in.Dir)
 	if s == nil {
-		return nil, nil
+		return effects{}, nil
 	}
 	text, err := e.text()
 	out, ok := extensionOutput(text, e.IsError)
 	if err != nil || !ok {
-		return nil, err
+		return effects{}, err
 	}
-	return s.Lookups(out), nil
+	return ran(s, out), nil
 }
 
 func ompSearch(e *extensionEvent, dir string) ([]lookup.Lookup, error) {

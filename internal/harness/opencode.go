@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"graphside/internal/harness/shell"
@@ -78,39 +79,76 @@ func parseOpenCode(payload []byte) (Event, error) {
 		ev.Kind = Reset
 	case p.Hook == "tool.execute.after":
 		ev.Kind = Tool
-		ev.Lookups, err = openCodeTool(&p)
+		var did effects
+		did, err = openCodeTool(&p)
+		ev.record(did)
 	}
 	return ev, err
 }
 
-func openCodeTool(p *openCodePayload) ([]lookup.Lookup, error) {
-	tool := p.Input.Tool
-	if tool != "bash" && tool != "grep" && tool != "glob" && tool != "read" {
-		return nil, nil
+// openCodeTool need not look for a failure, after which OpenCode calls no plugin.
+func openCodeTool(p *openCodePayload) (effects, error) {
+	switch p.Input.Tool {
+	case "bash":
+		return openCodeBash(p)
+	case "grep", "glob", "read":
+		return lookedUp(openCodeLookup(p))
+	case "edit", "write", "apply_patch":
+		return openCodeEdit(p)
 	}
+	return effects{}, nil
+}
+
+func openCodeBash(p *openCodePayload) (effects, error) {
 	var in openCodeArgs
 	if err := decode(p.Input.Args, &in); err != nil {
-		return nil, err
+		return effects{}, err
 	}
-	var s *shell.Script
-	if tool == "bash" {
-		if s = parseScript(in.Command, p.Dir, in.Workdir); s == nil {
-			return nil, nil
-		}
+	s := parseScript(in.Command, p.Dir, in.Workdir)
+	if s == nil {
+		return effects{}, nil
 	}
 	var out openCodeOutput
-	if err := decode(p.Output, &out); err != nil {
+	if err := decode(p.Output, &out); err != nil || out.Metadata.Exit == nil {
+		return effects{}, err
+	}
+	return ran(s, shell.Output{Text: withoutPlaceholder(out.Text, "(no output)"), Exit: *out.Metadata.Exit}), nil
+}
+
+func openCodeEdit(p *openCodePayload) (effects, error) {
+	var out struct {
+		Metadata struct {
+			Written string `json:"filepath"`
+			Edited  struct {
+				File string `json:"file"`
+			} `json:"filediff"`
+			Patched []struct {
+				File    string `json:"filePath"`
+				MovedTo string `json:"movePath"`
+			} `json:"files"`
+		} `json:"metadata"`
+	}
+	err := decode(p.Output, &out)
+	files := []string{out.Metadata.Written, out.Metadata.Edited.File}
+	for _, f := range out.Metadata.Patched {
+		files = append(files, f.File, f.MovedTo)
+	}
+	return edited(files...), err
+}
+
+func openCodeLookup(p *openCodePayload) ([]lookup.Lookup, error) {
+	var in openCodeArgs
+	var out openCodeOutput
+	if err := errors.Join(decode(p.Input.Args, &in), decode(p.Output, &out)); err != nil {
 		return nil, err
 	}
 	switch shown := out.Metadata.Display; {
-	case tool == "bash" && out.Metadata.Exit != nil:
-		return s.Lookups(shell.Output{Text: withoutPlaceholder(out.Text, "(no output)"), Exit: *out.Metadata.Exit}), nil
-	case tool == "grep":
+	case p.Input.Tool == "grep":
 		return openCodeGrep(p.Dir, in, out.Text), nil
-	case tool == "glob":
+	case p.Input.Tool == "glob":
 		result := hits.Format{Mode: hits.Files}.Parse(withoutPlaceholder(out.Text, "No files found"))
 		return globLookup(p.Dir, in.Path, in.Pattern, scope.Anywhere, result), nil
-	case tool == "read" && shown.Type == "file":
+	case shown.Type == "file":
 		return readLookup(p.Dir, shown.Path, shown.From, shown.To), nil
 	}
 	return nil, nil

@@ -30,21 +30,33 @@ type piInput struct {
 	Limit      float64 `json:"limit"`
 }
 
+// path drops the @ with which a user mentions a file, as Pi does.
+func (in piInput) path() string { return strings.TrimPrefix(in.Path, "@") }
+
 func parsePi(payload []byte) (Event, error) { return parseExtension(payload, piTool) }
 
-func piTool(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
-	if e.Tool == "bash" {
+func piTool(e *extensionEvent, dir string) (effects, error) {
+	switch {
+	case e.Tool == "bash":
 		return extensionBash(e, dir)
+	case e.IsError:
+	case e.Tool == "grep", e.Tool == "find", e.Tool == "read":
+		return lookedUp(piLookup(e, dir))
+	case e.Tool == "edit", e.Tool == "write":
+		var in piInput
+		err := decode(e.Input, &in)
+		return edited(in.path()), err
 	}
-	if e.IsError || e.Tool != "grep" && e.Tool != "find" && e.Tool != "read" {
-		return nil, nil
-	}
+	return effects{}, nil
+}
+
+func piLookup(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 	var in piInput
 	text, err := e.text()
 	if err = errors.Join(err, decode(e.Input, &in)); err != nil {
 		return nil, err
 	}
-	root, ok := scope.Local(strings.TrimPrefix(in.Path, "@"))
+	root, ok := scope.Local(in.path())
 	switch {
 	case !ok:
 		return nil, nil

@@ -35,7 +35,7 @@ func TestAdaptersAreComplete(t *testing.T) {
 }
 
 // An adapter may read a payload perfectly well that its harness was never asked to send.
-func TestHooksAreRegisteredForEveryToolThatYieldsALookup(t *testing.T) {
+func TestHooksAreRegisteredForEveryToolThatYieldsALookupOrAnEdit(t *testing.T) {
 	for _, a := range Adapters() {
 		hooks, ok := a.Setup.Registration.(Hooks)
 		if !ok {
@@ -44,14 +44,15 @@ func TestHooksAreRegisteredForEveryToolThatYieldsALookup(t *testing.T) {
 		checked := 0
 		for _, f := range fixtures(t, a.Name) {
 			var sent nativeEvent
-			if ev, _ := Parse(a.Name, []byte(f.payload)); len(ev.Lookups) == 0 || decode([]byte(f.payload), &sent) != nil {
+			if ev, _ := Parse(a.Name, []byte(f.payload)); len(ev.Lookups)+len(ev.Edited) == 0 || decode([]byte(f.payload), &sent) != nil {
 				continue
 			}
 			checked++
-			if !slices.ContainsFunc(hooks.Events, func(e HookEvent) bool {
-				return e.Name == sent.Name && regexp.MustCompile(e.Matcher).MatchString(sent.Tool)
-			}) {
-				t.Errorf("%s is not registered for %s of %s", a.Name, sent.Name, sent.Tool)
+			matching := slices.DeleteFunc(slices.Clone(hooks.Events), func(e HookEvent) bool {
+				return e.Name != sent.Name || !regexp.MustCompile("^("+e.Matcher+")$").MatchString(sent.Tool)
+			})
+			if len(matching) != 1 {
+				t.Errorf("%s is registered %d times for %s of %s, want once", a.Name, len(matching), sent.Name, sent.Tool)
 			}
 		}
 		if checked == 0 {

@@ -58,7 +58,11 @@ type Hooks struct {
 const hookSeconds = 10
 
 // A HookEvent is an event to register for. An empty Matcher takes all of its occurrences.
-type HookEvent struct{ Name, Matcher string }
+type HookEvent struct {
+	Name, Matcher string
+	// Edits marks the entry for the edit tools, which an older install lacks and works without.
+	Edits bool
+}
 
 // Leniency is what a harness accepts in its settings beyond strict JSON.
 type Leniency struct{ BOM, Comments bool }

@@ -1,6 +1,6 @@
 package harness
 
-import "graphside/internal/lookup"
+import "strings"
 
 // shimReply is what our own extensions for OMP, Pi and OpenCode read.
 type shimReply struct {
@@ -22,6 +22,9 @@ type extensionEvent struct {
 	Details rawJSON `json:"details"`
 }
 
+// isScripted reports whether a script made the call, in Pi's codemode or OMP's eval.
+func (e *extensionEvent) isScripted() bool { return e.Parent != "" || strings.HasPrefix(e.Call, "js-") }
+
 // text returns the tool's own output. Later parts are other extensions' additions.
 func (e *extensionEvent) text() (string, error) {
 	var parts []struct {
@@ -33,7 +36,7 @@ func (e *extensionEvent) text() (string, error) {
 	return parts[0].Text, nil
 }
 
-func parseExtension(payload []byte, tool func(e *extensionEvent, dir string) ([]lookup.Lookup, error)) (Event, error) {
+func parseExtension(payload []byte, tool func(e *extensionEvent, dir string) (effects, error)) (Event, error) {
 	var p struct {
 		Event extensionEvent `json:"event"`
 		Ctx   struct {
@@ -53,10 +56,12 @@ func parseExtension(payload []byte, tool func(e *extensionEvent, dir string) ([]
 		ev.Kind = Reset
 	case "tool_result":
 		ev.Kind = Tool
-		// A nested call's output goes to a script, which our text could break.
-		if p.Event.Parent == "" {
-			ev.Lookups, err = tool(&p.Event, ev.Dir)
+		var did effects
+		did, err = tool(&p.Event, ev.Dir)
+		if p.Event.isScripted() {
+			did.lookups = nil // the output goes to the script, which our text could break
 		}
+		ev.record(did)
 	}
 	return ev, err
 }

@@ -27,7 +27,7 @@ func (h hooks) items(j *job, at site) ([]item, error) {
 }
 
 // A handler is one command, at hooks.EVENT[group].hooks[index].
-type handler struct{ event, group, index, command string }
+type handler struct{ event, group, index, matcher, command string }
 
 func (h handler) groupPath(below ...string) []string {
 	return append([]string{"hooks", h.event, h.group}, below...)
@@ -45,7 +45,7 @@ func handlers(d *jsonc.Doc) []handler {
 		for _, group := range d.Keys("hooks", name) {
 			for _, index := range d.Keys("hooks", name, group, "hooks") {
 				h := handler{event: name, group: group, index: index}
-				h.command = d.Text(h.path("command")...)
+				h.matcher, h.command = d.Text(h.groupPath("matcher")...), d.Text(h.path("command")...)
 				all = append(all, h)
 			}
 		}
@@ -60,8 +60,13 @@ func (h hooks) ours(d *jsonc.Doc) []handler {
 	})
 }
 
-func firstFor(all []handler, event string) int {
-	return slices.IndexFunc(all, func(h handler) bool { return h.event == event })
+// serving returns the index of the handler that stands for ev, or -1. The edit tools' handler is
+// known by its matcher, and the first other one of its event serves the remaining tools.
+func (h hooks) serving(found []handler, ev harness.HookEvent) int {
+	return slices.IndexFunc(found, func(c handler) bool {
+		forEdits := slices.Contains(h.Events, harness.HookEvent{Name: c.event, Matcher: c.matcher, Edits: true})
+		return c.event == ev.Name && forEdits == ev.Edits
+	})
 }
 
 // hookEntries are our handlers in one host's settings.
@@ -76,8 +81,7 @@ func (e hookEntries) add(d *jsonc.Doc, _ *fileRecord) error {
 	// From the end, so that the paths of those before stay valid.
 	found := e.ours(d)
 	for i, h := range slices.Backward(found) {
-		wanted := slices.ContainsFunc(e.Events, func(ev harness.HookEvent) bool { return ev.Name == h.event })
-		if !wanted || firstFor(found, h.event) != i {
+		if !slices.ContainsFunc(e.Events, func(ev harness.HookEvent) bool { return e.serving(found, ev) == i }) {
 			if err := drop(d, h); err != nil {
 				return err
 			}
@@ -95,7 +99,7 @@ func (e hookEntries) add(d *jsonc.Doc, _ *fileRecord) error {
 // by position. A timeout that the user chose stays.
 func (e hookEntries) register(d *jsonc.Doc, ev harness.HookEvent) error {
 	found := e.ours(d)
-	if i := firstFor(found, ev.Name); i >= 0 {
+	if i := e.serving(found, ev); i >= 0 {
 		h := found[i]
 		if h.alone(d) && ev.Matcher != "" {
 			if err := setText(d, ev.Matcher, h.groupPath("matcher")...); err != nil {

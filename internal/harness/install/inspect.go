@@ -21,6 +21,8 @@ type State struct {
 	// Problem is why the hook would not do its job. A host that is not detected has none.
 	Problem string `json:"problem,omitempty"`
 	Fix     string `json:"fix,omitempty"`
+	// Note is what would improve a registration that works.
+	Note string `json:"note,omitempty"`
 }
 
 func (s State) with(problem, fix string) State {
@@ -91,6 +93,9 @@ func reinstallAdvice(host string, at site) string {
 	return fmt.Sprintf("run `augment install %s`", host)
 }
 
+// lacksEdits is the note for an install that is older than the edit events.
+func lacksEdits(advice string) string { return "installing again adds the edit events: " + advice }
+
 func missingBinary(hook string) string { return fmt.Sprintf("the registered binary %q is gone", hook) }
 
 // readSettings returns nil, and the problem, for a file that cannot be read.
@@ -117,7 +122,11 @@ func (h hooks) inspect(at site) State {
 		return state
 	}
 	for _, ev := range h.Events {
-		i := firstFor(found, ev.Name)
+		i := h.serving(found, ev)
+		if i < 0 && ev.Edits {
+			state.Note = lacksEdits(reinstallAdvice(h.host, at))
+			continue
+		}
 		if i < 0 {
 			return state.with("the hook is not registered for "+ev.Name, reinstallAdvice(h.host, at))
 		}

@@ -38,18 +38,32 @@ func TestInspectNoticesThatTheBinaryIsGone(t *testing.T) {
 	}
 }
 
+func TestAnOlderPluginThatOMPInstalledIsLeftToOMP(t *testing.T) {
+	m := newMachine(t)
+	m.write(ompLockFile, `{"plugins": {"graphside": {"enabled": true}}}`)
+	m.write(".omp/plugins/node_modules/graphside/package.json", "{}")
+	m.write(".omp/plugins/node_modules/graphside/extension/omp-augment.ts", "// It forwards only searches.")
+	m.contains(m.state("omp").Note, "adds the edit events", "omp plugin uninstall graphside")
+}
+
 func TestCodexApprovalIsLeftToTheUser(t *testing.T) {
 	m := newMachine(t)
 	m.contains(m.install("codex"), "/hooks")
 	if exists(m.path(".codex/config.toml")) {
 		t.Error("install wrote the file that holds approvals")
 	}
-	approve := func(file string) {
-		m.write(".codex/config.toml", `[hooks.state."`+m.path(file)+`:post_tool_use:0:0"]`+"\ntrusted_hash = \"sha256:0\"\n")
+	approve := func(file string, groups ...string) {
+		text := ""
+		for _, group := range groups {
+			text += `[hooks.state."` + m.path(file) + `:post_tool_use:` + group + `:0"]` + "\ntrusted_hash = \"sha256:0\"\n"
+		}
+		m.write(".codex/config.toml", text)
 	}
-	approve("elsewhere/.codex/hooks.json")
+	approve("elsewhere/.codex/hooks.json", "0", "1")
 	m.contains(m.state("codex").Problem, "approve")
-	approve(".codex/hooks.json")
+	approve(".codex/hooks.json", "0")
+	m.contains(m.state("codex").Problem, "approve")
+	approve(".codex/hooks.json", "0", "1")
 	if s := m.state("codex"); s.Problem != "" {
 		t.Errorf("once approved: %+v", s)
 	}

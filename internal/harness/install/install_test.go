@@ -126,7 +126,7 @@ func TestReinstallUpdatesInPlace(t *testing.T) {
 	m.Guidance.Skill = []byte("a newer skill")
 	m.install("claude")
 	got := m.read(claudeFile)
-	m.contains(got, `[{"matcher":"Bash|Grep|Glob|Read"`, `"timeout":3}]},`+otherGroup+`]`, m.bin)
+	m.contains(got, `[{"matcher":"Bash|Grep|Glob|Read"`, `"timeout":3}]},`+otherGroup+`,{"matcher":"Edit|`, m.bin)
 	m.contains(m.read(claudeDoc), "a newer skill")
 	if strings.Contains(got, "/old/") || strings.Contains(got, "Stop") {
 		t.Errorf("old entries remain:\n%s", got)

@@ -77,7 +77,7 @@ func (h hooks) repeatedByCBM(r registered) (problem, fix string) {
 	return "", ""
 }
 
-// unapproved looks for the user's approval, which is kept under the handler's position.
+// unapproved looks for the user's approval, which is kept under each handler's position.
 // Only the host can tell whether that approval still fits the command.
 func (h hooks) unapproved(r registered) (problem, fix string) {
 	if h.Approval == nil {
@@ -86,12 +86,12 @@ func (h hooks) unapproved(r registered) (problem, fix string) {
 	user, _ := userSite(h.setup)
 	// TOML doubles the backslashes of a Windows path in some strings only.
 	approvals := strings.ReplaceAll(string(readThrough(filepath.Join(user.dir, h.Approval.File))), `\\`, `\`)
-	ours := r.ours[firstFor(r.ours, h.Approval.Event)]
 	target, _ := resolve(r.path)
-	for _, path := range []string{r.path, target} {
-		if strings.Contains(approvals, fmt.Sprintf("%s:%s:%s:%s", path, h.Approval.EventKey, ours.group, ours.index)) {
-			return "", ""
+	for _, ours := range r.ours {
+		key := fmt.Sprintf(":%s:%s:%s", h.Approval.EventKey, ours.group, ours.index)
+		if ours.event == h.Approval.Event && !strings.Contains(approvals, r.path+key) && !strings.Contains(approvals, target+key) {
+			return h.Approval.Problem, h.Approval.Fix
 		}
 	}
-	return h.Approval.Problem, h.Approval.Fix
+	return "", ""
 }

@@ -21,7 +21,8 @@ const (
 	// ompLock lists OMP's plugins with the user's choices.
 	ompLock = "omp-plugins.lock.json"
 	// ompFeature is the part of the plugin that appends blocks.
-	ompFeature = "augment"
+	ompFeature       = "augment"
+	ompFeatureModule = "omp-augment.ts"
 )
 
 var ompProfile = regexp.MustCompile(`^[a-z0-9]([a-z0-9._-]{0,62}[a-z0-9_-])?$`)
@@ -79,7 +80,7 @@ func (omp) items(j *job, at site) ([]item, error) {
 	if err := json.Unmarshal(manifest, &pkg); err != nil {
 		return nil, err
 	}
-	files, err := j.modules(pluginName+"/extension", "omp.ts", "omp-augment.ts")
+	files, err := j.modules(pluginName+"/extension", "omp.ts", ompFeatureModule)
 	if err != nil {
 		return nil, err
 	}
@@ -105,13 +106,14 @@ type plugin struct {
 	entry settings
 }
 
-func (g plugin) foreign() bool {
-	now, _ := read(g.link)
-	return exists(g.link) && !now.equal(pluginLink)
+// foreign reports whether the plugin at link came by one of OMP's own routes.
+func foreign(link string) bool {
+	now, _ := read(link)
+	return exists(link) && !now.equal(pluginLink)
 }
 
 func (g plugin) install(p *plan) error {
-	if g.foreign() {
+	if foreign(g.link) {
 		p.note("kept the plugin that OMP installed at %s; to use this build's, run `omp plugin uninstall %s` and install again", tilde(g.link), pluginName)
 		return nil
 	}
@@ -129,7 +131,7 @@ func (g plugin) install(p *plan) error {
 }
 
 func (g plugin) uninstall(p *plan) error {
-	if g.foreign() {
+	if foreign(g.link) {
 		p.note("kept the plugin that OMP installed; `omp plugin uninstall %s` removes it", pluginName)
 		return g.files.uninstall(p)
 	}
@@ -188,5 +190,16 @@ func (omp) inspect(at site) State {
 	if problem, fix := unreadable(harness.OMP, state.File, d, harness.Leniency{BOM: true}); problem != "" {
 		return state.with(problem, fix)
 	}
+	if !forwardsEdits(filepath.Join(link, "extension", ompFeatureModule)) {
+		state.Note = lacksEdits(ompUpgradeAdvice(at))
+	}
 	return state.withRecordedHook(filepath.Join(link, "extension"), reinstallAdvice(harness.OMP, at))
+}
+
+func ompUpgradeAdvice(at site) string {
+	advice := reinstallAdvice(harness.OMP, at)
+	if foreign(pluginLinkPath(at)) {
+		return "update the plugin in OMP, or run `omp plugin uninstall " + pluginName + "` and then " + advice
+	}
+	return advice
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -35,10 +36,20 @@ func (s shim) inspect(at site) State {
 	if state.Registered = exists(state.File); !state.Registered {
 		return state
 	}
-	if module := filepath.Join(root, pluginName, s.host+".ts"); !exists(module) {
+	module := filepath.Join(root, pluginName, s.host+".ts")
+	if !exists(module) {
 		return state.with(module+" is missing", reinstallAdvice(s.host, at))
 	}
+	if !forwardsEdits(module) {
+		state.Note = lacksEdits(reinstallAdvice(s.host, at))
+	}
 	return state.withRecordedHook(filepath.Join(root, pluginName), reinstallAdvice(s.host, at))
+}
+
+// forwardsEdits looks in a harness's module for its table of edit tools. The code is all that
+// there is to go by in a plugin that OMP installed.
+func forwardsEdits(module string) bool {
+	return bytes.Contains(readThrough(module), []byte("editTools"))
 }
 
 var siblingImport = regexp.MustCompile(`(?:from|import) "\./([\w.-]+\.ts)"`)
