@@ -147,6 +147,7 @@ type status struct {
 	Mode, Deadline string
 	StateDir       string `json:"state_dir"`
 	Problems       []struct{ Reason, Cause string }
+	Notes          []string
 	Hosts          []hostStatus
 	Counters       map[string]any
 }

@@ -103,6 +103,9 @@ func (s *Status) checkHosts(log []journal.Entry) {
 		case h.Registered && h.LastEvent.IsZero() && approvalOf(h.Host) != nil:
 			s.Notes = append(s.Notes, h.Host+" has sent no event yet: "+approvalOf(h.Host).ChangeNote)
 		}
+		if h.Note != "" {
+			s.Notes = append(s.Notes, h.Host+": "+h.Note)
+		}
 		s.checkLast(last)
 	}
 	s.checkUnknownHosts(log)
