@@ -1,5 +1,7 @@
 package e2e_test
 
+import "strings"
+
 // harness is how to drive one real harness.
 type harness struct {
 	name string
@@ -7,6 +9,8 @@ type harness struct {
 	configure func(r *rig) []string
 	// The model's call of each tool. Only shell is never nil.
 	shell, grep, glob, read func(argument string) move
+	// edit replaces one whole line of a file, with the harness's own tool.
+	edit func(file, line, with string) move
 	// script runs a program of the model's that calls the grep tool and prints what it got.
 	script func(pattern string) move
 }
@@ -27,6 +31,15 @@ func tool(name, parameter string, fixed ...string) func(string) move {
 	}
 }
 
+// replacer returns calls of an edit tool whose arguments have these names.
+func replacer(name, fileParameter, oldParameter, newParameter string, fixed ...string) func(file, line, with string) move {
+	return func(file, line, with string) move {
+		m := tool(name, fileParameter, fixed...)(file)
+		m.args[oldParameter], m.args[newParameter] = line, with
+		return m
+	}
+}
+
 var harnesses = []harness{omp, pi, claude, codex, gemini, opencode}
 
 var omp = harness{
@@ -35,6 +48,7 @@ var omp = harness{
 	grep:  tool("grep", "pattern"),
 	glob:  tool("glob", "path"),
 	read:  tool("read", "path"),
+	edit:  replacer("edit", "path", "old_string", "new_string"),
 	script: func(pattern string) move {
 		return move{"eval", object{"language": "js", "code": "console.log(JSON.stringify(await tool.grep(" + jsonText(object{"pattern": pattern}) + ")))"}}
 	},
@@ -46,6 +60,7 @@ var omp = harness{
 		r.write(".omp/agent/config.yml", jsonText(object{
 			"startup":           object{"checkUpdate": false},
 			"disabledProviders": []string{"ollama", "llama.cpp", "lm-studio"},
+			"edit":              object{"mode": "replace"}, // the default mode needs a tag from an earlier result
 			"compaction":        object{"keepRecentTokens": 1},
 		}))
 		return r.omp("--model", "mock/m", "-p", prompt)
@@ -63,6 +78,9 @@ var pi = harness{
 	grep:  tool("grep", "pattern"),
 	glob:  tool("find", "pattern"),
 	read:  tool("read", "path"),
+	edit: func(file, line, with string) move {
+		return move{"edit", object{"path": file, "edits": []object{{"oldText": line, "newText": with}}}}
+	},
 	script: func(pattern string) move {
 		return move{"codemode", object{"code": "return await tools.grep(" + jsonText(object{"pattern": pattern}) + ")"}}
 	},
@@ -71,7 +89,7 @@ var pi = harness{
 			"baseUrl": r.url, "api": "anthropic-messages", "apiKey": dummyKey, "models": []object{{"id": "m"}},
 		}}}))
 		r.env.Set("PI_OFFLINE", "1")
-		return []string{"node", r.packaged(".bin/pi"), "--provider", "mock", "--model", "m", "--tools", "bash,read,grep,find,codemode", "-p", prompt}
+		return []string{"node", r.packaged(".bin/pi"), "--provider", "mock", "--model", "m", "--tools", "bash,read,grep,find,edit,codemode", "-p", prompt}
 	},
 }
 
@@ -81,19 +99,26 @@ var claude = harness{
 	grep:  tool("Grep", "pattern", "output_mode", "content"),
 	glob:  tool("Glob", "pattern"),
 	read:  tool("Read", "file_path"),
+	edit:  replacer("Edit", "file_path", "old_string", "new_string"),
 	configure: func(r *rig) []string {
 		r.env.Set("ANTHROPIC_BASE_URL", r.url)
 		r.env.Set("ANTHROPIC_API_KEY", dummyKey)
 		r.env.Set("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
-		return []string{r.packaged("@anthropic-ai/claude-code-*/claude"), "-p", prompt, "--allowedTools", "Bash", "Grep", "Glob"}
+		return []string{r.packaged("@anthropic-ai/claude-code-*/claude"), "-p", prompt, "--allowedTools", "Bash", "Grep", "Glob", "Edit"}
 	},
 }
 
 var codex = harness{
 	name:  "codex",
 	shell: tool("exec_command", "cmd"),
+	edit: func(file, line, with string) move {
+		hunk := "@@\n-" + line + "\n+" + strings.ReplaceAll(with, "\n", "\n+")
+		return move{"apply_patch", object{freeform: "*** Begin Patch\n*** Update File: " + file + "\n" + hunk + "\n*** End Patch\n"}}
+	},
 	configure: func(r *rig) []string {
-		r.write(".codex/config.toml", `model = "m"
+		// Codex offers apply_patch only to a model whose name it knows.
+		r.write(".codex/config.toml", `model = "gpt-5.5"
+sandbox_mode = "workspace-write"
 model_provider = "mock"
 
 [model_providers.mock]
@@ -114,6 +139,7 @@ var gemini = harness{
 	grep:  tool("grep_search", "pattern"),
 	glob:  tool("glob", "pattern"),
 	read:  tool("read_file", "file_path"),
+	edit:  replacer("replace", "file_path", "old_string", "new_string", "instruction", "Replace the line"),
 	configure: func(r *rig) []string {
 		r.write(".gemini/settings.json", jsonText(object{
 			"security": object{"auth": object{"selectedType": "gemini-api-key"}},
@@ -133,6 +159,7 @@ var opencode = harness{
 	grep:  tool("grep", "pattern"),
 	glob:  tool("glob", "pattern"),
 	read:  tool("read", "filePath"),
+	edit:  replacer("edit", "filePath", "oldString", "newString"),
 	configure: func(r *rig) []string {
 		r.write(".config/opencode/opencode.json", jsonText(object{"model": "mock/m", "provider": object{"mock": object{
 			"npm":     "@ai-sdk/anthropic",

@@ -92,6 +92,8 @@ func TestShimKeepsToItsContract(t *testing.T) {
 			{move: h.read(filepath.Join(r.repo, "absent.go")), own: "absent.go"},
 			answered(grepSearch(h)),
 			answered(step{move: h.read(filepath.Join(r.repo, "NOTES.md")), own: "SaveOrder stores an order"}),
+			answered(step{move: h.edit(filepath.Join(r.repo, "go.mod"), "module ", "// A-LONG-TEXT\nmodule ")}),
+			{move: h.edit(filepath.Join(r.repo, "absent.go"), "one", "two"), own: "absent.go"},
 		}
 		if h.script != nil {
 			steps = append(steps, step{move: h.script("LoadOrder"), own: "returns an order's quantity"})
@@ -107,8 +109,8 @@ func TestShimKeepsToItsContract(t *testing.T) {
 
 		events, err := os.ReadFile(filepath.Join(r.env.Home, "events"))
 		r.must(err)
-		r.contains("the events", string(events), "validateOrder", "NOTES.md")
-		r.lacks("the events", string(events), "crashed", "absent.go", "LoadOrder\"", "displayContent", "preview")
+		r.contains("the events", string(events), "validateOrder", "NOTES.md", "go.mod")
+		r.lacks("the events", string(events), "crashed", "absent.go", "LoadOrder\"", "displayContent", "preview", "A-LONG-TEXT")
 	})
 }
 

@@ -140,7 +140,8 @@ func TestHarnessGetsBlock(t *testing.T) {
 			if r.canGlob(h) {
 				steps = append(steps, globSearch(h))
 			}
-			r.converse(argv, steps...)
+			r.converse(argv, append(steps, editThenSearch(r, h)...)...)
+			r.checkEditWasNoted(h)
 			if h.name == omp.name || h.name == claude.name {
 				r.checkGuidance()
 			}

@@ -37,10 +37,15 @@ func answerChatCompletions(w io.Writer, m move, callID string) {
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
+// freeform names the only argument of a tool that takes plain text in place of JSON.
+const freeform = "(text)"
+
 // answerResponses speaks OpenAI's Responses.
 func answerResponses(w io.Writer, m move, callID string) {
 	item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": closingWords}}}
-	if m.tool != "" {
+	if text, isFreeform := m.args[freeform]; isFreeform {
+		item = object{"type": "custom_tool_call", "call_id": callID, "name": m.tool, "input": text}
+	} else if m.tool != "" {
 		item = object{"type": "function_call", "call_id": callID, "name": m.tool, "arguments": jsonText(m.args)}
 	}
 	response := object{"id": "resp_" + callID, "usage": object{"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}

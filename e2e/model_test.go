@@ -100,7 +100,7 @@ func (m *model) next(api modelAPI, body object, arrived time.Time) (next move, t
 
 func spokenByModel(message any) bool {
 	fields, _ := message.(object)
-	return fields["role"] == "assistant" || fields["role"] == "model" || fields["type"] == "function_call"
+	return fields["role"] == "assistant" || fields["role"] == "model" || fields["type"] == "function_call" || fields["type"] == "custom_tool_call"
 }
 
 // textOf returns the strings in a JSON value, each on lines of its own.

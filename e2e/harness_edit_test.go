@@ -1,0 +1,41 @@
+package e2e_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"graphside/internal/hook/journal"
+)
+
+// editThenSearch moves SaveOrder, which shellSearch has found, down by two lines, and looks for it again.
+func editThenSearch(r *rig, h harness) (steps []step) {
+	const line = "// SaveOrder records an order."
+	file := filepath.Join(r.repo, "store", "store.go")
+	if h.name == claude.name {
+		steps = append(steps, step{move: h.read(file), own: line}) // it edits only what it has read
+	}
+	return append(steps,
+		step{move: h.edit(file, line, line+"\n//\n// It keeps the last quantity.")},
+		step{h.shell("rg -n SaveOrder"), "store/store.go:15:func", []string{"store/store.go:15-21"}},
+	)
+}
+
+// checkEditWasNoted checks that the sidecar heard of the conversation's one edit.
+func (r *rig) checkEditWasNoted(h harness) {
+	r.Helper()
+	log, err := os.ReadFile(journal.Files(r.env.State)[1])
+	r.must(err)
+	edits := 0
+	for line := range strings.Lines(string(log)) {
+		var e journal.Entry
+		r.must(json.Unmarshal([]byte(line), &e))
+		if e.Host == h.name && e.Event == "edit" && e.Outcome == journal.Noted {
+			edits++
+		}
+	}
+	if edits != 1 {
+		r.Errorf("the log has %d edits, want 1:\n%s", edits, log)
+	}
+}
