@@ -18,8 +18,8 @@ type Gap struct {
 	// Common says that the Detail holds for a whole class of files, such as a language,
 	// so that it is enough to hear of one.
 	Common bool `json:"-"`
-	// Checked says of a Stale gap that the file's rows and callers were checked against its text.
-	// Its Ranges are the new lines.
+	// Checked says of a Stale or Unindexed file that the source has seen its present text, and has
+	// checked its rows and callers against that. The Ranges of a Stale one are then its new lines.
 	Checked bool `json:"-"`
 }
 

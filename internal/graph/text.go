@@ -57,6 +57,10 @@ func HeadOf(line []byte, name string) uint32 {
 	if at < 0 {
 		return 0
 	}
+	// A method may have the name of its receiver or its result, and those can come first.
+	if next := IndexWord(line[at+len(name):], name); next >= 0 && line[at+len(name)] != '(' && bytes.HasPrefix(line[at+next+2*len(name):], []byte("(")) {
+		at += len(name) + next
+	}
 	return uint32(xxhash.Sum64(line[:at+len(name)])) | 1
 }
 

@@ -1,12 +1,13 @@
 package lookup
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"graphside/internal/testenv/fixture"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"pgregory.net/rapid"
@@ -53,14 +54,11 @@ func TestScope(t *testing.T) {
 }
 
 func TestScopeAgreesWithDoublestar(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	path := func(t *rapid.T, names ...string) string {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(names), 1, 3).Draw(t, "path"), "/")
 	}
 	root := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	fixture.Check(t, func(t *rapid.T) {
 		pattern := path(t, "a", "b", "*", "**", "{a,b}", "?") + "/" + rapid.SampledFrom([]string{"*.go", "*.{go,ts}", "a.*", "*", "[ab].go"}).Draw(t, "name")
 		scope := Lookup{Kind: Glob, Dir: root, Paths: []string{pattern}}.Scope(within(root))
 		for range 20 {

@@ -1,18 +1,16 @@
 package lookup
 
 import (
-	"flag"
 	"testing"
+
+	"graphside/internal/testenv/fixture"
 
 	"pgregory.net/rapid"
 )
 
 func TestAShapesShortcutAgreesWithItsExpression(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	shortcuts := 0
-	rapid.Check(t, func(t *rapid.T) {
+	fixture.Check(t, func(t *rapid.T) {
 		pattern := rapid.StringMatching(`(\\b)?(\\w[+*]|\[a-z\]\+)?(aB|ab|a\\w\+Ba)(\\w[+*]){0,2}(\\b)?`).Draw(t, "pattern")
 		names := rapid.SliceOfN(rapid.StringMatching(`[abAB_1$é]{0,2}(aB|ab|AB)?[abAB_1$é]{0,2}`), 30, 30).Draw(t, "names")
 		for _, term := range (Lookup{Patterns: []string{pattern}, IgnoreCase: rapid.Bool().Draw(t, "fold")}).Terms() {

@@ -52,7 +52,7 @@ type Answer struct {
 	Root    string `json:"root"`
 	Source  string `json:"source"`
 	Total   int    `json:"total"`
-	// Incomplete says that Total is a lower bound, or that a better symbol may exist.
+	// Incomplete says that Total is a lower bound, that a better symbol may exist, or that an edit is still being resolved.
 	Incomplete bool           `json:"incomplete,omitempty"`
 	Symbols    []graph.Symbol `json:"symbols"`
 	Gaps       []graph.Gap    `json:"gaps"`
@@ -134,7 +134,7 @@ func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 		first = a.Projects[0]
 	}
 	return Answer{
-		Graph: first.Graph, Project: first.Name, Root: a.Root, Source: a.Source, Total: a.Total, Incomplete: a.AtLeast || a.Cut,
+		Graph: first.Graph, Project: first.Name, Root: a.Root, Source: a.Source, Total: a.Total, Incomplete: a.AtLeast || a.Cut || a.Settling,
 		Symbols: symbols, Gaps: append([]graph.Gap{}, b.Gaps...), Text: b.Text, Projects: append([]graph.Project{}, a.Projects...),
 	}, nil
 }

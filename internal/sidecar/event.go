@@ -5,6 +5,7 @@ import (
 	"net"
 	"time"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/harness"
 	"graphside/internal/hook/journal"
 	"graphside/internal/hook/wire"
@@ -24,6 +25,9 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 
 	ev, err := harness.Parse(hook.Host, payload)
 	who := reader{hook.Host, ev.Session, ev.Agent}
+	if len(ev.Edited) > 0 {
+		s.noteEdits(who, ev.Dir, ev.Edited)
+	}
 	var r response
 	switch {
 	case err != nil:
@@ -35,6 +39,8 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	case ev.Kind == harness.Reset:
 		r.entry = journal.Entry{Event: "reset", Outcome: journal.Noted}
 		s.memory.forget(who)
+	case len(ev.Lookups) == 0 && len(ev.Edited) > 0:
+		r.entry = journal.Entry{Event: "edit", Outcome: journal.Noted}
 	case len(ev.Lookups) == 0:
 		r.entry = journal.Entry{Event: "tool", Outcome: journal.NoSearch}
 	default:
@@ -62,6 +68,21 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	}
 	r.entry.Time, r.entry.Host, r.entry.Micros = hook.Began, hook.Host, took.Microseconds()
 	journal.Append(s.address.Dir, r.entry)
+}
+
+// noteEdits has the graph follow an agent's edits while that agent goes on.
+func (s *server) noteEdits(who reader, workDir string, files []string) {
+	keys := make([]string, len(files))
+	for i, file := range files {
+		keys[i] = editKey(checkout.Real(file))
+	}
+	s.memory.remember(who, keys)
+	s.requests.Go(func() {
+		defer s.survive()
+		ctx, cancel := context.WithTimeout(s.ctx, ioLimit)
+		defer cancel()
+		s.engine.Edited(ctx, workDir, files)
+	})
 }
 
 // undelivered returns the entry for an event whose hook ended without a receipt.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
 	"graphside/internal/sidecar/engine"
 )
@@ -45,6 +46,13 @@ func (m *memory) given(who reader, isRead bool, pending []string) func(string) b
 	return func(key string) bool {
 		return slices.Contains(pending, key) || !isRead && m.has(who, key)
 	}
+}
+
+func editKey(realPath string) string { return "edited " + realPath }
+
+// edited returns the test for whether a reader has itself changed a file below root.
+func (m *memory) edited(who reader, root string) func(file string) bool {
+	return func(file string) bool { return m.has(who, editKey(checkout.Join(root, file))) }
 }
 
 // dropCommon removes the gaps whose common cause, such as a language that is not indexed, was

@@ -46,6 +46,7 @@ func (s *server) respond(ctx context.Context, who reader, workDir string, lookup
 		}
 		opts := blockOptions(a, workDir, max(budget/sharers, min(budget, leastShare)))
 		opts.Given = s.memory.given(who, l.Kind == lookup.Read, r.keys)
+		opts.Edited = s.memory.edited(who, a.Root)
 		r.keys = append(r.keys, s.memory.dropCommon(who, &a, l.Kind == lookup.Read)...)
 		b := block.Write(a.Findings, opts)
 		repeats, r.entry.Source = repeats+b.Repeats, a.Source

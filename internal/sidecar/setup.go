@@ -6,6 +6,7 @@ import (
 	"graphside/internal/backend"
 	"graphside/internal/base/config"
 	"graphside/internal/base/paths"
+	"graphside/internal/base/watch"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
 	"graphside/internal/hook/wire"
@@ -21,7 +22,7 @@ const (
 // newEngine sets up the backends and the engine from the user's settings.
 func newEngine(self string, address wire.Address, offline bool) *engine.Engine {
 	settings, _ := config.Load()
-	opts := engine.Options{Mirror: settings.Mirror, Offline: offline, MirrorBytes: int(min(settings.Memory/mirrorShare, maxMirrorBytes))}
+	opts := engine.Options{Mirror: settings.Mirror, Offline: offline, Watcher: watch.New(), MirrorBytes: int(min(settings.Memory/mirrorShare, maxMirrorBytes))}
 	var cached []graph.Project
 	if settings.Mirror && paths.Trusted(address.Dir) == nil {
 		opts.Cache = mirror.Cache{Dir: filepath.Join(address.Dir, "mirrors")}

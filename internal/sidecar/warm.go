@@ -21,7 +21,7 @@ func (s *server) warm(hostName, dir string) {
 	ctx, cancel := context.WithTimeout(s.ctx, warmLimit)
 	defer cancel()
 	entry := journal.Entry{Time: time.Now(), Host: hostName, Event: "warm", Outcome: journal.Warmed}
-	if err := s.engine.Wait(ctx, engine.Request{Lookup: lookup.Lookup{Dir: dir}}, engine.ForAnswer, func(string) {}); err != nil {
+	if err := s.engine.Wait(ctx, engine.Request{Lookup: lookup.Lookup{Dir: dir}, WorkDir: dir}, engine.ForAnswer, func(string) {}); err != nil {
 		p := graph.AsProblem(err)
 		entry.Outcome, entry.Cause, entry.Fix = p.Reason, p.Cause, p.Fix
 	}

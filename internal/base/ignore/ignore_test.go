@@ -1,13 +1,14 @@
 package ignore
 
 import (
-	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"graphside/internal/testenv/fixture"
 
 	"pgregory.net/rapid"
 )
@@ -34,9 +35,6 @@ func write(t interface{ Fatal(...any) }, root, name, content string) {
 }
 
 func TestAgreesWithGit(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	root := t.TempDir()
 	git := func(args ...string) *exec.Cmd {
 		cmd := exec.Command("git", args...)
@@ -49,7 +47,7 @@ func TestAgreesWithGit(t *testing.T) {
 	for _, file := range files {
 		write(t, root, file, "")
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	fixture.Check(t, func(t *rapid.T) {
 		for _, name := range []string{".gitignore", "src/.gitignore"} {
 			lines := rapid.SliceOfN(rapid.SampledFrom(patterns), 0, 4).Draw(t, name)
 			bom, end := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "bom"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end")

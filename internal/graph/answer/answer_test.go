@@ -25,6 +25,10 @@ func question(root, pattern string, hits ...lookup.Hit) Question {
 	return Question{
 		Lookup: lookup.Lookup{Kind: lookup.Grep, Dir: root, Patterns: []string{pattern}, Result: &lookup.Result{Hits: hits}},
 		Locate: func(abs string) (string, bool) { return checkout.Rel(root, abs) }, Limit: 8,
+		Text: func(file string) []byte {
+			content, _ := graph.ReadText(filepath.Join(root, file))
+			return content
+		},
 	}
 }
 
@@ -68,10 +72,14 @@ func TestCallersThatTheResultDoesNotShowComeFirst(t *testing.T) {
 
 func TestChangedFiles(t *testing.T) {
 	root, src := shop(t)
-	fixture.Write(t, filepath.Join(root, "cmd", "main.go"), "edited")
+	fixture.Write(t, filepath.Join(root, "cmd", "main.go"), "main buy SaveOne")
 	f := find(t, src, question(root, "buy"), Elsewhere, "cmd/main.go:buy=1")
 	if !f.Symbols[0].Stale || len(f.Gaps) != 1 || f.Gaps[0].Kind != graph.Stale {
 		t.Errorf("an edited file is not marked: %+v", f)
+	}
+	find(t, src, question(root, "sell"), Elsewhere, "")
+	if s := find(t, src, question(root, "SaveOne"), Elsewhere, "store/store.go:SaveOne=3").Symbols[0]; s.CallerCount != 2 || s.Callers[1].Name != "buy" || !s.Callers[1].Stale {
+		t.Errorf("of the edited file's callers, only the one whose name is left should stay, marked: %+v", s)
 	}
 	// Old lines cannot place a hit, and a file that is gone defines nothing.
 	find(t, src, question(root, "sold out", lookup.Hit{File: "cmd/main.go", Line: 15, Text: `"sold out"`}), Enclosing, "")

@@ -1,7 +1,6 @@
 package block
 
 import (
-	"flag"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"graphside/internal/graph"
 	"graphside/internal/graph/answer"
 	"graphside/internal/lookup"
+	"graphside/internal/testenv/fixture"
 )
 
 func TestText(t *testing.T) {
@@ -70,10 +70,7 @@ func findings(t *rapid.T) answer.Findings {
 }
 
 func TestBoundsAndCounts(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, func(t *rapid.T) {
+	fixture.Check(t, func(t *rapid.T) {
 		f := findings(t)
 		var given []string
 		o := Options{Graph: "cbm", Budget: rapid.IntRange(1, 4096).Draw(t, "budget"), Given: func(key string) bool { return slices.Contains(given, key) }}

@@ -1,7 +1,7 @@
 package carry
 
 import (
-	"slices"
+	"bytes"
 
 	"graphside/internal/graph"
 )
@@ -39,22 +39,28 @@ func (c *carrier) place(d *graph.Def) fate {
 	if start == 0 || start > head {
 		start = head
 	}
-	end := c.endOf(head, func(n int32) bool { return d.Start < c.was[n] && c.was[n] < d.End })
-	same := true
-	for old := d.Start; old <= d.End && same; old++ {
-		same = c.moved(old) == start+old-d.Start
-	}
+	end, closed := c.endOf(head, func(n int32) bool { return d.Start < c.was[n] && c.was[n] < d.End })
 	// Where indentation ends a body, lines can be added to one without touching its own.
-	if shifted := start + d.End - d.Start; same && c.isOld(shifted+1, end) {
-		d.Start, d.End = start, shifted
+	if shift := start - d.Start; c.isShifted(d.Start, max(d.End, end-shift), shift) {
+		d.Start, d.End = start, d.End+shift
 		return intact
+	}
+	opened := bytes.HasSuffix(c.line(head), []byte("{"))
+	if !closed && (opened || c.moved(d.End) > end) {
+		return doubted
 	}
 	d.Start, d.End = start, end
 	return edited
 }
 
-func (c *carrier) isOld(from, to int32) bool {
-	return from > to || !slices.Contains(c.was[from:to+1], 0)
+// isShifted reports whether some old lines are all still there, and the same number of lines further on.
+func (c *carrier) isShifted(from, to, by int32) bool {
+	for old := from; old <= to; old++ {
+		if c.moved(old) != old+by {
+			return false
+		}
+	}
+	return true
 }
 
 // headOf returns the present line with a definition's name, or 0. That is its old line, or else
@@ -91,11 +97,12 @@ func (c *carrier) headOf(d *graph.Def) (head int32) {
 
 // confirm is for a file whose old text is not known. A definition holds if its name and its end are where they were.
 func (c *carrier) confirm(d *graph.Def) fate {
-	head := c.find(d.Name, d.Start, d.Start, c.isNewCode)
-	switch {
-	case head > 0 && c.endOf(head, func(int32) bool { return false }) == d.End:
-		return edited
-	case c.find(d.Name, 1, c.last(), c.isNewCode) > 0:
+	if head := c.find(d.Name, d.Start, d.Start, c.isNewCode); head > 0 {
+		if end, _ := c.endOf(head, func(int32) bool { return false }); end == d.End {
+			return edited
+		}
+	}
+	if c.find(d.Name, 1, c.last(), c.isNewCode) > 0 {
 		return doubted
 	}
 	return gone

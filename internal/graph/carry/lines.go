@@ -101,8 +101,11 @@ var commentMarks = []string{"//", "/*", "* ", "# ", "-- "}
 // isNewCode reports whether a line is new, and holds more than a comment or punctuation.
 func (t *text) isNewCode(n int32) bool {
 	line := bytes.TrimSpace(t.line(n))
-	return t.was[n] == 0 && !t.shut[n] && slices.ContainsFunc(line, graph.IsWordByte) &&
-		!slices.ContainsFunc(commentMarks, func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) })
+	return t.was[n] == 0 && !t.shut[n] && slices.ContainsFunc(line, graph.IsWordByte) && !isComment(line)
+}
+
+func isComment(trimmed []byte) bool {
+	return slices.ContainsFunc(commentMarks, func(mark string) bool { return bytes.HasPrefix(trimmed, []byte(mark)) })
 }
 
 // find returns the first line of a range that is wanted and holds a name, or 0.
@@ -117,24 +120,25 @@ func (t *text) find(name string, from, to int32, wanted func(n int32) bool) int3
 
 // endOf returns the last line of the definition whose name is on the line head. That goes by
 // indentation, but for the lines that are known to be inside it, as those of a long string may be.
-func (t *text) endOf(head int32, inside func(n int32) bool) int32 {
+// closed says that a bracket or the like ends it.
+func (t *text) endOf(head int32, inside func(n int32) bool) (end int32, closed bool) {
 	end, depth := head, indentation(t.line(head))
 	for n := head + 1; n <= t.last(); n++ {
 		line, indent := bytes.TrimSpace(t.line(n)), indentation(t.line(n))
 		switch {
-		case len(line) == 0:
+		case len(line) == 0, indent <= depth && isComment(line):
 		case indent > depth || inside(n):
 			end = n
 		case indent == depth && (bytes.ContainsAny(line[:1], "{})]") || string(line) == "end"):
 			// A line such as ") {" closes the parameters, and opens the body.
 			if end = n; !bytes.ContainsAny(line[len(line)-1:], "{([:") {
-				return end
+				return end, true
 			}
 		default:
-			return end
+			return end, false
 		}
 	}
-	return end
+	return end, false
 }
 
 func indentation(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }

@@ -135,7 +135,7 @@ func (x *examination) carryAll() {
 		was := cmp.Or(x.resolved[file], old[file])
 		isNew := was == nil || was.IsGone()
 		if isNew {
-			was = &graph.Facts{Path: file, Gap: &graph.Gap{File: file, Kind: graph.Unindexed}}
+			was = &graph.Facts{Path: file, Gap: &graph.Gap{File: file, Kind: graph.Unindexed, Checked: true}}
 		}
 		facts := carry.Unread(was)
 		if !isNew || len(x.carried) < maxRead {

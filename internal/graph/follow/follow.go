@@ -61,6 +61,9 @@ type Follower struct {
 	carried, asked map[string]*graph.Facts
 	// stamps holds the files that were touched and have not changed.
 	stamps map[string]graph.Stamp
+	// margin holds what has no facts and yet bears on them: manifests, ignore files, and the
+	// directories and source that are left out.
+	margin map[string]graph.Stamp
 	// young holds the files whose stamps were too recent to rule out another write in the same tick of the clock.
 	young map[string]bool
 }
@@ -112,7 +115,7 @@ func (f *Follower) Resolve(of *View, files []graph.Facts, s graph.Summary) {
 	for _, gap := range s.LeftOut {
 		leftOut[gap.File] = gap
 	}
-	if len(leftOut) != len(f.leftOut) {
+	if !maps.EqualFunc(leftOut, f.leftOut, func(_, _ graph.Gap) bool { return true }) {
 		f.Doubt() // there may be more directories to watch
 	}
 	f.summary, f.leftOut = s, leftOut

@@ -1,18 +1,13 @@
 package follow
 
 import (
-	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"graphside/internal/base/checkout"
 	"graphside/internal/base/ignore"
 	"graphside/internal/base/language"
-	"graphside/internal/graph"
 )
 
 const (
@@ -20,7 +15,6 @@ const (
 	// quickSweep. A slower sweep is followed by a rest of sweepRest times its length.
 	quickSweep = 50 * time.Millisecond
 	sweepRest  = 10
-	maxEntries = 500_000
 )
 
 // follows reports whether a change to a file of this name could matter to the graph.
@@ -55,37 +49,35 @@ func (f *Follower) Current() bool {
 	return f.View() == nil || !due && !f.looking.Load()
 }
 
-// Look brings the view up to date with the disk. It reports whether files have changed, and
-// whether something has that only the backend can judge.
-func (f *Follower) Look() (changed, reshaped bool) {
+// Look brings the view up to date with the disk. If anything has changed it calls tell, before
+// the view counts as Current. reshaped says that only the backend can judge the change.
+func (f *Follower) Look(tell func(reshaped bool)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.looking.Store(true)
 	defer f.looking.Store(false)
 	reported, sweep := f.takeNotes()
 	if f.base == nil {
-		return false, false
+		return
 	}
 	began, read := time.Now(), maps.Clone(f.young)
-	var dirs []string
 	for _, file := range reported {
-		read[file], reshaped = true, reshaped || shapesTree(file)
-		if _, known := f.record(file); !known {
-			dirs = append(dirs, file)
-		}
+		read[file], sweep = true, sweep || shapesTree(file)
 	}
-	if sweep = sweep || reshaped; sweep {
-		dirs = []string{"."}
-	}
-	paths := slices.Concat(slices.Collect(maps.Keys(read)), f.walk(dirs), f.knownBelow(dirs))
+	tops := slices.DeleteFunc(reported, f.isFollowed)
 	if sweep {
+		tops = []string{"."}
 		defer f.restAfter(began)
 	}
+	found, reshaped := f.walk(tops)
+	paths := slices.Concat(slices.Collect(maps.Keys(read)), found, f.knownBelow(tops))
 	carried := maps.Clone(f.carried)
 	if f.examine(paths, read) {
 		f.publish()
 	}
-	return !maps.Equal(carried, f.carried), reshaped
+	if reshaped || !maps.Equal(carried, f.carried) {
+		tell(reshaped)
+	}
 }
 
 func (f *Follower) takeNotes() (reported []string, sweep bool) {
@@ -104,67 +96,4 @@ func (f *Follower) restAfter(began time.Time) {
 	if took := time.Since(began); took > quickSweep {
 		f.notes.nextSweep = time.Now().Add(sweepRest * took)
 	}
-}
-
-// walk watches the directories among some paths and those below them, and returns their source
-// files. Each is watched before it is listed, so that no new file can fall between the two.
-func (f *Follower) walk(paths []string) (files []string) {
-	rules, entries := f.rules(), 0
-	for _, top := range paths {
-		_ = filepath.WalkDir(f.project.Abs(top), func(abs string, entry fs.DirEntry, err error) error {
-			rel, _ := checkout.Rel(f.project.Root, abs)
-			switch entries++; {
-			case entries > maxEntries:
-				return fs.SkipAll
-			case err != nil: // what cannot be listed has no new files
-			case entry.IsDir() && rel != "." && f.leavesOut(rel, true, rules):
-				return fs.SkipDir
-			case entry.IsDir():
-				f.watches.Add(rel)
-			case language.IsSource(rel):
-				files = append(files, rel)
-			}
-			return nil
-		})
-	}
-	return files
-}
-
-func (f *Follower) rules() *ignore.Rules {
-	top := new(checkout.Finder).Of(f.project.Root).Root
-	if top == "" {
-		top = f.project.Root
-	}
-	return ignore.NewBelow(top, f.project.Root)
-}
-
-// leavesOut reports whether a path lies where no backend looks for the project's files.
-func (f *Follower) leavesOut(rel string, isDir bool, rules *ignore.Rules) bool {
-	for dir := rel; dir != "."; dir = path.Dir(dir) {
-		if _, out := f.leftOut[dir]; out || path.Base(dir) == ".git" || path.Base(dir) == "node_modules" {
-			return true
-		}
-	}
-	if _, ignored := rules.Match(rel, isDir); ignored {
-		return true
-	} else if isDir {
-		return checkout.IsWorktree(f.project.Abs(rel))
-	}
-	return !new(checkout.Finder).Reaches(f.project.Root, f.project.Abs(path.Dir(rel)))
-}
-
-// knownBelow returns the files with facts below some paths, which may have been directories.
-func (f *Follower) knownBelow(dirs []string) (files []string) {
-	for _, dir := range dirs {
-		prefix := strings.TrimPrefix(dir+"/", "./")
-		files = append(files, f.base.FilesIn(prefix)...)
-		for _, layer := range []map[string]*graph.Facts{f.resolved, f.carried} {
-			for file := range layer {
-				if strings.HasPrefix(file, prefix) {
-					files = append(files, file)
-				}
-			}
-		}
-	}
-	return files
 }

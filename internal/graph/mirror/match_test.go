@@ -1,7 +1,6 @@
 package mirror
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -15,18 +14,8 @@ import (
 
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
+	"graphside/internal/testenv/fixture"
 )
-
-// check runs a property from a fixed seed, unless -rapid.seed gives another.
-func check(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, property)
-}
 
 var (
 	someFiles = []string{"a.go", "a_test.go", "a/b.go", "a/b/c.ts", "ab/c.go", "test/d.go", "e.json"}
@@ -58,6 +47,14 @@ type naiveEdge struct {
 	graph.Ref
 }
 
+func drawRef(t *rapid.T) graph.Ref {
+	return graph.Ref{
+		Line:      rapid.Int32Range(1, 9).Draw(t, "line"),
+		Kind:      rapid.SampledFrom([]graph.RefKind{graph.Call, graph.Call, graph.Call, graph.Value, graph.Type, graph.Implements}).Draw(t, "kind"),
+		Certainty: rapid.SampledFrom([]graph.Certainty{graph.Sure, graph.Sure, graph.Likely, graph.Possible}).Draw(t, "certainty"),
+	}
+}
+
 func drawGraph(t *rapid.T) (g naive) {
 	for i := range rapid.IntRange(0, 80).Draw(t, "nodes") {
 		label := rapid.SampledFrom([]string{"Function", "Struct", "Variable", "File"}).Draw(t, "label")
@@ -68,11 +65,7 @@ func drawGraph(t *rapid.T) (g naive) {
 	}
 	for range rapid.IntRange(0, 4*len(g.nodes)).Draw(t, "edges") {
 		end := rapid.Int32Range(0, int32(len(g.nodes)-1))
-		g.edges = append(g.edges, naiveEdge{end.Draw(t, "from"), end.Draw(t, "to"), graph.Ref{
-			Line:      rapid.Int32Range(1, 9).Draw(t, "line"),
-			Kind:      rapid.SampledFrom([]graph.RefKind{graph.Call, graph.Call, graph.Call, graph.Value, graph.Type, graph.Implements}).Draw(t, "kind"),
-			Certainty: rapid.SampledFrom([]graph.Certainty{graph.Sure, graph.Sure, graph.Likely, graph.Possible}).Draw(t, "certainty"),
-		}})
+		g.edges = append(g.edges, naiveEdge{end.Draw(t, "from"), end.Draw(t, "to"), drawRef(t)})
 	}
 	// As in a real graph, only definitions are referred to.
 	g.edges = slices.DeleteFunc(g.edges, func(e naiveEdge) bool { return g.nodes[e.to].Unlisted })
@@ -217,7 +210,7 @@ func drawFilter(t *rapid.T) (f graph.Filter) {
 
 func TestMatchAgreesWithNaive(t *testing.T) {
 	rest := cmp.Options{cmpopts.IgnoreFields(graph.Symbol{}, "Handle", "Callers", "RawIn", "RawOut"), cmpopts.EquateEmpty()}
-	check(t, func(t *rapid.T) {
+	fixture.Check(t, func(t *rapid.T) {
 		g := drawGraph(t)
 		m, all := g.mirror(t), g.symbols()
 		for range 10 {
@@ -231,7 +224,7 @@ func TestMatchAgreesWithNaive(t *testing.T) {
 }
 
 func TestCallersAgreeWithNaive(t *testing.T) {
-	check(t, func(rt *rapid.T) {
+	fixture.Check(t, func(rt *rapid.T) {
 		g, depth := drawGraph(rt), rapid.IntRange(1, 4).Draw(rt, "depth")
 		m := g.mirror(rt)
 		for _, s := range everything(t, m) {

@@ -41,7 +41,7 @@ type Entry struct {
 	// Time is when the hook started. With Host, it identifies the event.
 	Time time.Time `json:"time"`
 	Host string    `json:"host"`
-	// Event is grep, glob, read, tool, start, reset or warm.
+	// Event is grep, glob, read, edit, tool, start, reset or warm.
 	Event   string `json:"event,omitempty"`
 	Outcome string `json:"outcome"`
 	// Source is live or mirror.

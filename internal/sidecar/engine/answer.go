@@ -64,14 +64,14 @@ func (e *Engine) begin(ctx context.Context, req Request) (*query, error) {
 	if err != nil || len(r.projects) == 0 {
 		return nil, err
 	}
-	trackers, err := e.open(ctx, r)
+	trackers, err := e.open(ctx, r, req.WorkDir != "")
 	return &query{route: r, root: r.root(), trackers: trackers, mirrored: e.opts.Mirror}, err
 }
 
 // Mirrored reports whether each project of a request has a mirror at hand, as an offline engine needs.
 func (e *Engine) Mirrored(ctx context.Context, req Request) bool {
 	q, err := e.begin(ctx, req)
-	return q != nil && err == nil && !slices.ContainsFunc(q.trackers, func(t *tracker) bool { return t.state().mirror == nil })
+	return q != nil && err == nil && !slices.ContainsFunc(q.trackers, func(t *tracker) bool { return t.state().view == nil })
 }
 
 // Find answers from whatever is ready now.
@@ -82,14 +82,13 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 	}
 	question := answer.Question{
 		Lookup: req.Lookup, Allowed: q.allowed(q.root, req.Include, req.Exclude), Limit: req.Limit, Rows: req.Rows, Callers: req.Callers,
-		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) },
+		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) }, Text: q.text,
 	}
 	find := func(src *merge.Source) (answer.Findings, error) { return answer.Find(ctx, src, question) }
-	a, err := q.ask(q.parts(), find)
+	a, err := q.askNow(ctx, find)
 	if err != nil {
 		return Answer{}, err
 	}
-	q.noteSuspects(a.Gaps)
 
 	// A name that a mirror lacks may be in its backend's newer graph.
 	lacksName := req.Kind == lookup.Grep && len(a.Terms) > 0 && (len(a.Symbols) == 0 || a.Subject == answer.Enclosing)
@@ -112,6 +111,7 @@ func (e *Engine) Callers(ctx context.Context, req Request) (Answer, error) {
 	}
 	question := answer.CallersQuestion{
 		Name: req.Name, Depth: req.Depth, Near: q.module(q.root), Allowed: q.allowed(q.root, req.Include, req.Exclude),
+		Text: q.text,
 		Place: func(file string) string {
 			if _, err := os.Stat(req.Abs(file)); err == nil || filepath.IsAbs(file) {
 				if rel, inside := checkout.Rel(q.root, checkout.Real(req.Abs(file))); inside {
@@ -126,10 +126,40 @@ func (e *Engine) Callers(ctx context.Context, req Request) (Answer, error) {
 			return filesearch.Mentions(ctx, q.root, name)
 		},
 	}
-	return q.ask(q.parts(), func(src *merge.Source) (answer.Findings, error) {
+	return q.askNow(ctx, func(src *merge.Source) (answer.Findings, error) {
 		question.Apart = src.Apart
 		return answer.FindCallers(ctx, src, question)
 	})
+}
+
+func (q *query) text(file string) []byte {
+	content, _ := graph.ReadText(checkout.Join(q.root, file))
+	return content
+}
+
+// askNow puts a question to the projects as their files are now. If the answer meets a change
+// that went unreported, it is asked once more.
+func (q *query) askNow(ctx context.Context, question func(*merge.Source) (answer.Findings, error)) (a Answer, err error) {
+	for range 2 {
+		settling := q.catchUp(ctx)
+		if a, err = q.ask(q.parts(), question); err != nil {
+			break
+		}
+		a.Settling = settling
+		missed := a.Surprises
+		for _, g := range a.Gaps {
+			if g.Kind == graph.Unindexed && !g.Checked {
+				missed = append(missed, g.File)
+			}
+		}
+		for _, file := range missed {
+			q.suspect(checkout.Join(q.root, file))
+		}
+		if len(missed) == 0 || a.Source == Live || ctx.Err() != nil {
+			break
+		}
+	}
+	return a, err
 }
 
 func (q *query) parts() []merge.Part {
@@ -145,7 +175,7 @@ func (q *query) parts() []merge.Part {
 func (q *query) newerParts() (parts []merge.Part, newer bool) {
 	parts = q.parts()
 	for i, t := range q.trackers {
-		if s := t.state(); s.mirror != nil && s.behind && t.live != nil {
+		if s := t.state(); s.view != nil && s.behind && t.live != nil {
 			parts[i], newer = merge.Part{Project: t.project, Source: t.live}, true
 		}
 	}
@@ -186,15 +216,4 @@ func (q *query) fromRoot(paths []string) (files []string) {
 		}
 	}
 	return files
-}
-
-// noteSuspects tells the trackers of the files that they may be out of date for.
-func (q *query) noteSuspects(gaps []graph.Gap) {
-	for _, g := range gaps {
-		for _, t := range q.trackers {
-			if file, inside := checkout.Rel(t.project.Root, filepath.Join(q.root, g.File)); inside && isOutdated(g) {
-				t.suspect(file)
-			}
-		}
-	}
 }

@@ -1,5 +1,5 @@
 // Package engine routes each lookup to the projects that hold its files, and keeps those
-// projects' mirrors in step with their backends. Whatever is slow happens in the background,
+// projects' mirrors in step with their backends and the disk. Whatever is slow happens in the background,
 // and only while a project is in use.
 package engine
 
@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"graphside/internal/base/watch"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
 )
@@ -33,6 +34,8 @@ type Options struct {
 	// Mirror is false when every answer is to be live. A backend that has no live answers is
 	// loaded all the same.
 	Mirror bool
+	// Watcher, which the engine closes, tells of changed files. With none, they are sought before each answer.
+	Watcher *watch.Watcher
 	// Offline answers from cached mirrors alone.
 	Offline bool
 }
@@ -65,13 +68,14 @@ func (e *Engine) Close() {
 		b.Close()
 	}
 	e.running.Wait()
+	e.opts.Watcher.Close()
 }
 
 // open returns the trackers of a route's projects, once they have read the cache or ctx has ended.
-func (e *Engine) open(ctx context.Context, r route) ([]*tracker, error) {
+func (e *Engine) open(ctx context.Context, r route, byAgent bool) ([]*tracker, error) {
 	trackers, err := e.track(r.projects)
 	for _, t := range trackers {
-		t.poller.Want()
+		t.markUsed(byAgent)
 		select {
 		case <-t.opened:
 		case <-ctx.Done():
@@ -109,9 +113,18 @@ func (e *Engine) held() []*tracker {
 	return slices.Collect(maps.Values(e.trackers))
 }
 
-// Trim releases the projects that are gone or idle, and those past the bounds.
+func (e *Engine) unusedFor(d time.Duration) []*tracker {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(e.trackers)), func(t *tracker) bool { return time.Since(t.used) < d })
+}
+
+// Trim releases the projects that are gone or idle and those past the bounds, and ends idle sessions.
 func (e *Engine) Trim() {
 	gone := slices.DeleteFunc(e.held(), func(t *tracker) bool { return t.backend.Has(t.project) })
+	for _, t := range e.unusedFor(sessionIdle) {
+		t.endSession()
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, t := range gone {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
 )
@@ -37,6 +38,10 @@ type Covering struct {
 	Ready bool `json:"ready"`
 	// Behind says that the backend has newer facts than the mirror.
 	Behind bool `json:"behind"`
+	// StaleFiles counts the files that are new, gone or changed since the backend read them, and
+	// that no other project answers for. StaleFix says how to get them indexed, if that is up to the user.
+	StaleFiles int    `json:"stale_files"`
+	StaleFix   string `json:"stale_fix,omitempty"`
 	// Unchecked says that the backend could not be asked about that.
 	Unchecked bool `json:"unchecked,omitempty"`
 }
@@ -83,7 +88,7 @@ func (r *Report) addProjects(q *query, patience Patience) {
 			name = t.project.Name + " (" + t.project.Graph + "): "
 		}
 		failure := t.failure(patience)
-		r.Covering = append(r.Covering, t.describe(s, failure == nil, q.mirrored))
+		r.Covering = append(r.Covering, q.describe(t, s, failure == nil))
 		if failure == nil && s.checkErr != nil && graph.AsProblem(s.checkErr).Reason != graph.Starting {
 			failure = s.checkErr
 		}
@@ -114,15 +119,30 @@ func (r *Report) addProjects(q *query, patience Patience) {
 	}
 }
 
-func (t *tracker) describe(s state, ready, mirrored bool) Covering {
+func (q *query) describe(t *tracker, s state, ready bool) Covering {
 	c := Covering{Project: t.project, Generation: s.generation, Source: Live, Ready: ready}
-	if s.mirror != nil && mirrored {
-		c.Source, c.Symbols, c.Behind = Mirror, s.mirror.Symbols(), s.behind
+	if s.view != nil && q.mirrored {
+		c.Source, c.Symbols, c.Behind = Mirror, s.view.Symbols(), s.behind
+		if c.StaleFiles = q.countStale(t, s.view.Changed); c.StaleFiles > 0 {
+			c.StaleFix = s.fix
+		}
 		if c.Unchecked = s.checkErr != nil || !s.checked; !s.checked {
-			c.Generation = s.mirror.Generation()
+			c.Generation = s.view.Generation
 		}
 	}
 	return c
+}
+
+func (q *query) countStale(t *tracker, changed []string) (n int) {
+	preferred := q.trackers[:slices.Index(q.trackers, t)]
+	for _, file := range changed {
+		if !slices.ContainsFunc(preferred, func(other *tracker) bool {
+			return other.project.Graph != t.project.Graph && other.project.Speaks(file) && checkout.Holds(other.project.Root, t.project.Abs(file)) && other.files.View() != nil
+		}) {
+			n++
+		}
+	}
+	return n
 }
 
 // note says what keeps the mirror from being at its best, if anything does.

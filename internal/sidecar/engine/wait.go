@@ -177,7 +177,7 @@ func (w *waiter) refresh(t *tracker) (done <-chan struct{}) {
 			s.nextLoad = time.Time{}
 		}
 	})
-	return t.poller.Now()
+	return t.refresher.Now()
 }
 
 // follow reports whether a refresh settled before patience ran out.
@@ -200,7 +200,7 @@ func (w *waiter) follow(ctx context.Context, t *tracker, done <-chan struct{}) b
 
 func (w *waiter) worthRetrying(s state, retries int) bool {
 	if s.checkErr != nil {
-		return graph.AsProblem(s.checkErr).Reason == graph.Starting && (s.mirror == nil || w.patience == ForBest)
+		return graph.AsProblem(s.checkErr).Reason == graph.Starting && (s.view == nil || w.patience == ForBest)
 	}
 	// A load that was under way when the wait began has earned a rest, which held back this one.
 	heldBack := s.behind && s.loadErr == nil && time.Now().Before(s.nextLoad)
@@ -209,7 +209,7 @@ func (w *waiter) worthRetrying(s state, retries int) bool {
 
 func (w *waiter) reserveOf(t *tracker) reserve {
 	switch {
-	case t.state().mirror != nil:
+	case t.state().view != nil:
 		return oldMirror
 	case t.live != nil, standIn(w.all, t) != nil:
 		return makeshift
@@ -230,11 +230,11 @@ func standIn(all []*tracker, t *tracker) *tracker {
 // failure returns why a project does not answer as well as the caller wants, or nil.
 func (t *tracker) failure(patience Patience) error {
 	switch s := t.state(); {
-	case s.mirror == nil && t.live == nil:
+	case s.view == nil && t.live == nil:
 		return t.part().Err
-	case s.mirror == nil && !s.checked && s.checkErr == nil:
+	case s.view == nil && !s.checked && s.checkErr == nil:
 		return graph.NotYet("gave up waiting: " + s.doing())
-	case s.mirror == nil || patience == ForBest:
+	case s.view == nil || patience == ForBest:
 		return s.checkErr
 	}
 	return nil

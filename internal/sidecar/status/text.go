@@ -69,7 +69,9 @@ func Freshness(p engine.Covering) string {
 	text := "live"
 	if p.Source == engine.Mirror {
 		state := "up to date with the graph"
-		if p.Unchecked {
+		if p.StaleFiles > 0 {
+			state = staleFiles(p.StaleFiles)
+		} else if p.Unchecked {
 			state = "not checked against the graph"
 		} else if p.Behind {
 			state = "behind the graph until its next refresh"
@@ -79,7 +81,17 @@ func Freshness(p engine.Covering) string {
 	if indexed, err := time.Parse(time.RFC3339, p.Generation); err == nil {
 		text += ", indexed " + ago(indexed)
 	}
+	if p.StaleFix != "" {
+		text += "; " + p.StaleFix
+	}
 	return text
+}
+
+func staleFiles(n int) string {
+	if n == 1 {
+		return "with 1 stale file"
+	}
+	return fmt.Sprintf("with %d stale files", n)
 }
 
 func (h Host) summary() string {

@@ -9,6 +9,7 @@ import (
 	"go/types"
 	"path"
 	"regexp"
+	"strconv"
 	"sync"
 
 	"graphside/internal/backend/golang/survey"
@@ -112,6 +113,7 @@ func (c *checker) resolve(u *unit, wanted []*source) (resolved []*file) {
 	for i, s := range u.files {
 		if f := byPath[s.rel]; f != nil {
 			x.extract(f, files[i])
+			x.noteMissingImports(u, files[i])
 			f.recordGap()
 		}
 	}
@@ -119,8 +121,9 @@ func (c *checker) resolve(u *unit, wanted []*source) (resolved []*file) {
 }
 
 // incidental matches the second half of an error, and the errors that depend on which other files
-// are checked in full: those that only follow from another, and cycles through function bodies.
-var incidental = regexp.MustCompile(`^\t|.invalid (operand|type)|^initialization cycle|^infinite recursion|^instantiation cycle`)
+// are checked in full: those that only follow from another, cycles through function bodies,
+// and what one file's imports cause in another.
+var incidental = regexp.MustCompile(`^\t|.invalid (operand|type)|^could not import|already declared through|^initialization cycle|^infinite recursion|^instantiation cycle`)
 
 // parseInFull reads a file, and gives f its definitions and its errors of syntax.
 func (c *checker) parseInFull(s *source, f *file) *ast.File {
@@ -164,6 +167,18 @@ func lineOf(tokens *token.File, pos token.Pos) int {
 	return max(1, tokens.PositionFor(pos, false).Line)
 }
 
+var errMissing = errors.New("not on disk, or an import cycle")
+
+func (x *extractor) noteMissingImports(u *unit, syntax *ast.File) {
+	for _, spec := range syntax.Imports {
+		if path, err := strconv.Unquote(spec.Path.Value); err == nil && path != "C" {
+			if _, err := importer(u.imports).Import(path); err != nil {
+				x.facts.mistyped(lineOf(x.tokens, spec.Path.Pos()), "could not import "+path+" ("+err.Error()+")")
+			}
+		}
+	}
+}
+
 type importer map[string]*unit
 
 // Import gives a stand-in for a missing package, so that its uses are not each an error too.
@@ -174,7 +189,7 @@ func (imports importer) Import(importPath string) (*types.Package, error) {
 	if u := imports[importPath]; u != nil && u.types != nil {
 		return u.types, nil
 	}
-	return types.NewPackage(importPath, guessName(importPath)), errors.New("not on disk, or an import cycle")
+	return types.NewPackage(importPath, guessName(importPath)), errMissing
 }
 
 // guessName returns the likely name of a package that is missing.

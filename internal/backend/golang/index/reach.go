@@ -96,21 +96,22 @@ func (p *plan) reach(changes map[*source]change) (reached []*source) {
 	if len(seeds) == 0 {
 		return reached
 	}
-	exported, pieces := map[*unit]names{}, map[*source][]outline.Piece{}
+	altered, pieces := map[*unit]names{}, map[*source][]outline.Piece{}
 	for _, u := range p.units {
 		own, changed := names{}, names{}
 		maps.Copy(own, seeds[filepath.Dir(u.files[0].path)])
 		maps.Copy(changed, own)
 		for _, dep := range u.imports {
-			maps.Copy(changed, exported[dep])
+			for name := range altered[dep] {
+				changed[name.FromOutside()] = true
+			}
 		}
 		for _, s := range u.spread(changed, own, pieces) {
 			if p.home[s] == u {
 				reached = append(reached, s)
 			}
 		}
-		maps.DeleteFunc(own, func(name outline.Name, _ bool) bool { return !name.IsExported() })
-		exported[u] = own
+		altered[u] = own
 	}
 	return reached
 }

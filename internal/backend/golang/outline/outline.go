@@ -16,24 +16,30 @@ import (
 // A Name is the hash of an identifier. Two that collide only make a change seem to reach further.
 type Name uint32
 
-// NameOf returns the Name of an identifier. Its lowest bit says that it is exported.
+// NameOf returns the Name of an identifier. An exported one is the same from outside.
 func NameOf(identifier string) Name {
 	name := Name(xxhash.Sum64String(identifier) << 1)
 	if token.IsExported(identifier) {
-		name |= 1
+		return name.FromOutside()
 	}
 	return name
 }
 
-// IsExported reports whether another package can use the name.
-func (n Name) IsExported() bool { return n&1 == 1 }
+// FromOutside returns the name as another package mentions it. One that is not exported is
+// mentioned there only after a dot, which is an error that the type checker still follows.
+func (n Name) FromOutside() Name { return n | 1 }
 
 // NamesIn returns the distinct identifiers in some syntax, in order.
 func NamesIn(root ast.Node) []Name {
 	names := []Name{}
 	ast.Inspect(root, func(n ast.Node) bool {
-		if id, ok := n.(*ast.Ident); ok {
-			names = append(names, NameOf(id.Name))
+		switch n := n.(type) {
+		case *ast.Ident:
+			names = append(names, NameOf(n.Name))
+		case *ast.SelectorExpr:
+			if _, mayBePackage := n.X.(*ast.Ident); mayBePackage && !n.Sel.IsExported() {
+				names = append(names, NameOf(n.Sel.Name).FromOutside())
+			}
 		}
 		return true
 	})

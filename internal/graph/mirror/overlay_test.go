@@ -1,0 +1,75 @@
+package mirror
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"graphside/internal/graph"
+	"graphside/internal/testenv/fixture"
+)
+
+// drawLayer rewrites some files. Each keeps some of its definitions, gains others, and refers anew.
+func drawLayer(t *rapid.T, old map[string]*graph.Facts) map[string]*graph.Facts {
+	const ids = 90
+	layer, next := map[string]*graph.Facts{}, graph.ID(80)
+	for _, path := range rapid.SliceOfNDistinct(rapid.SampledFrom(append([]string{"new.go"}, someFiles...)), 1, 4, rapid.ID).Draw(t, "changed") {
+		f := &graph.Facts{Path: path}
+		if layer[path] = f; old[path] != nil {
+			f.Defs = slices.DeleteFunc(slices.Clone(old[path].Defs), func(graph.Def) bool { return rapid.IntRange(0, 3).Draw(t, "dropped") == 0 })
+		}
+		for range rapid.IntRange(0, 2).Draw(t, "added") {
+			f.Defs, next = append(f.Defs, graph.Def{ID: next, Name: drawName(t), Label: "Function", Start: int32(next + 1), End: int32(next + 2)}), next+1
+		}
+		for range rapid.IntRange(0, 3*len(f.Defs)).Draw(t, "refs") {
+			ref := drawRef(t)
+			ref.From, ref.To = rapid.Int32Range(0, int32(len(f.Defs)-1)).Draw(t, "from"), graph.ID(rapid.IntRange(0, ids).Draw(t, "to"))
+			f.Refs = append(f.Refs, ref)
+		}
+	}
+	return layer
+}
+
+func TestAnOverlayAnswersAsAFreshMirror(t *testing.T) {
+	same := cmp.Options{cmpopts.IgnoreFields(graph.Symbol{}, "Handle"), cmpopts.EquateEmpty()}
+	fixture.Check(t, func(t *rapid.T) {
+		base := drawGraph(t).mirror(t)
+		all := base.FactsOf(base.FilesIn(""))
+		layer := drawLayer(t, all)
+		maps.Copy(all, layer)
+		var files []graph.Facts
+		for _, path := range slices.Sorted(maps.Keys(all)) {
+			files = append(files, *all[path])
+		}
+		fresh, err := built(t.Context(), graph.Project{}, graph.Summary{}, files...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		overlay := base.Over(Layer{Files: layer})
+		for i := range 5 {
+			// Of two equally narrow definitions around a line, either will do.
+			f := drawFilter(t)
+			if f.Lines = nil; i == 0 {
+				f = graph.Filter{Limit: 100}
+			}
+			want, _ := fresh.Match(t.Context(), f)
+			got, _ := overlay.Match(t.Context(), f)
+			if diff := cmp.Diff(want, got, same); diff != "" {
+				t.Fatalf("%+v: (-fresh +overlay)\n%s", f, diff)
+			}
+			for j, s := range want.Top {
+				wanted, _ := fresh.Callers(t.Context(), s, 3)
+				callers, err := overlay.Callers(t.Context(), got.Top[j], 3)
+				if err != nil || !slices.EqualFunc(wanted, callers, func(a, b graph.Caller) bool {
+					return a.File == b.File && a.Name == b.Name && a.Line == b.Line && a.Sure == b.Sure && a.Hop == b.Hop && slices.Equal(a.Lines, b.Lines)
+				}) {
+					t.Fatalf("callers of %s: %v (-fresh +overlay)\n%s", s.Name, err, cmp.Diff(wanted, callers))
+				}
+			}
+		}
+	})
+}

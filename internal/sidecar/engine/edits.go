@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"graphside/internal/base/checkout"
+	"graphside/internal/graph"
+	"graphside/internal/lookup"
+)
+
+const (
+	// Changes that nobody is waiting for are taken once the files have been still for a moment, so
+	// that a checkout is one refresh. The work is followed by a rest of editRest times its length.
+	stillFor      = 100 * time.Millisecond
+	stirredAtMost = 2 * time.Second
+	editRest      = 20
+	// After a pause this long, the overlay is folded into the mirror.
+	pauseFor = 20 * time.Second
+	// A compiler's memory is given back when its project has not been used for this long.
+	sessionIdle = 5 * time.Minute
+	updateLimit = 5 * time.Minute
+)
+
+// Edited tells the engine of files that an agent in workDir has changed, and returns once it has
+// caught up with them or ctx has ended. Their paths are absolute.
+func (e *Engine) Edited(ctx context.Context, workDir string, files []string) {
+	for _, file := range files {
+		q, _ := e.begin(ctx, Request{Lookup: lookup.Lookup{Kind: lookup.Read, Dir: workDir, Paths: []string{file}}, WorkDir: workDir})
+		if q != nil { // a search will say why there is no graph
+			q.suspect(q.Paths[0])
+		}
+	}
+	for _, t := range e.held() {
+		t.catchUp(ctx, forever)
+	}
+}
+
+// suspect tells the trackers of a file, by its real path, that may have changed.
+func (q *query) suspect(abs string) {
+	const most = 256
+	for _, t := range q.trackers {
+		switch file, inside := checkout.Rel(t.project.Root, abs); {
+		case !inside || file == ".":
+		case t.files.View() != nil:
+			t.files.Suspect(file)
+		default:
+			t.update(func(s *state) {
+				if len(s.suspects) < most && !slices.Contains(s.suspects, file) {
+					s.suspects = append(slices.Clip(s.suspects), file)
+				}
+			})
+		}
+	}
+}
+
+// catchUp brings the trackers up to date with the disk, and leaves a quarter of the time for the
+// answer. It reports whether a session is still at work.
+func (q *query) catchUp(ctx context.Context) (settling bool) {
+	behind := slices.DeleteFunc(slices.Clone(q.trackers), (*tracker).isCurrent)
+	if len(behind) == 0 {
+		return false
+	}
+	patience := forever
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		patience = time.Until(deadline) / 4 * 3
+		ctx, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
+	for _, t := range behind {
+		t.looker.Now() // side by side
+	}
+	for _, t := range behind {
+		t.catchUp(ctx, patience)
+		settling = settling || t.state().isSettling()
+	}
+	return settling
+}
+
+func (t *tracker) isCurrent() bool { return t.files.Current() && !t.state().isSettling() }
+
+func (s state) isSettling() bool {
+	return s.session != nil && s.view != nil && (len(s.view.Due) > 0 || s.view.Pending || s.reshaped || !s.resolvingSince.IsZero())
+}
+
+// catchUp waits for a look at the files, and then for the session. It does not wait for one that
+// has been at work for several times the caller's patience, since that would slow each search in vain.
+func (t *tracker) catchUp(ctx context.Context, patience time.Duration) {
+	const hopeless = 4
+	if !t.files.Current() {
+		t.looker.Rush(ctx)
+	}
+	if s := t.state(); s.isSettling() && (s.resolvingSince.IsZero() || time.Since(s.resolvingSince)/hopeless < patience) {
+		t.resolver.Rush(ctx)
+	}
+}
+
+// look compares the files with their facts, and passes what differs on to the session or the backend.
+func (t *tracker) look(context.Context) (rest time.Duration) {
+	began := time.Now()
+	t.files.Look(func(reshaped bool) {
+		t.update(func(s *state) {
+			switch {
+			case s.session != nil:
+				s.reshaped = s.reshaped || reshaped
+				t.resolver.Want()
+			case time.Now().After(s.nextCheck):
+				t.refresher.Now()
+			default:
+				t.refresher.Want()
+			}
+		})
+	})
+	return editRest * time.Since(began)
+}
+
+// resolve has the session go on until it has caught up. If that fails, a load takes over.
+func (t *tracker) resolve(ctx context.Context) (rest time.Duration) {
+	t.resolving.Lock()
+	defer t.resolving.Unlock()
+	if !t.state().isSettling() {
+		return 0
+	}
+	t.update(func(s *state) { s.resolvingSince = time.Now() })
+	defer t.update(func(s *state) { s.resolvingSince = time.Time{} })
+	for s := t.state(); s.session != nil && (len(s.view.Due) > 0 || s.view.Pending || s.reshaped); s = t.state() {
+		cost, err := t.resolveOnce(ctx, s)
+		if rest += editRest * cost; err != nil {
+			t.endSession()
+			t.refresher.Now()
+		}
+	}
+	t.paused.touch()
+	return rest
+}
+
+func (t *tracker) resolveOnce(ctx context.Context, s state) (cost time.Duration, err error) {
+	ctx, cancel := context.WithTimeout(ctx, updateLimit)
+	defer cancel()
+	if len(s.view.Due) == 0 {
+		t.update(func(s *state) { s.reshaped = false })
+	}
+	var files []graph.Facts
+	summary, err := s.session.Update(ctx, s.view.Due, graph.Receiver{Progress: func(string) {}, Add: func(f graph.Facts) error {
+		files = append(files, f)
+		return nil
+	}})
+	if err == nil {
+		t.files.Resolve(s.view, files, summary)
+	}
+	return summary.Cost, err
+}
+
+func (t *tracker) endSession() {
+	var session graph.Session
+	if t.update(func(s *state) { session, s.session, s.reshaped = s.session, nil, false }); session != nil {
+		session.Close()
+	}
+}
+
+// markUsed keeps the project's session from being the next to give way, and notices if it has.
+func (t *tracker) markUsed(byAgent bool) {
+	t.update(func(s *state) {
+		if byAgent {
+			s.agentAt = time.Now()
+		}
+		if s.session != nil && !s.session.Keep() {
+			s.session = nil
+		}
+	})
+	t.refresher.Want()
+}
