@@ -22,6 +22,16 @@ const (
 	Off    Mode = "off"
 )
 
+// An Index says which repositories the sidecar keeps indexed with CBM.
+type Index string
+
+// The values of Index.
+const (
+	Never  Index = "never"
+	Asked  Index = "asked"  // those that `augment index` named
+	Always Index = "always" // also each that an agent works in
+)
+
 // The bounds on a block, whoever asks.
 const (
 	MaxSymbols = 12
@@ -40,6 +50,7 @@ type Config struct {
 	Mirror bool
 	// Memory bounds the built-in backends together, in bytes.
 	Memory int64
+	Index  Index
 	// Include and Exclude are globs for the files that a block may speak of.
 	Include, Exclude []string
 }
@@ -47,11 +58,11 @@ type Config struct {
 // Load returns the settings, and each mistake with its place. A mistake leaves that
 // setting at its default, and the others in force.
 func Load() (Config, []error) {
-	c := Config{Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, Mirror: true, Memory: 2 * gigabyte}
+	c := Config{Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, Mirror: true, Memory: 2 * gigabyte, Index: Asked}
 	mistakes := c.readFile(paths.Config())
 	for _, v := range [...][2]string{
 		{"AUGMENT_MODE", "mode"}, {"AUGMENT_DEADLINE", "deadline"}, {"AUGMENT_IDLE", "idle"}, {"AUGMENT_MIRROR", "mirror"},
-		{"AUGMENT_MEMORY", "memory"},
+		{"AUGMENT_MEMORY", "memory"}, {"AUGMENT_INDEX", "index"},
 	} {
 		if value := strings.TrimSpace(os.Getenv(v[0])); value != "" {
 			if err := c.set(v[1], value); err != nil {
@@ -70,6 +81,12 @@ func (c *Config) set(key, value string) error {
 			return wrong(value, "on, shadow or off")
 		}
 		c.Mode = mode
+	case "index":
+		index := Index(strings.ToLower(value))
+		if index != Never && index != Asked && index != Always {
+			return wrong(value, "never, asked or always")
+		}
+		c.Index = index
 	case "mirror":
 		on := strings.EqualFold(value, "on") || strings.EqualFold(value, "true")
 		if !on && !strings.EqualFold(value, "off") && !strings.EqualFold(value, "false") {
@@ -91,7 +108,7 @@ func (c *Config) set(key, value string) error {
 	case "exclude":
 		return addGlobs(&c.Exclude, value)
 	default:
-		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, idle, memory and mirror")
+		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, idle, index, memory and mirror")
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"graphside/internal/base/paths"
 )
 
-const sample = "# mine\nversion = 1\ndeadline = 500ms # slow disk\nbudget = 800\ninclude = src/**, *.{go,ts}\nexclude = vendor\nexclude = größe\n"
+const sample = "# mine\nversion = 1\ndeadline = 500ms # slow disk\nbudget = 800\nindex = always\ninclude = src/**, *.{go,ts}\nexclude = vendor\nexclude = größe\n"
 
 func load(t *testing.T, content string) (Config, []error) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
@@ -28,7 +28,7 @@ func load(t *testing.T, content string) (Config, []error) {
 
 func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 	want := Config{
-		Mode: On, Deadline: 500 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 800, Mirror: true, Memory: 2_000_000_000,
+		Mode: On, Deadline: 500 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 800, Mirror: true, Memory: 2_000_000_000, Index: Always,
 		Include: []string{"src/**", "*.{go,ts}"}, Exclude: []string{"vendor", "größe"},
 	}
 	var little, big []byte
@@ -37,7 +37,7 @@ func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"clean": sample, "bom and crlf": "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), "utf-16le": string(little), "utf-16be": string(big),
-		"other habits": "Deadline:\t\"500 MS\"\n\n  BUDGET=800\ninclude = [\"src/**\", \"*.{go,ts}\",]\nexclude = 'vendor', größe",
+		"other habits": "Deadline:\t\"500 MS\"\n\n  BUDGET=800\nIndex: Always\ninclude = [\"src/**\", \"*.{go,ts}\",]\nexclude = 'vendor', größe",
 	} {
 		got, mistakes := load(t, content)
 		if diff := cmp.Diff(want, got); diff != "" || mistakes != nil {
@@ -50,13 +50,13 @@ func TestMistakeIsNamedWithItsLineAndCostsOnlyItself(t *testing.T) {
 	for line, want := range map[string]string{
 		"deadline = 300": "with a unit", "budgte = 900": `"budgte" is not a setting`, "budget = 9000": "to 4096", "just words": "key = value",
 		"include = src/[": "valid glob", "exclude = *.{go": "valid glob", "mode = loud": "on, shadow or off", "version = 2": "which is 1",
-		"memory = 800": "with a unit", "memory = 1MB": "from 200MB", "memory = NaN GB": "with a unit",
+		"memory = 800": "with a unit", "memory = 1MB": "from 200MB", "memory = NaN GB": "with a unit", "index = on": "never, asked or always",
 	} {
 		got, mistakes := load(t, "limit = 3\n"+line)
 		if len(mistakes) != 1 || !strings.Contains(mistakes[0].Error(), "config:2: ") || !strings.Contains(mistakes[0].Error(), want) {
 			t.Errorf("%s: got %v, want line 2 and %q", line, mistakes, want)
 		}
-		if got.Limit != 3 || got.Deadline != 300*time.Millisecond || got.Budget != 1200 {
+		if got.Limit != 3 || got.Deadline != 300*time.Millisecond || got.Budget != 1200 || got.Index != Asked {
 			t.Errorf("%s: got %+v", line, got)
 		}
 	}
@@ -73,8 +73,9 @@ func TestMemoryInItsUsualSpellings(t *testing.T) {
 func TestEnvironmentWins(t *testing.T) {
 	t.Setenv("AUGMENT_DEADLINE", "2s")
 	t.Setenv("AUGMENT_MODE", "nope")
+	t.Setenv("AUGMENT_INDEX", "never")
 	got, mistakes := load(t, sample)
-	if got.Deadline != 2*time.Second || got.Mode != On || len(mistakes) != 1 || !strings.HasPrefix(mistakes[0].Error(), "AUGMENT_MODE") {
+	if got.Deadline != 2*time.Second || got.Mode != On || got.Index != Never || len(mistakes) != 1 || !strings.HasPrefix(mistakes[0].Error(), "AUGMENT_MODE") {
 		t.Errorf("got %+v, %v", got, mistakes)
 	}
 }
