@@ -1,6 +1,7 @@
 package graphclient
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,7 @@ const (
 	argFormat    = "format"
 	argMaxTokens = "max_output_tokens"
 	argPathLimit = "path_limit"
+	argStatus    = "status"
 )
 
 // Only the built-in graph declares this argument.
@@ -79,7 +81,7 @@ func decodeResult[T any](raw json.RawMessage) (T, error) {
 	if result.IsError {
 		var refusal ToolError
 		if json.Unmarshal(payload, &refusal) != nil || refusal.Message == "" {
-			refusal.Message = string(payload)
+			refusal.Message = cmp.Or(refusal.Hint, string(payload))
 		}
 		return value, &refusal
 	}

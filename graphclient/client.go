@@ -1,5 +1,5 @@
 // Package graphclient keeps one stdio MCP session to a code graph server, such as
-// codebase-memory-mcp (CBM), and makes typed, read-only calls on it.
+// codebase-memory-mcp (CBM), and makes typed calls on it. Only Index changes anything.
 //
 // No call waits for a handshake, and none outlasts its context. A server that dies or
 // wedges is reopened twice at once, and after that with a long back-off.

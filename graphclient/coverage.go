@@ -2,9 +2,11 @@ package graphclient
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"graphside/generated"
 )
@@ -25,8 +27,13 @@ type CoverageRequest struct {
 
 // Coverage is what the index records about its own gaps. No record is no proof of completeness.
 type Coverage struct {
-	// Generation changes with each reindex. For CBM it is the time of that.
-	Generation string
+	// Generation is, for CBM, the time of the last full index. Recorded is that of the last
+	// change to the index, which may have been to function bodies alone.
+	Generation, Recorded string
+	// Revision changes with each reindex that the server gives any sign of. Only compare it.
+	Revision string
+	// Mode is how fully the project was indexed.
+	Mode string
 	// Pending says that the server knows of edits and is going to reindex.
 	Pending bool
 	// Paths answers the request's Paths, in order.
@@ -51,6 +58,9 @@ const (
 	Changed   = "metadata_changed"
 	Untracked = "not_tracked"
 	Missing   = "missing"
+	// Releases after 0.10.8 may compare the content too.
+	ContentUnchanged = "content_match"
+	ContentChanged   = "content_changed"
 )
 
 // A CoverageEntry is one recorded gap, of a file or of a directory above it.
@@ -71,15 +81,25 @@ type LineRange struct {
 var ErrReindexed = errors.New("the project was reindexed meanwhile")
 
 type coverageReply struct {
-	Metadata struct {
-		Generation string
-		Pending    bool
-	}
-	Paths  []PathCoverage
-	Scopes []struct {
+	Metadata coverageMetadata
+	Paths    []PathCoverage
+	Scopes   []struct {
 		Entries []CoverageEntry
 		paging
 	}
+}
+
+type coverageMetadata struct {
+	Generation string
+	Recorded   string `json:"recorded_at"`
+	// Store is only compared, so it may be of any type.
+	Store   json.RawMessage `json:"store_generation"`
+	Mode    string          `json:"index_mode"`
+	Pending bool
+}
+
+func (m coverageMetadata) revision() string {
+	return strings.TrimSpace(m.Generation + " " + m.Recorded + " " + string(m.Store))
 }
 
 // Coverage reports gaps, over as many calls as it takes.
@@ -89,10 +109,11 @@ func (c *Client) Coverage(ctx context.Context, req CoverageRequest) (Coverage, e
 		args[generated.CheckIndexCoverageProject] = req.Project
 		set(args, argFresh, req.Fresh)
 		reply, err := call[coverageReply](ctx, c, generated.ToolCheckIndexCoverage, args)
-		if err == nil && cov.Generation != "" && cov.Generation != reply.Metadata.Generation {
+		m := reply.Metadata
+		if err == nil && cov.Revision != "" && cov.Revision != m.revision() {
 			err = ErrReindexed
 		}
-		cov.Generation, cov.Pending = reply.Metadata.Generation, reply.Metadata.Pending
+		cov.Generation, cov.Recorded, cov.Revision, cov.Mode, cov.Pending = m.Generation, m.Recorded, m.revision(), m.Mode, m.Pending
 		return reply, err
 	}
 	if len(req.Paths) == 0 && req.Scope == "" {

@@ -25,12 +25,16 @@ type Script struct {
 	Stubborn bool
 	// Grandchild leaves a process behind that holds the server's pipes.
 	Grandchild bool
+	// Job holds the states that index_repository reports in turn, as for a background job.
+	Job []string
 }
 
 // A Project is an indexed directory.
 type Project struct {
 	Name, Root, Generation string
-	Nodes                  []Node
+	// Recorded, Store and Mode are the rest of the metadata.
+	Recorded, Store, Mode string
+	Nodes                 []Node
 	// Coverage holds the status of files that are not clean.
 	Coverage map[string]Coverage
 }
@@ -42,7 +46,11 @@ type Node struct {
 }
 
 // Coverage is a file's status.
-type Coverage struct{ Status, Freshness, Detail string }
+type Coverage struct {
+	Status, Freshness, Detail string
+	// Line, if set, is the one line of its range.
+	Line int
+}
 
 // A Fault is a way to fail.
 type Fault string

@@ -62,7 +62,10 @@ func (s Script) handle(req request) {
 		time.Sleep(s.Delay)
 		fault = s.Fault
 	}
-	result := s.result(name, req.Params.Arguments)
+	var result any
+	if fault != Hang {
+		result = s.result(name, req.Params.Arguments)
+	}
 	switch fault {
 	case Hang:
 		return
@@ -101,11 +104,14 @@ func load() (s Script) {
 	data, err := os.ReadFile(os.Getenv(Variable))
 	check(err)
 	check(json.Unmarshal(data, &s))
+	s.Projects = append(s.Projects, indexedProjects()...)
 	return s
 }
 
-func note(line string) {
-	f, err := os.OpenFile(os.Getenv(Variable)+".log", os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+func note(line string) { appendLine(".log", line) }
+
+func appendLine(extension, line string) {
+	f, err := os.OpenFile(os.Getenv(Variable)+extension, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	check(err)
 	defer f.Close()
 	fmt.Fprintln(f, line)

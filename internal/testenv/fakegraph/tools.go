@@ -11,7 +11,8 @@ import (
 )
 
 type arguments struct {
-	Project       string
+	Project, Name string
+	RepoPath      string `json:"repo_path"`
 	NamePattern   string `json:"name_pattern"`
 	FilePattern   string `json:"file_pattern"`
 	MinDegree     int    `json:"min_degree"`
@@ -37,6 +38,8 @@ func (s Script) result(name string, raw json.RawMessage) any {
 			tools = append(tools, object{"name": tool, "inputSchema": object{"type": "object", "properties": object{"project": object{}}}})
 		}
 		return object{"tools": tools}
+	case generated.ToolIndexRepository:
+		return toolResult(s.index(args))
 	case generated.ToolListProjects:
 		projects := []object{}
 		for _, p := range page(s.Projects, args.Offset, 50) {
@@ -78,12 +81,20 @@ func (p Project) coverage(args arguments) object {
 	var paths []object
 	for _, path := range args.Paths {
 		c := p.Coverage[path]
+		entry := object{"path": path, "detail": c.Detail}
+		if c.Line > 0 {
+			entry["ranges"] = []object{{"start": c.Line, "end": c.Line}}
+		}
 		paths = append(paths, object{
 			"requested_path": path, "status": cmp.Or(c.Status, "no_recorded_issue"), "freshness": cmp.Or(c.Freshness, "metadata_match"),
-			"coverage": []object{{"path": path, "detail": c.Detail}},
+			"coverage": []object{entry},
 		})
 	}
-	return object{"metadata": object{"generation": p.Generation}, "paths": paths}
+	metadata := object{"generation": p.Generation, "recorded_at": p.Recorded, "index_mode": cmp.Or(p.Mode, "unknown")}
+	if p.Store != "" {
+		metadata["store_generation"] = p.Store
+	}
+	return object{"metadata": metadata, "paths": paths}
 }
 
 func page[T any](all []T, offset, limit int) []T {
