@@ -8,6 +8,7 @@ import (
 	"graphside/internal/backend/cbm"
 	"graphside/internal/backend/golang"
 	"graphside/internal/backend/worker"
+	"graphside/internal/base/config"
 	"graphside/internal/base/paths"
 	"graphside/internal/graph"
 )
@@ -31,9 +32,14 @@ func Open(opts Options) (backends []graph.Backend) {
 		backends = append(backends, golang.New(worker.NewPool(opts.Self, opts.Memory)))
 	}
 	if choice != paths.Builtin {
-		backends = append(backends, cbm.New(cbm.Options{Cached: opts.Cached, Offline: opts.Offline}))
+		backends = append(backends, cbm.New(cbm.Options{Cached: opts.Cached, Offline: opts.Offline, Index: indexSetting}))
 	}
 	return backends
+}
+
+func indexSetting() config.Index {
+	settings, _ := config.Load() // status names the mistakes
+	return settings.Index
 }
 
 // Work runs the named worker of a built-in backend in this process.

@@ -1,5 +1,5 @@
 // Package cbm is the backend for codebase-memory-mcp (CBM), which covers whatever the user has
-// indexed with it, in any language. It only reads from CBM.
+// indexed with it, in any language. It has CBM index only the repositories that the user wants kept.
 //
 // A CBM session answers one call at a time. So one session stays open for what a hook waits
 // for, and each slow job gets another.
@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"graphside/graphclient"
+	"graphside/internal/backend/cbm/keeper"
 	"graphside/internal/backend/cbm/loader"
+	"graphside/internal/base/config"
 	"graphside/internal/graph"
 )
 
@@ -21,6 +23,7 @@ import (
 const Name = "cbm"
 
 const (
+	handshakeLimit = 20 * time.Second
 	// A background call gets this long, and the session its own time to come out of it.
 	callLimit = 10 * time.Second
 	// A server that hangs in a load keeps its turn for no longer than this.
@@ -35,6 +38,8 @@ type Options struct {
 	Cached []graph.Project
 	// Offline starts no server, so that only the Cached projects are covered.
 	Offline bool
+	// Index gives the present setting, so that a change takes effect at once.
+	Index func() config.Index
 }
 
 // A Backend implements graph.Backend.
@@ -46,6 +51,11 @@ type Backend struct {
 	catalog *catalog
 	loads   chan struct{}
 
+	setting func() config.Index
+	keeper  *keeper.Keeper
+	// workedIn holds the root of each checkout that an agent has worked in.
+	workedIn sync.Map
+
 	stop    context.CancelFunc
 	running sync.WaitGroup
 }
@@ -54,7 +64,8 @@ var _ graph.Backend = (*Backend)(nil)
 
 // New opens the session to CBM, if there is one, without waiting for it.
 func New(opts Options) *Backend {
-	b := &Backend{loads: make(chan struct{}, maxLoads)}
+	b := &Backend{loads: make(chan struct{}, maxLoads), setting: opts.Index}
+	b.keeper = keeper.New(b.reindex)
 	b.path, b.absent = graphclient.Find()
 	if b.absent != nil && !opts.Offline {
 		opts.Cached = nil
@@ -64,12 +75,13 @@ func New(opts Options) *Backend {
 	if b.stop = stop; b.absent == nil && !opts.Offline {
 		b.session = b.openSession()
 		b.running.Go(func() { b.catalog.follow(ctx, b.session) })
+		b.running.Go(func() { b.keeper.Run(ctx) })
 	}
 	return b
 }
 
 func (b *Backend) openSession() *graphclient.Client {
-	return graphclient.Open(graphclient.Options{Command: b.path, Handshake: 20 * time.Second, Reply: replyLimit, Backoff: 10 * time.Second})
+	return graphclient.Open(graphclient.Options{Command: b.path, Handshake: handshakeLimit, Reply: replyLimit, Backoff: 10 * time.Second})
 }
 
 // withSecondSession runs slow work on a session that no hook is waiting for.
@@ -82,31 +94,13 @@ func (b *Backend) withSecondSession(ctx context.Context, work func(*graphclient.
 	return explain(work(c))
 }
 
-// Close ends the session. CBM's shared daemon is left alone.
+// Close ends the session, and any reindex. CBM's shared daemon is left alone.
 func (b *Backend) Close() {
 	b.stop()
 	if b.session != nil {
 		b.session.Close()
 	}
 	b.running.Wait()
-}
-
-// Check asks CBM for its generation, and about the suspects: a generation is a time in whole
-// seconds, so two can be the same.
-func (b *Backend) Check(ctx context.Context, p graph.Project, _ []byte, suspects []string) (graph.Version, error) {
-	if err := b.session.Ready(ctx); err != nil {
-		return graph.Version{}, explain(err)
-	}
-	ctx, cancel := context.WithTimeout(ctx, callLimit)
-	defer cancel()
-	coverage, err := b.session.Coverage(ctx, graphclient.CoverageRequest{Project: p.Name, Paths: suspects})
-	v := graph.Version{Generation: coverage.Generation}
-	for _, file := range coverage.Paths {
-		if file.Freshness == graphclient.Unchanged {
-			v.Current = append(v.Current, file.Path)
-		}
-	}
-	return v, explain(err)
 }
 
 // Load reads the project's graph on a second session.

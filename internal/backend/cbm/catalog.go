@@ -10,13 +10,18 @@ import (
 	"time"
 
 	"graphside/graphclient"
+	"graphside/internal/backend/cbm/lastrun"
 	"graphside/internal/base/checkout"
 	"graphside/internal/base/poller"
 	"graphside/internal/graph"
 	"graphside/internal/hook/journal"
 )
 
-const listEvery = 5 * time.Second
+const (
+	listEvery = 5 * time.Second
+	// That a directory is not indexed is believed for this long.
+	uncoveredFor = 2 * time.Second
+)
 
 // A catalog knows CBM's projects.
 type catalog struct {
@@ -29,6 +34,17 @@ type listing struct {
 	projects []graph.Project
 	at       time.Time // zero until CBM has answered
 	err      error     // why the last attempt failed
+	// runs is the stamp that the records of our own runs had.
+	runs graph.Stamp
+}
+
+func (l *listing) has(root string) bool {
+	return slices.ContainsFunc(l.projects, func(p graph.Project) bool { return p.Root == root })
+}
+
+// isOld is true after a while, and at once if a command or another sidecar has indexed since.
+func (l *listing) isOld() bool {
+	return time.Since(l.at) > uncoveredFor || graph.StampOf(lastrun.Dir()) != l.runs
 }
 
 func newCatalog(cached []graph.Project) *catalog {
@@ -41,7 +57,7 @@ func newCatalog(cached []graph.Project) *catalog {
 func (c *catalog) follow(ctx context.Context, session *graphclient.Client) {
 	c.poller.Run(ctx, func(ctx context.Context) time.Duration {
 		err := session.Ready(ctx)
-		began := time.Now()
+		began, runs := time.Now(), graph.StampOf(lastrun.Dir())
 		var projects []graph.Project
 		if err == nil {
 			projects, err = listProjects(ctx, session)
@@ -50,7 +66,7 @@ func (c *catalog) follow(ctx context.Context, session *graphclient.Client) {
 			c.fail(err)
 			return time.Second
 		}
-		c.latest.Store(&listing{projects: projects, at: time.Now()})
+		c.latest.Store(&listing{projects: projects, at: time.Now(), runs: runs})
 		return max(listEvery, 20*time.Since(began))
 	}, func() {
 		journal.Panic("the listing of CBM's projects")
@@ -61,7 +77,7 @@ func (c *catalog) follow(ctx context.Context, session *graphclient.Client) {
 // fail keeps what is known, since no answer does not mean that nothing is indexed.
 func (c *catalog) fail(err error) {
 	old := c.latest.Load()
-	c.latest.Store(&listing{old.projects, old.at, err})
+	c.latest.Store(&listing{old.projects, old.at, err, old.runs})
 }
 
 // listProjects takes the newest of the projects that share a root.
@@ -88,7 +104,7 @@ func listProjects(ctx context.Context, c *graphclient.Client) ([]graph.Project, 
 			if _, refused := errors.AsType[*graphclient.ToolError](err); err != nil && !refused {
 				return nil, err
 			}
-			generations[p.Name] = coverage.Generation
+			generations[p.Name] = cmp.Or(coverage.Recorded, coverage.Generation)
 		}
 	}
 	slices.SortStableFunc(projects, func(a, b graph.Project) int { return cmp.Compare(generations[b.Name], generations[a.Name]) })

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -15,14 +14,18 @@ import (
 	"graphside/internal/graph"
 )
 
-const (
-	// That a directory is not indexed is believed for this long.
-	uncoveredFor = 2 * time.Second
-	getCBM       = "augment cbm install"
-)
+const getCBM = "augment cbm install"
 
 // Cover returns the indexed projects of an area. It waits for a listing, but never for a handshake.
 func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, error) {
+	projects, err := b.listed(ctx, area)
+	if root := b.visit(area); err != nil && checkout.Holds(root, area.Paths[0]) {
+		return nil, &graph.Problem{Reason: graph.Starting, Cause: root + " is about to get its first index", Fix: "wait for it, or run: augment index -C " + shellWord(root)}
+	}
+	return projects, err
+}
+
+func (b *Backend) listed(ctx context.Context, area graph.Area) ([]graph.Project, error) {
 	b.catalog.poller.Want()
 	known := b.catalog.latest.Load()
 	if projects := covering(known.projects, area); len(projects) > 0 {
@@ -32,7 +35,7 @@ func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, 
 		return nil, b.uncovered(area)
 	}
 	sessionErr := b.session.Info().Err
-	if sessionErr == nil && ctx.Err() == nil && time.Since(known.at) > uncoveredFor {
+	if sessionErr == nil && ctx.Err() == nil && known.isOld() {
 		b.catalog.poller.Rush(ctx)
 		known = b.catalog.latest.Load()
 		if projects := covering(known.projects, area); len(projects) > 0 {
@@ -101,11 +104,13 @@ func below(projects []graph.Project, tree string, checkouts *checkout.Finder) (f
 	return found
 }
 
-// Rescan has CBM list its projects again, and starts it at once if it had failed.
-func (b *Backend) Rescan(ctx context.Context, _ graph.Area) {
+// Rescan has CBM list its projects again, and starts it at once if it had failed. It waits for the
+// first index of a kept checkout.
+func (b *Backend) Rescan(ctx context.Context, area graph.Area) {
 	if b.session != nil {
 		b.session.Retry()
 		b.catalog.poller.Rush(ctx)
+		b.awaitFirstIndex(ctx, area)
 	}
 }
 
@@ -115,20 +120,31 @@ func (b *Backend) Has(p graph.Project) bool {
 }
 
 func (b *Backend) uncovered(area graph.Area) *graph.Problem {
-	switch {
-	case b.absent == nil:
-		command := b.path
-		if command == paths.OnPath(paths.CBMName) {
-			command = paths.CBMName
-		}
-		return &graph.Problem{
-			Reason: graph.NotIndexed, Cause: area.Place() + " is not indexed",
-			Fix: "ask the agent to index the repository, or run in its root: " + shellWord(command) + ` cli index_repository --repo-path "$PWD"`,
-		}
-	case errors.Is(b.absent, paths.ErrNoCBM):
-		return &graph.Problem{Reason: graph.NoGraph, Cause: b.absent.Error() + ", and the built-in graph is for Go modules alone", Fix: getCBM}
+	if b.absent != nil {
+		return absence(b.absent)
 	}
-	return &graph.Problem{Reason: graph.NoGraph, Cause: b.absent.Error(), Fix: "correct or unset AUGMENT_GRAPH"}
+	place := area.Place()
+	return &graph.Problem{Reason: graph.NotIndexed, Cause: place + " is not indexed", Fix: b.indexAdvice(place, area.Checkouts)}
+}
+
+// indexAdvice says how to get a directory indexed. `augment index` takes only a repository.
+func (b *Backend) indexAdvice(dir string, checkouts *checkout.Finder) string {
+	if root := checkouts.Of(dir).Root; root != "" {
+		return "run: augment index -C " + shellWord(root)
+	}
+	command := b.path
+	if command == paths.OnPath(paths.CBMName) {
+		command = paths.CBMName
+	}
+	return "run `augment index` in a git repository; for another directory, run in it: " + shellWord(command) + ` cli index_repository --repo-path "$PWD"`
+}
+
+// absence explains why no CBM was found.
+func absence(err error) *graph.Problem {
+	if errors.Is(err, paths.ErrNoCBM) {
+		return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error() + ", and the built-in graph is for Go modules alone", Fix: getCBM}
+	}
+	return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error(), Fix: "correct or unset AUGMENT_GRAPH"}
 }
 
 func shellWord(text string) string {

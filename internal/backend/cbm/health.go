@@ -13,11 +13,17 @@ import (
 
 var neededTools = []string{generated.ToolListProjects, generated.ToolSearchGraph, generated.ToolCheckIndexCoverage, generated.ToolQueryGraph}
 
-// Health says whether CBM starts, and has the tools that are needed.
+// Health says whether CBM answers, and what has kept a repository from being indexed.
 func (b *Backend) Health(ctx context.Context) (h graph.Health) {
-	if b.session == nil {
-		return h
+	if b.session != nil {
+		h = b.serverHealth(ctx)
+		h.Problems = append(h.Problems, b.indexProblems()...)
 	}
+	return h
+}
+
+// serverHealth says whether CBM starts, and has the tools that are needed.
+func (b *Backend) serverHealth(ctx context.Context) (h graph.Health) {
 	err := b.session.Ready(ctx)
 	info := b.session.Info()
 	h.Server = &graph.Server{Path: b.path, Version: info.Version, PID: info.PID, Starts: info.Starts}

@@ -53,6 +53,9 @@ func Config() string {
 // ManagedCBM is where the active managed copy of CBM is, if there is one.
 func ManagedCBM() string { return under(Data(), "cbm", executable(CBMName)) }
 
+// Kept is the list of the repositories that are kept indexed, or "" when the user has no home.
+func Kept() string { return under(Data(), "kept.json") }
+
 // Pin is the file whose presence makes the managed copy win over any other.
 func Pin() string { return under(Data(), "cbm", "pin") }
 

@@ -83,11 +83,14 @@ func TestGapsAreInTheGraphsTerms(t *testing.T) {
 		"edited.py": {Freshness: graphclient.Changed}, "gone.py": {Freshness: graphclient.Missing},
 		"new.py": {Freshness: graphclient.Untracked}, "new.md": {Freshness: graphclient.Untracked},
 		"scratch/draft.py": {Status: "excluded", Detail: "skipped"}, "odd.py": {Status: "unusable", Detail: "why"},
+		"same.py": {Freshness: graphclient.ContentUnchanged}, "other.py": {Freshness: graphclient.ContentChanged},
+		"dynamic.py": {Status: "unresolved_calls", Detail: `[{"caller":"run"}]`, Line: 7},
 	}}, nil)
-	got, err := s.Gaps(t.Context(), strings.Fields("clean.py edited.py gone.py new.py new.md scratch/draft.py odd.py"))
+	got, err := s.Gaps(t.Context(), strings.Fields("clean.py edited.py gone.py new.py new.md scratch/draft.py odd.py same.py other.py dynamic.py"))
 	want := []graph.Gap{
 		{File: "edited.py", Kind: graph.Stale}, graph.Deleted("gone.py"), {File: "new.py", Kind: graph.Unindexed},
 		graph.Ignored("scratch/draft.py", ".cbmignore:1 scratch/"), {File: "odd.py", Kind: "unusable", Detail: "why"},
+		{File: "other.py", Kind: graph.Stale}, {File: "dynamic.py", Kind: graph.Partial, Ranges: [][2]int{{7, 7}}, Detail: "unresolved calls"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)

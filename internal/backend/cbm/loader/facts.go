@@ -57,17 +57,23 @@ func (l *loader) define(defs []evidence.Def, readings []evidence.Reading) (files
 	for id, d := range defs {
 		f := &files[d.File]
 		places[id] = int32(len(f.Defs))
-		f.Defs = append(f.Defs, graph.Def{
-			Name: d.Name, Owner: d.Owner, Label: d.Label, Start: d.Start, End: d.End,
-			Unlisted: !reply.IsDefinition(d.Label, l.paths[d.File]) || readings[d.File].Minified,
-		})
+		def := l.defOf(d)
+		def.Unlisted = def.Unlisted || readings[d.File].Minified
+		if heads := l.prints[d.File].Heads; len(f.Defs) < len(heads) {
+			def.Head = heads[len(f.Defs)]
+		}
+		f.Defs = append(f.Defs, def)
 	}
 	for i, path := range l.paths {
 		f := &files[i]
 		if f.Path, f.Gap = path, l.gaps[path]; !l.files[i].Untracked {
-			f.Stamp = l.files[i].Stamp
+			f.Stamp, f.Text = l.files[i].Stamp, graph.Text{Sum: l.files[i].Sum, Lines: l.prints[i].Lines}
 		}
 		f.Identify()
 	}
 	return files, places
+}
+
+func (l *loader) defOf(d evidence.Def) graph.Def {
+	return graph.Def{Name: d.Name, Owner: d.Owner, Label: d.Label, Start: d.Start, End: d.End, Unlisted: !reply.IsDefinition(d.Label, l.paths[d.File])}
 }

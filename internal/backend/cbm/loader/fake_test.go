@@ -2,6 +2,7 @@ package loader
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -30,14 +31,18 @@ func TestMain(m *testing.M) {
 type fake struct {
 	Nodes []fakeNode
 	Edges []fakeEdge
-	// Changed names the files that differ from what was indexed.
-	Changed []string
+	// Freshness holds that of the files which are not simply unchanged.
+	Freshness map[string]string
+	// Status, if set, is that of every file.
+	Status string
+	// Recorded and Store are the metadata beside the generation.
+	Recorded, Store string
 	// FirstID is the id of the first node.
 	FirstID int
 	// A reply of more than MaxRows is cut short in the way that Cut names: "flag", "refuse" or "silently".
 	MaxRows int
 	Cut     string
-	// At its first query for edges the server gets new ids, or with "generation" a new generation too.
+	// At its first query for edges the server gets new "ids", or a new "generation", "recorded" or "store".
 	Reindex string
 	// Log gets each query.
 	Log string
@@ -115,13 +120,11 @@ func serveFake(script string) {
 func (f *fake) coverage(paths []string) object {
 	answers := []object{}
 	for _, path := range paths {
-		freshness := "metadata_match"
-		if slices.Contains(f.Changed, path) {
-			freshness = graphclient.Changed
-		}
-		answers = append(answers, object{"status": "no_recorded_issue", "freshness": freshness})
+		freshness := cmp.Or(f.Freshness[path], graphclient.Unchanged)
+		answers = append(answers, object{"status": cmp.Or(f.Status, "no_recorded_issue"), "freshness": freshness})
 	}
-	return object{"metadata": object{"generation": strconv.Itoa(f.generation)}, "paths": answers, "scopes": []object{{}}}
+	metadata := object{"generation": strconv.Itoa(f.generation), "recorded_at": f.Recorded, "store_generation": f.Store}
+	return object{"metadata": metadata, "paths": answers, "scopes": []object{{}}}
 }
 
 const literal = `"(?:[^"\\]|\\(?s:.))*"`
@@ -150,8 +153,15 @@ func (f *fake) query(text string) object {
 	}
 	label, edges, negated, files, names, columns := q[1], q[2] != "", q[3] != "", q[4], q[5], strings.Split(q[6], ", ")
 	if edges && f.Reindex != "" {
-		if f.FirstID += 1000; f.Reindex == "generation" {
+		switch f.Reindex {
+		case "ids":
+			f.FirstID += 1000
+		case "generation":
 			f.generation++
+		case "recorded":
+			f.Recorded += "+"
+		case "store":
+			f.Store += "+"
 		}
 		f.Reindex = ""
 	}

@@ -5,15 +5,15 @@ package loader
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"graphside/graphclient"
 	"graphside/internal/backend/cbm/evidence"
-	"graphside/internal/backend/cbm/reply"
+	"graphside/internal/backend/cbm/lastrun"
 	"graphside/internal/base/checkout"
 	"graphside/internal/base/ignore"
 	"graphside/internal/graph"
@@ -34,15 +34,20 @@ var (
 
 // A loader gathers a project's graph, in the order of loading: by file, then by line.
 type loader struct {
-	project    graph.Project
-	client     *graphclient.Client
-	progress   func(string)
-	generation string
-	rules      *ignore.Rules
-	checkouts  checkout.Finder
+	project   graph.Project
+	client    *graphclient.Client
+	progress  func(string)
+	rules     *ignore.Rules
+	checkouts checkout.Finder
 
-	paths []string
-	files []file
+	// index and run are how the server's index stood when the load began.
+	began time.Time
+	index graphclient.Coverage
+	run   lastrun.Run
+
+	paths  []string
+	files  []file
+	prints []fingerprint
 	// gaps holds those of the files, by path, and leftOut those of the directories.
 	gaps    map[string]*graph.Gap
 	leftOut []graph.Gap
@@ -61,9 +66,10 @@ func Load(ctx context.Context, c *graphclient.Client, p graph.Project, memo []by
 	info := c.Info()
 	server := info.Name + " " + info.Version
 	l := &loader{project: p, client: c, progress: to.Progress, rules: ignore.New(p.Root), gaps: map[string]*graph.Gap{}}
-	recorded, err := c.Coverage(ctx, graphclient.CoverageRequest{Project: p.Name, Scope: "."})
-	if l.generation = recorded.Generation; err == nil {
-		err = l.load(ctx, recorded.Entries, decodeMemo(memo, server), to.Add)
+	l.began, l.run = time.Now(), lastrun.Read(p.Root)
+	var err error
+	if l.index, err = c.Coverage(ctx, graphclient.CoverageRequest{Project: p.Name, Scope: "."}); err == nil {
+		err = l.load(ctx, decodeMemo(memo, server), to.Add)
 		// Half of one graph and half of another can fail in any way.
 		if err != nil && ctx.Err() == nil && errors.Is(l.sameGeneration(ctx), graph.ErrChanged) {
 			err = graph.ErrChanged
@@ -76,10 +82,10 @@ func Load(ctx context.Context, c *graphclient.Client, p graph.Project, memo []by
 		return graph.Summary{}, err
 	}
 	memo, err = l.encodeMemo(server)
-	return graph.Summary{Generation: l.generation, LeftOut: l.leftOut, Memo: memo}, err
+	return graph.Summary{Generation: lastrun.Generation(l.index, l.run), LeftOut: l.leftOut, Memo: memo}, err
 }
 
-func (l *loader) load(ctx context.Context, recorded []graphclient.CoverageEntry, prev *memo, add func(graph.Facts) error) error {
+func (l *loader) load(ctx context.Context, prev *memo, add func(graph.Facts) error) error {
 	l.progress("reading the definitions")
 	fileNodes, err := l.listFiles(ctx)
 	if err != nil {
@@ -89,15 +95,15 @@ func (l *loader) load(ctx context.Context, recorded []graphclient.CoverageEntry,
 	if err != nil {
 		return err
 	}
-	l.arrange(nodes, recorded)
+	l.arrange(nodes, l.index.Entries)
 	l.progress("reading the gaps")
-	if err := l.readCoverage(ctx, recorded, prev); err != nil {
-		return err
-	}
-
 	source := openSource(l.project.Root)
 	defer source.close()
+	if err := l.readCoverage(ctx, prev, source); err != nil {
+		return err
+	}
 	wanted := l.reuse(prev, source)
+	l.disown(prev, wanted)
 
 	// The server and this process each have a core's worth to do.
 	g, gctx := errgroup.WithContext(ctx)
@@ -112,7 +118,7 @@ func (l *loader) load(ctx context.Context, recorded []graphclient.CoverageEntry,
 		if err := l.readEdges(gctx, wanted); err != nil {
 			return err
 		}
-		// A generation is a time in seconds, so the ids must be the same too.
+		// Some releases give only a time in seconds, so the ids must be the same too.
 		again, err := l.listFiles(gctx)
 		if err == nil && !maps.Equal(fileNodes, again) {
 			return graph.ErrChanged
@@ -135,43 +141,10 @@ func survive(err *error) {
 }
 
 func (l *loader) sameGeneration(ctx context.Context) error {
+	run := lastrun.Read(l.project.Root)
 	now, err := l.client.Coverage(ctx, graphclient.CoverageRequest{Project: l.project.Name})
-	if err == nil && now.Generation != l.generation {
+	if err == nil && lastrun.Generation(now, run) != lastrun.Generation(l.index, l.run) {
 		return graph.ErrChanged
 	}
 	return err
-}
-
-// readCoverage stamps the files before it asks about them, so that no edit can fall between the two.
-// A file that was clean in prev, and has neither changed nor a recorded gap, is clean still.
-func (l *loader) readCoverage(ctx context.Context, recorded []graphclient.CoverageEntry, prev *memo) error {
-	hasGap := map[string]bool{}
-	for _, entry := range recorded {
-		hasGap[entry.Path] = true
-	}
-	var ask []string
-	for i, path := range l.paths {
-		l.files[i].Stamp = graph.StampOf(l.project.Abs(path))
-		if prev == nil || hasGap[path] || !prev.wasClean(path, l.files[i].Stamp) {
-			ask = append(ask, path)
-		}
-	}
-	coverage, err := l.client.Coverage(ctx, graphclient.CoverageRequest{Project: l.project.Name, Paths: ask})
-	if err != nil {
-		return fmt.Errorf("reading the gaps: %w", err)
-	}
-	for _, p := range coverage.Paths {
-		i, _ := slices.BinarySearch(l.paths, p.Path)
-		f := &l.files[i]
-		switch p.Freshness {
-		case graphclient.Changed, graphclient.Missing:
-			f.Stamp = graph.Outdated
-		case graphclient.Untracked:
-			f.Untracked = true
-		}
-		if gap := reply.Recorded(p, l.rules); gap != nil {
-			l.gaps[p.Path], f.Flawed = gap, true
-		}
-	}
-	return nil
 }

@@ -96,6 +96,8 @@ func TestLoadIsNeverPartial(t *testing.T) {
 	}{
 		"a reindex":                       {func(f *fake) { f.Reindex = "generation" }, graph.ErrChanged},
 		"a reindex within the second":     {func(f *fake) { f.Reindex = "ids" }, graph.ErrChanged},
+		"a reindex of bodies alone":       {func(f *fake) { f.Reindex = "recorded" }, graph.ErrChanged},
+		"a new generation of the store":   {func(f *fake) { f.Reindex = "store" }, graph.ErrChanged},
 		"a file that no reply holds":      {func(f *fake) { f.MaxRows, f.Cut = 2, "flag" }, graph.ErrTooLarge},
 		"rows dropped without a word":     {func(f *fake) { f.MaxRows, f.Cut = 7, "silently" }, errIncomplete},
 		"a label that would be new query": {func(f *fake) { f.Nodes[1].Label = "X) RETURN 1 //" }, errUnreadable},
@@ -171,7 +173,7 @@ func TestGapsBetweenRefreshes(t *testing.T) {
 		write(t, root, file, "x")
 	}
 	f := star(files...)
-	f.Changed = []string{"early.lua"}
+	f.Freshness = map[string]string{"early.lua": graphclient.Changed}
 	m := f.mustLoad(t, root, nil)
 	write(t, root, "late.lua", "longer")
 	write(t, root, "new.lua", "")
@@ -187,6 +189,17 @@ func TestGapsBetweenRefreshes(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
+	}
+}
+
+func TestAFileWithUnresolvedCallsIsInTheGraph(t *testing.T) {
+	f, root := star("a.lua"), t.TempDir()
+	write(t, root, "a.lua", "x")
+	f.Status = "unresolved_calls"
+	m := f.mustLoad(t, root, nil)
+	gaps, err := m.Gaps(t.Context(), []string{"a.lua"})
+	if err != nil || len(gaps) != 1 || gaps[0].Kind != graph.Partial || !m.Holds("a.lua") || len(everything(t, m)) != 4 {
+		t.Errorf("got %+v, %v", gaps, err)
 	}
 }
 

@@ -158,6 +158,7 @@ func (l *loader) arrange(nodes []serverNode, recorded []graphclient.CoverageEntr
 	}
 	l.paths = slices.Sorted(maps.Keys(paths))
 	l.files, l.defs, l.ids = make([]file, len(paths)), make([]evidence.Def, 0, len(nodes)), make(map[int64]int32, len(nodes))
+	l.prints = make([]fingerprint, len(paths))
 	for i, path := range l.paths {
 		first, digest := len(l.defs), fnv.New64a()
 		var outer evidence.Def

@@ -20,21 +20,22 @@ func (l *loader) reuse(prev *memo, source source) (wanted []bool) {
 	}
 	// The nodes of an unchanged file are in the same order, whatever their ids.
 	var now []int32
-	same := make([]bool, len(prev.Files))
-	for old, was := range prev.Files {
-		f, ok := slices.BinarySearch(l.paths, prev.Paths[old])
-		same[old] = ok && was.asIndexed() && l.files[f].Stamp == was.Stamp && l.files[f].Digest == was.Digest && l.files[f].Count == was.Count
+	same := make([]bool, len(prev.Ledger.Files))
+	for old, was := range prev.Ledger.Files {
+		f, ok := slices.BinarySearch(l.paths, prev.Ledger.Paths[old])
+		same[old] = ok && was.hasNodesOf(l.files[f]) && was.hasTextOf(l.files[f])
 		for i := range was.Count {
 			if now = append(now, elsewhere); same[old] {
 				now[len(now)-1] = l.files[f].First + i
 			}
 		}
-		if same[old] {
+		// Edges that were only assumed are read again once the server is known to hold the text.
+		if same[old] && (!was.Assumed || l.files[f].Assumed) {
 			wanted[f] = false
 		}
 	}
 
-	names := l.movedNames(prev, same, wanted)
+	names := l.movedNames(prev, same)
 	if len(names) > maxNewNames {
 		return slices.Repeat([]bool{true}, len(l.files))
 	}
@@ -63,11 +64,11 @@ func (l *loader) reuse(prev *memo, source source) (wanted []bool) {
 }
 
 // movedNames returns the names that a changed file has gained or lost.
-func (l *loader) movedNames(prev *memo, same, changed []bool) (names [][]byte) {
+func (l *loader) movedNames(prev *memo, same []bool) (names [][]byte) {
 	type place struct{ path, name string }
 	gained := map[place]int{}
 	for f, path := range l.paths {
-		if changed[f] {
+		if old, known := slices.BinarySearch(prev.Ledger.Paths, path); !known || !same[old] {
 			for _, name := range l.namesIn(f) {
 				gained[place{path, name}]++
 			}
@@ -76,7 +77,7 @@ func (l *loader) movedNames(prev *memo, same, changed []bool) (names [][]byte) {
 	for old, names := range prev.Names {
 		for _, name := range names {
 			if !same[old] {
-				gained[place{prev.Paths[old], name}]--
+				gained[place{prev.Ledger.Paths[old], name}]--
 			}
 		}
 	}

@@ -47,7 +47,7 @@ type judge struct {
 	readings []evidence.Reading
 }
 
-// readSource reads the files that are still as they were indexed.
+// readSource reads the files that are still as they were indexed, one at a time.
 func (l *loader) readSource(ctx context.Context, s source) (judge, error) {
 	j := judge{readings: make([]evidence.Reading, len(l.files))}
 	j.reader = evidence.NewReader(s.read, l.paths, l.defs)
@@ -55,13 +55,45 @@ func (l *loader) readSource(ctx context.Context, s source) (judge, error) {
 		if err := ctx.Err(); err != nil {
 			return judge{}, err
 		}
-		if l.files[f].Count == 0 || !language.IsSource(path) || !l.files[f].asIndexed() {
+		now := l.files[f]
+		isEvidence := now.Count > 0 && language.IsSource(path)
+		lacksPrint := now.Sum == 0 && !now.Untracked && !language.IsData(path)
+		if !now.asIndexed() || !isEvidence && !lacksPrint {
 			continue
 		}
-		if text := s.read(path); graph.StampOf(l.project.Abs(path)) == l.files[f].Stamp {
+		text := l.readAt(s, f, now.Stamp)
+		if lacksPrint {
+			l.fingerprint(f, text)
+		}
+		if isEvidence {
 			j.readings[f] = j.reader.Read(int32(f), text)
 		}
 	}
 	j.reader.Done()
 	return j, nil
+}
+
+// readAt returns a file's content, or nil unless it still has the stamp.
+func (l *loader) readAt(s source, f int, stamp graph.Stamp) []byte {
+	if text := s.read(l.paths[f]); graph.StampOf(l.project.Abs(l.paths[f])) == stamp {
+		return text
+	}
+	return nil
+}
+
+// fingerprint records that a file's nodes are of this text, if there is one.
+func (l *loader) fingerprint(f int, text []byte) {
+	if text == nil {
+		return
+	}
+	var facts graph.Facts
+	for _, d := range l.defsOf(f) {
+		facts.Defs = append(facts.Defs, l.defOf(d))
+	}
+	facts.Fingerprint(text)
+	heads := make([]uint32, len(facts.Defs))
+	for i, d := range facts.Defs {
+		heads[i] = d.Head
+	}
+	l.files[f].Sum, l.prints[f] = facts.Text.Sum, fingerprint{facts.Text.Lines, heads}
 }

@@ -8,6 +8,9 @@ import (
 	"graphside/internal/graph"
 )
 
+// unresolvedCalls is the status of a file that is indexed, but for the targets of some calls.
+const unresolvedCalls = "unresolved_calls"
+
 // IsDefinition reports whether a node is a definition with a real file, and not a
 // container, a built-in or the key of a data file.
 func IsDefinition(label, file string) bool {
@@ -23,7 +26,7 @@ func Gaps(p graphclient.PathCoverage, rules *ignore.Rules) (gaps []graph.Gap) {
 	switch {
 	case p.Freshness == graphclient.Missing:
 		return []graph.Gap{graph.Deleted(p.Path)}
-	case p.Freshness == graphclient.Changed && !unplaced(p):
+	case (p.Freshness == graphclient.Changed || p.Freshness == graphclient.ContentChanged) && !unplaced(p):
 		gaps = append(gaps, graph.Gap{File: p.Path, Kind: graph.Stale})
 	}
 	if gap := Recorded(p, rules); gap != nil {
@@ -36,11 +39,24 @@ func unplaced(p graphclient.PathCoverage) bool {
 	return p.Status == "outside_project" || p.Status == "invalid_path"
 }
 
+// Holds reports whether the server has indexed some text of a file that is still there.
+func Holds(p graphclient.PathCoverage) bool {
+	switch p.Freshness {
+	case graphclient.Unchanged, graphclient.Changed, graphclient.ContentUnchanged, graphclient.ContentChanged:
+		return isClean(p) || p.Status == graph.Partial || p.Status == unresolvedCalls
+	}
+	return false
+}
+
+// An unavailable coverage speaks of the server's records, as when it has ignored too many
+// files to list them, and not of this file.
+func isClean(p graphclient.PathCoverage) bool {
+	return p.Status == "no_recorded_issue" || p.Status == "coverage_unavailable" || p.Status == ""
+}
+
 // Recorded returns the gap that a file had when it was indexed, or nil.
 func Recorded(p graphclient.PathCoverage, rules *ignore.Rules) *graph.Gap {
-	// An unavailable coverage speaks of the server's records, as when it has ignored too many
-	// files to list them, and not of this file.
-	clean := p.Status == "no_recorded_issue" || p.Status == "coverage_unavailable" || p.Status == ""
+	clean := isClean(p)
 	switch {
 	case clean && p.Freshness == graphclient.Untracked && language.IsSource(p.Path):
 		return &graph.Gap{File: p.Path, Kind: graph.Unindexed}
@@ -48,6 +64,9 @@ func Recorded(p graphclient.PathCoverage, rules *ignore.Rules) *graph.Gap {
 		return nil
 	}
 	gap := graph.Gap{File: p.Path, Kind: p.Status}
+	if p.Status == unresolvedCalls {
+		gap.Kind, gap.Detail = graph.Partial, "unresolved calls"
+	}
 	for _, entry := range p.Entries {
 		for _, r := range entry.Ranges {
 			gap.Ranges = append(gap.Ranges, [2]int{r.Start, r.End})
