@@ -93,6 +93,7 @@ func TestOMPCommand(t *testing.T) {
 
 	r.write(filepath.Join(r.bin, "augment"), "#!/bin/sh\nprintf '(%s)' \"$PWD\" \"$@\"; echo refused >&2; exit 1\n")
 	r.contains("/cbm pin", r.cbm("pin  $HOME;"), "("+r.repo+")(cbm)(pin)($HOME;)\nrefused")
+	r.contains("/cbm index", r.cbm("index --forget"), "("+r.repo+")(index)(--forget)")
 
 	r.must(os.RemoveAll(r.bin))
 	r.contains("/cbm with no binary", r.cbm(""), "augment is not on PATH", "go install")

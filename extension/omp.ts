@@ -28,6 +28,7 @@ interface Report {
 
 const actions = new Map([
 	["status", "Show the graph that covers this directory, and the fix for whatever is wrong"],
+	["index", "Index this repository, and keep it fresh; with --forget, stop keeping it"],
 	["install", "Download a verified copy of codebase-memory-mcp"],
 	["update", "Move that copy to the newest release"],
 	["pin", "Use that copy before any other"],
@@ -36,9 +37,9 @@ const actions = new Map([
 	["harvest", "Write the skill, rule and agents of your codebase-memory-mcp for OMP"],
 ]);
 
-/** `augment status` gives itself 10 s. The other actions may download. */
+/** `augment status` gives itself 10 s. The other actions may download, or index a large repository. */
 const statusLimitMs = 30_000;
-const manageLimitMs = 15 * 60_000;
+const manageLimitMs = 60 * 60_000;
 
 function usage(): string {
 	return ["Usage: /cbm ACTION", ...[...actions].map(([name, what]) => `  ${name.padEnd(10)} ${what}`)].join("\n");
@@ -52,7 +53,7 @@ async function perform(line: string, ctx: Context): Promise<Report> {
 	if (!binary) return { text: missing("augment"), ok: false };
 
 	const isStatus = action === "status";
-	const args = isStatus ? [action, ...rest] : ["cbm", action, ...rest];
+	const args = isStatus || action === "index" ? [action, ...rest] : ["cbm", action, ...rest];
 	const command = `augment ${args.join(" ")}`;
 	if (!isStatus && ctx.hasUI) ctx.ui.notify(`Running ${command}`, "info");
 	const outcome = await run(binary, args, { cwd: ctx.cwd, limitMs: isStatus ? statusLimitMs : manageLimitMs });

@@ -21,7 +21,7 @@ var version string
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		grepCommand(), globCommand(), readCommand(), callersCommand(),
-		statusCommand(), warmCommand(), serveCommand(), stopCommand(),
+		statusCommand(), warmCommand(), indexCommand(), serveCommand(), stopCommand(),
 		installCommand(), uninstallCommand(), cbmCommand(),
 		graphServerCommand(), buildGraphCommand(),
 	}
@@ -35,7 +35,7 @@ func main() {
 definitions matter most, who calls them, and where the index cannot be trusted.
 
 Go has a built-in graph. Other languages get theirs from codebase-memory-mcp (CBM),
-where that has indexed the directory.`,
+once "augment index" has had it index the repository.`,
 		Example: `  augment grep SaveOrder
   augment callers Store.SaveOrder --depth 2
   augment install claude
