@@ -3,11 +3,13 @@
 //	go run ./bench/gograph index [-runs N] CORPUS
 //	go run ./bench/gograph gopls [-gopls PATH] [-symbols N] CORPUS
 //	go run ./bench/gograph worktrees [-n N] [-memory LIMIT] CORPUS
+//	go run ./bench/gograph edits [-steps N] [-kind KIND] CORPUS
 //
 // index gives the time and memory of a first build, beside CBM's time if CBM_BIN is set.
 // gopls compares who refers to a sample of symbols with what `gopls references` says,
 // and fails on a difference that it cannot explain.
 // worktrees gives the memory of all processes together while several worktrees are searched at once.
+// edits replays edits, each followed at once by a search, and gives the time to a true answer.
 package main
 
 import (
@@ -33,8 +35,8 @@ func main() {
 }
 
 func run(args []string) error {
-	usage := errors.New("usage: gograph index|gopls|worktrees [flags] CORPUS")
-	if len(args) == 0 || !slices.Contains([]string{"index", "gopls", "worktrees"}, args[0]) {
+	usage := errors.New("usage: gograph index|gopls|worktrees|edits [flags] CORPUS")
+	if len(args) == 0 || !slices.Contains([]string{"index", "gopls", "worktrees", "edits"}, args[0]) {
 		return usage
 	}
 	flags := flag.NewFlagSet(args[0], flag.ExitOnError)
@@ -42,8 +44,10 @@ func run(args []string) error {
 	gopls := flags.String("gopls", "gopls", "gopls: the gopls executable")
 	symbols := flags.Int("symbols", 50, "gopls: how many symbols to compare")
 	worktrees := flags.Int("n", 8, "worktrees: how many to search")
+	steps := flags.Int("steps", 200, "edits: how many to make")
+	kind := flags.String("kind", "", "edits: only this `kind`, of body, function, method, signature and rename")
 	memory := flags.String("memory", "", "index, worktrees: the memory `limit`, in place of the default")
-	if err := flags.Parse(args[1:]); err != nil || flags.NArg() != 1 || *runs < 1 || *symbols < 1 {
+	if err := flags.Parse(args[1:]); err != nil || flags.NArg() != 1 || *runs < 1 || *symbols < 1 || *steps < 1 || *kind != "" && !slices.Contains(allKinds, *kind) {
 		return usage
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -64,6 +68,8 @@ func run(args []string) error {
 	switch args[0] {
 	case "index":
 		return b.timeIndexing(ctx, *runs)
+	case "edits":
+		return b.replayEdits(ctx, *steps, *kind)
 	case "worktrees":
 		return b.searchWorktrees(ctx, *worktrees)
 	}

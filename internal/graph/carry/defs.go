@@ -41,7 +41,7 @@ func (c *carrier) place(d *graph.Def) fate {
 	}
 	end, closed := c.endOf(head, func(n int32) bool { return d.Start < c.was[n] && c.was[n] < d.End })
 	// Where indentation ends a body, lines can be added to one without touching its own.
-	if shift := start - d.Start; c.isShifted(d.Start, max(d.End, end-shift), shift) {
+	if shift := start - d.Start; (!closed || end == d.End+shift) && c.isShifted(d.Start, max(d.End, end-shift), shift) {
 		d.Start, d.End = start, d.End+shift
 		return intact
 	}

@@ -198,7 +198,7 @@ func TestAFileWithUnresolvedCallsIsInTheGraph(t *testing.T) {
 	f.Status = "unresolved_calls"
 	m := f.mustLoad(t, root, nil)
 	gaps, err := m.Gaps(t.Context(), []string{"a.lua"})
-	if err != nil || len(gaps) != 1 || gaps[0].Kind != graph.Partial || !m.Holds("a.lua") || len(everything(t, m)) != 4 {
+	if err != nil || len(gaps) != 1 || gaps[0].Kind != graph.Partial || !m.Over(mirror.Layer{}).Holds("a.lua") || len(everything(t, m)) != 4 {
 		t.Errorf("got %+v, %v", gaps, err)
 	}
 }
