@@ -22,6 +22,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 //
 //	index DIR                      has CBM index DIR, and does nothing on the built-in graph
 //	shell SESSION COMMAND          runs COMMAND, and gives its result to Claude Code's hook
+//	edit SESSION FILE FROM         copies FROM to FILE, and tells that hook of the edit
 //	event HOST JSON                gives JSON to HOST's hook, with variables expanded
 //	auto                           sets AUGMENT_GRAPH to auto, with CBM installed in the [cbm] run
 //	eventually PATTERN ARGS...     runs a program until its output matches
@@ -41,7 +42,7 @@ func TestScripts(t *testing.T) {
 							scriptMachine(ts).Index(ts.MkAbs(args[0]))
 						}
 					},
-					"shell": scriptShell, "eventually": scriptEventually,
+					"shell": scriptShell, "edit": scriptEdit, "eventually": scriptEventually,
 					"auto": func(ts *testscript.TestScript, _ bool, _ []string) {
 						if graph == "cbm" {
 							dir := filepath.Join(ts.Getenv("HOME"), ".local", "bin")
@@ -86,6 +87,16 @@ func scriptShell(ts *testscript.TestScript, _ bool, args []string) {
 		"transcript_path": "/t.jsonl", "tool_name": "Bash", "tool_use_id": "1",
 		"tool_input":    map[string]string{"command": args[1]},
 		"tool_response": map[string]any{"stdout": ts.ReadFile("stdout"), "stderr": "", "interrupted": false},
+	})
+	ts.Check(err)
+	scriptHook(ts, "claude", string(payload))
+}
+
+func scriptEdit(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(ts.ReadFile(args[2])), 0o600))
+	payload, err := json.Marshal(map[string]any{
+		"hook_event_name": "PostToolUse", "session_id": args[0], "cwd": ts.MkAbs("."),
+		"tool_name": "Write", "tool_input": map[string]string{"file_path": ts.MkAbs(args[1])}, "tool_response": map[string]any{},
 	})
 	ts.Check(err)
 	scriptHook(ts, "claude", string(payload))

@@ -5,11 +5,13 @@ package released
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"graphside/internal/testenv/fakegraph"
+	"graphside/internal/testenv/fixture"
 )
 
 func TestOldJSONFieldsKeepTheirTypes(t *testing.T) {
@@ -49,9 +51,12 @@ func (m *machine) fields() []string {
 		Name: "shop", Root: m.shop, Generation: "1",
 		Coverage: map[string]fakegraph.Coverage{"store/store.go": {Freshness: "metadata_changed"}},
 	}
+	var names string
 	for i := range 600 {
+		names += fmt.Sprintln("var Order"+fmt.Sprint(i), "int") // a changed file's rows stay only while it holds their names
 		project.Nodes = append(project.Nodes, fakegraph.Node{Name: fmt.Sprint("Order", i), File: "store/store.go", Lines: "5-5", In: 1})
 	}
+	fixture.Write(m.t, filepath.Join(m.shop, "store", "store.go"), "package store\n"+names)
 	m.wrapServer(m.UseFake(fakegraph.Script{Projects: []fakegraph.Project{project}}), refuseLaterPages)
 	run("grep Order", "glob store/*.go", "status")
 	return slices.Sorted(maps.Keys(found))

@@ -17,6 +17,8 @@ import (
 	"graphside/internal/graph/mirror"
 )
 
+const leastHeavy = 24
+
 // A View is the graph of one moment. It is immutable.
 type View struct {
 	*mirror.Overlay
@@ -30,7 +32,8 @@ type View struct {
 	// Pending says that the backend has dependents left to resolve.
 	Pending bool
 	// Folded says that the mirror holds all the backend's facts.
-	Folded bool
+	// Heavy says that those which it lacks are so many that they slow each edit.
+	Folded, Heavy bool
 
 	carried map[string]*graph.Facts
 }
@@ -133,6 +136,7 @@ func (f *Follower) publish() {
 		Folded:  len(f.resolved) == 0 && f.summary.Generation == f.base.Generation(),
 		Changed: slices.Sorted(maps.Keys(f.carried)), carried: maps.Clone(f.carried),
 	}
+	v.Heavy = len(f.resolved) > max(leastHeavy, f.base.Files()/8)
 	v.Due = slices.DeleteFunc(slices.Clone(v.Changed), func(path string) bool { return f.asked[path] != nil })
 	f.view.Store(v)
 }

@@ -72,6 +72,9 @@ func (m *Mirror) Memo() []byte { return m.memo }
 // Symbols counts the definitions.
 func (m *Mirror) Symbols() int { return m.Listed }
 
+// Files counts the files.
+func (m *Mirror) Files() int { return len(m.stamps) }
+
 // Bytes is the memory held.
 func (m *Mirror) Bytes() int {
 	const perGap = 256

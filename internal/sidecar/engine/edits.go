@@ -132,6 +132,9 @@ func (t *tracker) resolve(ctx context.Context) (rest time.Duration) {
 			t.refresher.Now()
 		}
 	}
+	if v := t.files.View(); v != nil && v.Heavy {
+		t.refresher.Now()
+	}
 	t.paused.touch()
 	return rest
 }

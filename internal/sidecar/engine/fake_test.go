@@ -40,7 +40,36 @@ type fakeProject struct {
 	checkErr error
 	loadErrs []error
 	loading  bool
+
+	// resident has a load leave a session, whose updates take updateTakes and give the project's present files.
+	resident         bool
+	updateTakes      time.Duration
+	updateErr        error
+	checks, sessions int
+	updates          [][]string
+	pendingChecks    int
 }
+
+type fakeSession struct {
+	backend *fakeBackend
+	project graph.Project
+}
+
+func (s fakeSession) Update(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
+	f := s.backend.with(s.project, func(f *fakeProject) { f.updates = append(f.updates, changed) })
+	select {
+	case <-time.After(f.updateTakes):
+	case <-ctx.Done():
+		return graph.Summary{}, ctx.Err()
+	}
+	for _, facts := range fakefacts.Facts(s.backend.t, s.project.Root, f.files...) {
+		_ = to.Add(facts)
+	}
+	return graph.Summary{Generation: fmt.Sprint(f.generation)}, f.updateErr
+}
+
+func (s fakeSession) Keep() bool { return true }
+func (s fakeSession) Close()     { s.backend.with(s.project, func(f *fakeProject) { f.sessions-- }) }
 
 // put adds a project, or gives it newer facts.
 func (b *fakeBackend) put(root string, files ...string) graph.Project {
@@ -88,9 +117,13 @@ func (b *fakeBackend) Rescan(ctx context.Context, _ graph.Area) {
 	}
 }
 
-func (b *fakeBackend) Check(_ context.Context, p graph.Project, _ []byte, _ []string) (graph.Version, error) {
-	f := b.with(p, nil)
-	return graph.Version{Generation: fmt.Sprint(f.generation)}, f.checkErr
+func (b *fakeBackend) Check(_ context.Context, p graph.Project, _ []byte, suspects []string) (graph.Version, error) {
+	f := b.with(p, func(f *fakeProject) { f.checks++ })
+	v := graph.Version{Generation: fmt.Sprint(f.generation), Resident: f.resident, Pending: f.checks < f.pendingChecks, Fix: "reindex"}
+	if f.resident {
+		v.Current = suspects
+	}
+	return v, f.checkErr
 }
 
 func (b *fakeBackend) Load(ctx context.Context, p graph.Project, _ []byte, to graph.Receiver) (s graph.Summary, err error) {
@@ -111,7 +144,11 @@ func (b *fakeBackend) Load(ctx context.Context, p graph.Project, _ []byte, to gr
 			err = to.Add(facts)
 		}
 	}
-	return graph.Summary{Generation: fmt.Sprint(f.generation)}, err
+	if s.Generation = fmt.Sprint(f.generation); f.resident && err == nil {
+		s.Session = fakeSession{b, p}
+		b.with(p, func(f *fakeProject) { f.sessions++ })
+	}
+	return s, err
 }
 
 func (b *fakeBackend) Live(p graph.Project) graph.Source {

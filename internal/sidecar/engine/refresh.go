@@ -177,10 +177,10 @@ func (t *tracker) build(ctx context.Context, memo []byte) (m *mirror.Mirror, sum
 	return m, summary, time.Since(began), err
 }
 
-// foldIfDue puts what has been resolved into the mirror once work has paused, so that lookups
+// foldIfDue puts what has been resolved into the mirror once work has paused or it is much, so that lookups
 // are at their quickest again and the cache is current.
 func (t *tracker) foldIfDue(ctx context.Context) {
-	if v := t.files.View(); v != nil && !v.Folded && !t.paused.isWaiting() {
+	if v := t.files.View(); v != nil && !v.Folded && (v.Heavy || !t.paused.isWaiting()) {
 		m, _ := t.files.Fold(ctx) // after a failure the overlay goes on serving
 		t.keep(m)
 	}

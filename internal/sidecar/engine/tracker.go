@@ -60,8 +60,8 @@ type state struct {
 	// loadedFor holds the stamps of the changed files as the last load began.
 	loadedFor map[string]graph.Stamp
 	// nextCheck is the soonest that a change may have the backend asked.
-	nextCheck, nextLoad  time.Time
-	lastLoad  time.Duration
+	nextCheck, nextLoad time.Time
+	lastLoad            time.Duration
 
 	session graph.Session
 	// reshaped says that the session has yet to look at the whole tree.

@@ -3,6 +3,7 @@ package index
 import (
 	"encoding/binary"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -38,8 +39,10 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 		delete(l.files, path)
 	}
 	for _, f := range changed {
-		retyped, differ[f.Path] = retyped || !f.hasTypesOf(l.files[f.Path]), true
-		l.files[f.Path] = f
+		// Most files that a change may reach come out the same.
+		if old := l.files[f.Path]; !f.equals(old) {
+			retyped, differ[f.Path], l.files[f.Path] = retyped || !f.hasTypesOf(old), true, f
+		}
 	}
 	if retyped {
 		l.findImplementations()
@@ -66,7 +69,13 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 	return nil
 }
 
-// hasTypesOf reports whether an earlier form of the file, which may be nil, has the same types and methods.
+// equals reports whether an earlier form of the file, which may be nil, is the same.
+func (f *file) equals(old *file) bool {
+	return old != nil && f.Stamp == old.Stamp && f.Stamp != graph.Outdated && f.Text.Sum == old.Text.Sum && reflect.DeepEqual(f.Gap, old.Gap) &&
+		slices.Equal(f.Refs, old.Refs) && slices.Equal(f.indirect, old.indirect) && slices.Equal(f.Defs, old.Defs) && f.hasTypesOf(old)
+}
+
+// hasTypesOf reports whether an earlier form of the file has the same types and methods.
 func (f *file) hasTypesOf(old *file) bool {
 	if old == nil {
 		return len(f.types) == 0

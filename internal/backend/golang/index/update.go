@@ -17,7 +17,7 @@ import (
 // of these, so that the edit shows at once. One without edits goes on with the second.
 const (
 	promptBytes = 300 << 10
-	laterBytes  = 8 << 20
+	laterBytes  = 3 << 20
 )
 
 // ErrRebuild says that the modules have changed, and so perhaps the meaning of every import.
@@ -217,17 +217,14 @@ func (ix *Index) takeDue(e *edit, prompt bool) (wanted []*source) {
 	return wanted
 }
 
-// reconcile adds the files that are all gap and have changed, and finds the files that have gone.
+// reconcile adds the files that are all gap, and finds the files that have gone.
 func (ix *Index) reconcile(resolved []*file) (files []*file, gone []string) {
 	present := map[string]bool{}
 	for s := range ix.plan.home {
 		present[s.rel] = true
 	}
 	for _, f := range ix.unbuilt() {
-		present[f.Path] = true
-		if old := ix.linker.files[f.Path]; old == nil || old.Stamp != f.Stamp || old.Gap == nil || old.Gap.Kind != f.Gap.Kind || old.Gap.Detail != f.Gap.Detail {
-			resolved = append(resolved, f)
-		}
+		present[f.Path], resolved = true, append(resolved, f)
 	}
 	for path := range ix.linker.files {
 		if !present[path] {
