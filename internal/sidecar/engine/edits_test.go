@@ -7,8 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"graphside/internal/base/watch"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
+	"graphside/internal/testenv"
 	"graphside/internal/testenv/fixture"
 )
 
@@ -131,4 +133,16 @@ func TestABackendThatIsReindexingIsAskedUnprompted(t *testing.T) {
 			r.Error("the reindex went unnoticed")
 		}
 	})
+}
+
+func TestAChangeThatNoEventTellsOfIsResolvedWithoutASearch(t *testing.T) {
+	watcher := watch.New()
+	if watcher == nil {
+		t.Skip("this system reports no changes")
+	}
+	r := newRig(t, fixture.New(t, ""), Options{Watcher: watcher})
+	defer r.Close()
+	p := r.resident("a.go: Save")
+	r.edit(r.exact, p, "Save Added")
+	testenv.New(t).Eventually("the new definition", func() bool { return r.held()[0].state().view.Symbols() == 2 })
 }

@@ -192,17 +192,22 @@ type rig struct {
 	exact, general *fakeBackend
 }
 
+func newRig(t *testing.T, root string, opts Options) *rig {
+	r := &rig{T: t, root: root}
+	r.exact = &fakeBackend{t: t, name: "exact", language: "Go", projects: map[graph.Project]*fakeProject{}}
+	r.general = &fakeBackend{t: t, name: "general", hasLive: true, projects: map[graph.Project]*fakeProject{}}
+	if opts.Backends, opts.Mirror = []graph.Backend{r.exact, r.general}, true; opts.MirrorBytes == 0 {
+		opts.MirrorBytes = 1 << 30
+	}
+	r.Engine = New(opts)
+	return r
+}
+
 func inRig(t *testing.T, opts Options, test func(r *rig)) {
 	t.Helper()
 	root := fixture.New(t, "")
 	synctest.Test(t, func(t *testing.T) {
-		r := &rig{T: t, root: root}
-		r.exact = &fakeBackend{t: t, name: "exact", language: "Go", projects: map[graph.Project]*fakeProject{}}
-		r.general = &fakeBackend{t: t, name: "general", hasLive: true, projects: map[graph.Project]*fakeProject{}}
-		if opts.Backends, opts.Mirror = []graph.Backend{r.exact, r.general}, true; opts.MirrorBytes == 0 {
-			opts.MirrorBytes = 1 << 30
-		}
-		r.Engine = New(opts)
+		r := newRig(t, root, opts)
 		defer r.Close()
 		test(r)
 	})
