@@ -141,7 +141,8 @@ func (q *query) text(file string) []byte {
 // that went unreported, it is asked once more.
 func (q *query) askNow(ctx context.Context, question func(*merge.Source) (answer.Findings, error)) (a Answer, err error) {
 	for range 2 {
-		settling := q.catchUp(ctx)
+		q.catchUp(ctx)
+		settling := slices.ContainsFunc(q.trackers, (*tracker).lags)
 		if a, err = q.ask(q.parts(), question); err != nil {
 			break
 		}

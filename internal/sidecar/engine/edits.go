@@ -56,11 +56,11 @@ func (q *query) suspect(abs string) {
 }
 
 // catchUp brings the trackers up to date with the disk, and leaves a quarter of the time for the
-// answer. It reports whether a session is still at work.
-func (q *query) catchUp(ctx context.Context) (settling bool) {
+// answer.
+func (q *query) catchUp(ctx context.Context) {
 	behind := slices.DeleteFunc(slices.Clone(q.trackers), (*tracker).isCurrent)
 	if len(behind) == 0 {
-		return false
+		return
 	}
 	patience := forever
 	if deadline, ok := ctx.Deadline(); ok {
@@ -74,9 +74,13 @@ func (q *query) catchUp(ctx context.Context) (settling bool) {
 	}
 	for _, t := range behind {
 		t.catchUp(ctx, patience)
-		settling = settling || t.state().isSettling()
 	}
-	return settling
+}
+
+// lags reports whether a compiler has yet to see an edit, which may change what names mean in other files.
+func (t *tracker) lags() bool {
+	s := t.state()
+	return s.isSettling() || s.view != nil && s.view.Mirror().Exact && (len(s.view.Due) > 0 || s.view.Pending)
 }
 
 func (t *tracker) isCurrent() bool { return t.files.Current() && !t.state().isSettling() }
