@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	mask = unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_ONLYDIR | unix.IN_DONT_FOLLOW | unix.IN_EXCL_UNLINK
+	mask = unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_MOVE_SELF | unix.IN_ONLYDIR | unix.IN_DONT_FOLLOW | unix.IN_EXCL_UNLINK
 	// Events are read this often at most, so that a file that is written all the time costs little.
 	readEvery = 50 * time.Millisecond
 )
@@ -84,7 +84,7 @@ func (k *kernel) read(visit func(event)) {
 			flags, end := binary.NativeEndian.Uint32(rest[4:]), unix.SizeofInotifyEvent+binary.NativeEndian.Uint32(rest[12:])
 			visit(event{
 				watch: int32(binary.NativeEndian.Uint32(rest)), name: unix.ByteSliceToString(rest[unix.SizeofInotifyEvent:end]),
-				isDir: flags&unix.IN_ISDIR != 0, ended: flags&unix.IN_IGNORED != 0, overflow: flags&unix.IN_Q_OVERFLOW != 0,
+				isDir: flags&unix.IN_ISDIR != 0, moved: flags&unix.IN_MOVE_SELF != 0, ended: flags&unix.IN_IGNORED != 0, overflow: flags&unix.IN_Q_OVERFLOW != 0,
 			})
 			rest = rest[end:]
 		}

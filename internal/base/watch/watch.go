@@ -60,6 +60,7 @@ func (s *Set) Add(dir string) {
 		}
 		w.watches[id][s] = dir
 	}
+	s.lost = s.lost || id < 0 && dir == "." // nothing would tell of a new root
 	if refused || len(w.watches) > w.most {
 		s.giveUp()
 	}
@@ -106,8 +107,9 @@ type event struct {
 	watch int32
 	name  string
 	isDir bool
-	// ended says that the watch is no more, and overflow that the kernel has dropped events.
-	ended, overflow bool
+	// moved says that the directory itself was renamed, ended that its watch is no more, and
+	// overflow that the kernel has dropped events.
+	moved, ended, overflow bool
 }
 
 func (w *Watcher) drain() {
@@ -127,7 +129,7 @@ func (w *Watcher) dispatch(e event) {
 	}
 	for s, dir := range w.watches[e.watch] {
 		switch {
-		case e.ended && dir == ".", len(s.changed) >= maxChanged:
+		case (e.ended || e.moved) && dir == ".", len(s.changed) >= maxChanged:
 			s.lost = true
 		case e.name != "" && (e.isDir || s.wants(e.name)):
 			s.changed[path.Join(dir, e.name)] = true

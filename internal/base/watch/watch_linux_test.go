@@ -53,6 +53,23 @@ func TestAChangeIsSeenByTheVeryNextCall(t *testing.T) {
 	expect(t, inner, "[b.go] false")
 }
 
+func TestARootThatIsReplacedIsALoss(t *testing.T) {
+	w, top := open(t)
+	root := filepath.Join(top, "sub")
+	s := w.NewSet(root, isGo, func() {})
+	s.Add(".")
+	if err := os.Rename(root, root+".old"); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, s, "[] false")
+	s.Add(".")
+	expect(t, s, "[] false")
+	fixture.Write(t, filepath.Join(root, "c.go"), "new")
+	s.Add(".")
+	fixture.Write(t, filepath.Join(root, "c.go"), "changed")
+	expect(t, s, "[c.go] true")
+}
+
 func TestAChangeWakesItsSetUnasked(t *testing.T) {
 	w, root := open(t)
 	woken := make(chan struct{}, 9)

@@ -78,7 +78,7 @@ func Unread(old *graph.Facts) *graph.Facts {
 // keeps gives a reference its present line and certainty, and is false if it has gone.
 func (c *carrier) keeps(r *graph.Ref, from *graph.Def, fate fate) bool {
 	name, line := lookup.Bare(c.names.NameOf(r.To)), c.moved(r.Line)
-	anywhere := func(n int32) bool { return c.was[n] > 0 || c.isNewCode(n) }
+	anywhere := func(n int32) bool { return c.was[n] > 0 || c.isNewCode(n) || c.murky[n] }
 	if c.blind {
 		line = c.find(name, r.Line, r.Line, anywhere)
 	}
@@ -103,7 +103,7 @@ func (c *carrier) keeps(r *graph.Ref, from *graph.Def, fate fate) bool {
 		// A line that was rewritten and still holds the name has probably kept its meaning.
 		c.unbind(line)
 		r.Certainty = min(r.Certainty, graph.Likely)
-		r.Line = c.find(name, from.Start, from.End, func(n int32) bool { return c.isNewCode(n) && (name != from.Name || n != from.Start) })
+		r.Line = c.find(name, from.Start, from.End, func(n int32) bool { return (c.isNewCode(n) || c.murky[n]) && (name != from.Name || n != from.Start) })
 	}
 	if r.Line > 0 {
 		c.bound[graph.Mention{Name: name, Line: r.Line}] = true

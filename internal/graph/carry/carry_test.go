@@ -100,6 +100,14 @@ func TestWhatStillHolds(t *testing.T) {
 		{"a method in another class", python, []string{total, "class Sum:\n" + total}, "Cart? add? total? >save:4? >log:5? stale[[7 7]]"},
 		{"a method after an edited one", java, []string{"    log(item);\n  }\n", "    item.done();\n  }\n\n  void more()\n  {\n  }\n"}, "Cart:1-13 add:2-6 total:12-12 >save:4 stale[[5 8]]"},
 		{"a method in a comment", java, []string{"  int total() { return 1; }\n", "  /*\n  int total() { return 1; }\n  */\n"}, "Cart:1-11 add:2-6 total? >save:4 >log:5"},
+		{"a comment after the parameters", python, []string{"add(self, item):", "add(\n        self, item\n    ):  # noqa"}, "Cart:1-10 add:2-7 total:9-10 >save:6 >log:7? stale[[3 5]]"},
+		{"a clause after the parameters", java, []string{"add(Item item)", "add(\n    Item item\n  ) throws Full"}, "Cart:1-11 add:2-8 total:10-10 >save:6 >log:7? stale[[2 4]]"},
+		{"a comment after the bracket", java, []string{"add(Item item)\n  {", "add(\n    Item item\n  ) { // once"}, "Cart:1-10 add:2-7 total:9-9 >save:5 >log:6? stale[[2 4]]"},
+		{"a string at the margin", python, []string{"return 1\n", "return '''\none\n'''\n"}, "Cart? add? total? >save:4? >log:5? stale[[8 8]]"},
+		{"a call in a string", python, []string{"save(item)", "old = r'''\n        save(item)\n        '''"}, "Cart:1-10 add:2-7 total:9-10 >save:5? >log:7? stale[[4 4]]"},
+		{"a call in a template", java, []string{"save(item);", "x = `\n    save(item);\n    `;"}, "Cart:1-11 add:2-8 total:10-10 >save:5? >log:7? stale[[4 4]]"},
+		{"a comment that opens in mid-line", java, []string{"save(item);", "x(); /* old\n    save(item);\n    */"}, "Cart:1-11 add:2-8 total:10-10 >save:5? >log:7? stale[[4 4]]"},
+		{"marks that open nothing", java, []string{"save(item);", "x(\"src/*\", '`');\n    save(item);"}, "Cart:1-10 add:2-7 total:9-9 >save:5 >log:6? stale[[4 4]]"},
 		{"an emptied file", java, []string{java, ""}, ""},
 	} {
 		edited := strings.NewReplacer(c.edit...).Replace(c.text)

@@ -40,6 +40,9 @@ func (c *carrier) place(d *graph.Def) fate {
 		start = head
 	}
 	end, closed := c.endOf(head, func(n int32) bool { return d.Start < c.was[n] && c.was[n] < d.End })
+	if !closed && c.murky[c.nextAfter(end)] {
+		return doubted // it goes on in a string, or seems to
+	}
 	// Where indentation ends a body, lines can be added to one without touching its own.
 	if shift := start - d.Start; (!closed || end == d.End+shift) && c.isShifted(d.Start, max(d.End, end-shift), shift) {
 		d.Start, d.End = start, d.End+shift

@@ -12,8 +12,9 @@ type text struct {
 	lines [][]byte
 	// now holds the present number of each old line, and was the old number of each present one.
 	now, was []int32
-	// shut marks the lines that a new comment or string has come to enclose.
-	shut []bool
+	// shut marks the lines that a new comment or string has come to enclose. murky marks those of
+	// them that may yet be code, since a mark in mid-line can mean something else.
+	shut, murky []bool
 }
 
 func (t *text) line(n int32) []byte { return t.lines[n-1] }
@@ -31,7 +32,8 @@ func (t *text) moved(old int32) int32 {
 // diff does. Unlike the usual diff, it follows a block that was moved.
 func match(old []uint16, lines [][]byte) *text {
 	hashes := graph.HashLines(lines)
-	t := &text{lines: lines, now: make([]int32, len(old)+2), was: make([]int32, len(lines)+2), shut: make([]bool, len(lines)+2)}
+	t := &text{lines: lines, now: make([]int32, len(old)+2), was: make([]int32, len(lines)+2)}
+	t.shut, t.murky = make([]bool, len(t.was)), make([]bool, len(t.was))
 	before, after := uniqueLines(old), uniqueLines(hashes)
 	pair := func(o, n int32) {
 		if o >= 1 && n >= 1 && int(o) <= len(old) && n <= t.last() && t.now[o] == 0 && t.was[n] == 0 && old[o-1] == hashes[n-1] {
@@ -70,32 +72,6 @@ func uniqueLines(hashes []uint16) map[uint16]int32 {
 	return lines
 }
 
-var enclosers = [][2]string{{"/*", "*/"}, {`"""`, `"""`}, {"'''", "'''"}, {"=begin", "=end"}, {"#if 0", "#endif"}}
-
-// findShut takes back the matches of lines that are the same as before, and yet no longer code.
-func (t *text) findShut() {
-	var closer []byte
-	isNew := false
-	for n := int32(1); n <= t.last(); n++ {
-		line := bytes.TrimSpace(t.line(n))
-		if closer != nil {
-			if t.shut[n] = isNew; isNew {
-				t.now[t.was[n]], t.was[n] = 0, 0
-			}
-			if bytes.Contains(line, closer) {
-				closer = nil
-			}
-			continue
-		}
-		for _, e := range enclosers {
-			// In mid-line, /* is as likely to be part of a glob.
-			if before, rest, found := bytes.Cut(line, []byte(e[0])); found && (len(before) == 0 || e[0] == e[1]) && !bytes.Contains(rest, []byte(e[1])) {
-				closer, isNew = []byte(e[1]), t.was[n] == 0 && len(before) == 0
-			}
-		}
-	}
-}
-
 var commentMarks = []string{"//", "/*", "* ", "# ", "-- "}
 
 // isNewCode reports whether a line is new, and holds more than a comment or punctuation.
@@ -130,8 +106,7 @@ func (t *text) endOf(head int32, inside func(n int32) bool) (end int32, closed b
 		case indent > depth || inside(n):
 			end = n
 		case indent == depth && (bytes.ContainsAny(line[:1], "{})]") || string(line) == "end"):
-			// A line such as ") {" closes the parameters, and opens the body.
-			if end = n; !bytes.ContainsAny(line[len(line)-1:], "{([:") {
+			if end = n; !t.goesOn(n, depth) {
 				return end, true
 			}
 		default:
@@ -139,6 +114,26 @@ func (t *text) endOf(head int32, inside func(n int32) bool) (end int32, closed b
 		}
 	}
 	return end, false
+}
+
+// goesOn reports whether a line that begins with a bracket only opens a body, or closes the parameters before one.
+func (t *text) goesOn(n int32, depth int) bool {
+	line := bytes.TrimSpace(t.line(n))
+	if bytes.ContainsAny(line[len(line)-1:], "([:") || bytes.LastIndexByte(line, '{') > bytes.LastIndexByte(line, '}') {
+		return true
+	}
+	next := t.nextAfter(n)
+	return next > 0 && bytes.ContainsAny(line, ")]") && (indentation(t.line(next)) > depth || bytes.TrimSpace(t.line(next))[0] == '{')
+}
+
+// nextAfter returns the next line that is not empty, or 0.
+func (t *text) nextAfter(n int32) int32 {
+	for n++; n <= t.last(); n++ {
+		if len(bytes.TrimSpace(t.line(n))) > 0 {
+			return n
+		}
+	}
+	return 0
 }
 
 func indentation(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }

@@ -89,8 +89,10 @@ func (f *Follower) Rebase(m *mirror.Mirror) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	touched := slices.Concat(slices.Collect(maps.Keys(f.carried)), slices.Collect(maps.Keys(f.stamps)), slices.Collect(maps.Keys(f.resolved)))
+	f.resolved = f.betterThan(m)
+	touched = slices.AppendSeq(touched, maps.Keys(f.resolved))
 	f.base, f.stamps = m, map[string]graph.Stamp{}
-	f.resolved, f.carried, f.asked = map[string]*graph.Facts{}, map[string]*graph.Facts{}, map[string]*graph.Facts{}
+	f.carried, f.asked = map[string]*graph.Facts{}, map[string]*graph.Facts{}
 	if m == nil {
 		f.view.Store(nil)
 		return
@@ -99,6 +101,24 @@ func (f *Follower) Rebase(m *mirror.Mirror) {
 	f.Doubt()
 	f.examine(touched, nil)
 	f.publish()
+}
+
+// betterThan returns the present facts of the files that changed while a new mirror was made, so
+// that nobody knows which text its facts are of. Older facts of a known text can be carried further.
+func (f *Follower) betterThan(m *mirror.Mirror) map[string]*graph.Facts {
+	if m == nil || f.base == nil {
+		return map[string]*graph.Facts{}
+	}
+	blind := slices.DeleteFunc(m.FilesIn(""), func(file string) bool {
+		now, _ := m.Record(file)
+		was, _ := f.record(file)
+		return now.Sum != 0 || was.Sum == 0 || !now.Stamp.Exists() || now.Stamp == graph.StampOf(f.project.Abs(file))
+	})
+	kept := f.base.FactsOf(blind)
+	for _, file := range blind {
+		kept[file] = cmp.Or(f.resolved[file], kept[file])
+	}
+	return kept
 }
 
 // Resolve takes the facts that the backend gave when it was told of the Due files of a view.

@@ -22,6 +22,12 @@ func (f *Follower) isFollowed(file string) bool {
 	return known && r.Stamp.Exists() && !shapesTree(file)
 }
 
+// isPassedOver reports whether the backend has seen a file, and has not read it.
+func (f *Follower) isPassedOver(file string) bool {
+	r, known := f.record(file)
+	return known && !r.Stamp.Exists()
+}
+
 // walk goes through some paths and all that is below them. It watches each directory before it
 // lists it, so that no new file can fall between the two. It returns the source files that have
 // no facts yet, and whether the margin has changed.
@@ -42,7 +48,7 @@ func (f *Follower) walk(tops []string) (unknown []string, reshaped bool) {
 			case shapesTree(rel):
 				margin[rel] = graph.StampOf(abs)
 			case !language.IsSource(rel) || !f.follows(rel) || f.isFollowed(rel):
-			case !entry.Type().IsRegular() || f.leavesOut(rel, false, rules):
+			case !entry.Type().IsRegular() || f.isPassedOver(rel) || f.leavesOut(rel, false, rules):
 				margin[rel] = graph.StampOf(abs)
 			default:
 				unknown = append(unknown, rel)

@@ -89,6 +89,21 @@ func TestALoadTakesOverFromASessionThatFails(t *testing.T) {
 	})
 }
 
+func TestAFewLoadsInARowNeedNoRestButManyDo(t *testing.T) {
+	inRig(t, Options{}, func(r *rig) {
+		p := r.resident("a.go: Save")
+		r.exact.with(p, func(f *fakeProject) { f.updateErr, f.loadTakes = errors.New("a manifest changed"), 2*time.Second })
+		for i := range 20 {
+			r.edit(r.exact, p, fmt.Sprint("Save F", i))
+			r.Edited(r.Context(), r.root, []string{r.dir("a.go")})
+			r.pass(3 * time.Second)
+			if loads := r.exact.with(p, nil).loads; i == 3 && loads != 5 || loads > 10 {
+				r.Fatalf("%d edits led to %d loads", i+1, loads)
+			}
+		}
+	})
+}
+
 func TestAPauseFoldsTheEditsIntoTheCacheAndThenAllRests(t *testing.T) {
 	cache := mirror.Cache{Dir: t.TempDir()}
 	inRig(t, Options{Cache: cache}, func(r *rig) {

@@ -16,6 +16,8 @@ const (
 	// are edited together multiply the rest of a load, so that all of it takes a tenth of a core.
 	checkRest = 50
 	loadRest  = 12
+	// A backend with sessions loads seldom and in bursts, as when a manifest is edited. It may save up this much rest.
+	savedRest = 2 * time.Minute
 	// A load that failed is not tried again sooner than this.
 	retryAfter = 10 * time.Second
 	loadLimit  = 14 * time.Minute
@@ -126,6 +128,9 @@ func (t *tracker) load(ctx context.Context, old state, changed []string) {
 	var rest time.Duration
 	if old.view != nil && old.lastLoad > 0 || err != nil {
 		rest = loadRest * max(took, summary.Cost) * time.Duration(t.engine.reloadedLately(t))
+	}
+	if summary.Session != nil {
+		rest += max(time.Until(old.nextLoad), -savedRest)
 	}
 	if err != nil && !errors.Is(err, graph.ErrChanged) {
 		rest += retryAfter

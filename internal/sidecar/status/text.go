@@ -69,11 +69,12 @@ func Freshness(p engine.Covering) string {
 	text := "live"
 	if p.Source == engine.Mirror {
 		state := "up to date with the graph"
-		if p.StaleFiles > 0 {
+		switch {
+		case p.StaleFiles > 0:
 			state = staleFiles(p.StaleFiles)
-		} else if p.Unchecked {
+		case p.Unchecked:
 			state = "not checked against the graph"
-		} else if p.Behind {
+		case p.Behind:
 			state = "behind the graph until its next refresh"
 		}
 		text = fmt.Sprintf("mirror of %d symbols, %s", p.Symbols, state)

@@ -80,4 +80,8 @@ func TestCheckoutOf(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", dir, got, err)
 		}
 	}
+	env.Run("git", "init", "-q", ".")
+	if got, err := CheckoutOf(env.Root); err == nil || !strings.Contains(err.Error(), "holds the home directory") {
+		t.Errorf("above the home directory: got %+v, %v", got, err)
+	}
 }

@@ -23,6 +23,9 @@ func CheckoutOf(dir string) (Checkout, error) {
 	if root == "" && checkout.IsShared(dir) {
 		return Checkout{}, errors.New(dir + " is a home directory, the temporary directory or the file system's root, and those are never indexed")
 	}
+	if home, err := os.UserHomeDir(); root != "" && err == nil && checkout.Holds(root, checkout.Real(home)) {
+		return Checkout{}, errors.New(root + " holds the home directory, and that is never indexed")
+	}
 	if root != "" {
 		if gitDir := gitDirOf(root); isFile(filepath.Join(gitDir, "HEAD")) {
 			return Checkout{root, checkout.Real(follow(gitDir, "commondir", ""))}, nil

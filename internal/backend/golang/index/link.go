@@ -60,7 +60,7 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 		if f := l.files[path]; f != nil {
 			links := l.linksOf(f)
 			facts, f.linked = f.Facts, digestOf(links)
-			facts.Refs = append(links, f.Refs...)
+			facts.Refs = slices.Concat(links, f.Refs)
 		}
 		if err := add(facts); err != nil {
 			return err
