@@ -133,7 +133,7 @@ func TestOMPWithRealCBM(t *testing.T) {
 	r.checkFeature(argv, r.repo,
 		step{omp.grep("resolveToCwd"), "resolveToCwd(", []string{"resolveToCwd", "tools/path-utils.ts:"}},
 		step{omp.glob("lsp/client*.ts"), "client.ts", []string{"getOrCreateClient"}},
-		step{omp.read("config/settings.ts:50-70"), "config/settings.ts#", []string{"gap", "config/settings.ts:61"}},
+		step{omp.read("config/settings.ts:50-70"), "type BashInterceptorRule", []string{"gap", "config/settings.ts:61"}},
 	)
 }
 

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"graphside/graphclient"
 	"graphside/internal/testenv"
@@ -69,7 +70,7 @@ func (f fake) open(t *testing.T) *graphclient.Client {
 	if err != nil || selfErr != nil {
 		t.Fatal(err, selfErr)
 	}
-	c := graphclient.Open(graphclient.Options{Command: self, Env: []string{fakeVariable + "=" + script, "GORACE=atexit_sleep_ms=0"}})
+	c := graphclient.Open(graphclient.Options{Command: self, Env: []string{fakeVariable + "=" + script, "GORACE=atexit_sleep_ms=0"}, Reply: time.Minute})
 	t.Cleanup(func() { c.Close() })
 	return c
 }
