@@ -90,8 +90,8 @@ func (x *examination) compare(file string, read bool) {
 	}
 }
 
-func (x *examination) isWatched() bool {
-	_, watched := x.watches.Peek()
+func (f *Follower) isWatched() bool {
+	_, watched := f.watches.Peek()
 	return watched
 }
 

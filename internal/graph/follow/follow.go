@@ -35,7 +35,21 @@ type View struct {
 	// Heavy says that those which it lacks are so many that they slow each edit.
 	Folded, Heavy bool
 
-	carried map[string]*graph.Facts
+	carried  map[string]*graph.Facts
+	follower *Follower
+}
+
+// Gaps takes the watch's word that the files of a long list are unchanged, since their stats
+// would be most of an answer's cost.
+func (v *View) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
+	const long = 32
+	if f := v.follower; len(files) > long && f.isWatched() && f.Current() && f.View() == v {
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			r, known := v.Record(file)
+			return known && r.Gap == nil && f.follows(file)
+		})
+	}
+	return v.Overlay.Gaps(ctx, files)
 }
 
 // A Follower is safe for concurrent use.
@@ -154,7 +168,7 @@ func (f *Follower) publish() {
 		Overlay:    f.base.Over(mirror.Layer{Files: files, Stamps: maps.Clone(f.stamps), LeftOut: f.leftOut}),
 		Generation: f.summary.Generation, Memo: f.summary.Memo, Pending: f.summary.Pending,
 		Folded:  len(f.resolved) == 0 && f.summary.Generation == f.base.Generation(),
-		Changed: slices.Sorted(maps.Keys(f.carried)), carried: maps.Clone(f.carried),
+		Changed: slices.Sorted(maps.Keys(f.carried)), carried: maps.Clone(f.carried), follower: f,
 	}
 	v.Heavy = len(f.resolved) > max(leastHeavy, f.base.Files()/8)
 	v.Due = slices.DeleteFunc(slices.Clone(v.Changed), func(path string) bool { return f.asked[path] != nil })

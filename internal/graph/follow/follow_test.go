@@ -1,13 +1,39 @@
 package follow_test
 
 import (
+	"fmt"
 	"testing"
 
+	"graphside/internal/base/watch"
 	"graphside/internal/graph"
 	"graphside/internal/graph/follow"
 	"graphside/internal/graph/mirror"
+	"graphside/internal/testenv/fakefacts"
 	"graphside/internal/testenv/fixture"
 )
+
+func TestALongListingShowsAChangeWithAndWithoutAWatch(t *testing.T) {
+	watcher := watch.New()
+	defer watcher.Close()
+	for _, w := range []*watch.Watcher{nil, watcher} {
+		p := graph.Project{Root: fixture.New(t, "")}
+		var files, descriptions []string
+		for i := range 40 {
+			files, descriptions = append(files, fmt.Sprint(i, ".py")), append(descriptions, fmt.Sprint(i, ".py: f", i))
+		}
+		f := follow.New(p, w, func() {})
+		f.Rebase(fakefacts.Mirror(t, p, descriptions...))
+		f.Look(func(bool) {})
+		fixture.Write(t, p.Abs("39.py"), "changed")
+		for _, when := range []string{"before", "after"} {
+			if gaps, err := f.View().Gaps(t.Context(), files); err != nil || len(gaps) != 1 || gaps[0].File != "39.py" {
+				t.Errorf("%s a look: got %v, %v", when, gaps, err)
+			}
+			f.Look(func(bool) {})
+		}
+		f.Close()
+	}
+}
 
 func TestAMirrorOfAnUnknownTextDoesNotReplaceBetterFacts(t *testing.T) {
 	const first = "def save():\n    pass\n"

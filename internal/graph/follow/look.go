@@ -82,7 +82,7 @@ func (f *Follower) Look(tell func(reshaped bool)) {
 
 func (f *Follower) takeNotes() (reported []string, sweep bool) {
 	reported, complete := f.watches.Take()
-	_, watched := f.watches.Peek()
+	watched := f.isWatched()
 	f.notes.Lock()
 	defer f.notes.Unlock()
 	reported, sweep = append(reported, f.notes.suspects...), f.notes.sweep || !complete && (watched || !time.Now().Before(f.notes.nextSweep))
