@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -37,6 +38,11 @@ var claudeProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{
 	{"MultiEdit", claudeEdit},
 	{"NotebookEdit", claudeEdit},
 	{"Write", claudeEdit},
+}, shapeOf: func(tool string) any {
+	if tool == "Grep" || tool == "Glob" || tool == "Read" {
+		return new(claudeResponse)
+	}
+	return nil
 }}
 
 type claudeInput struct {
@@ -84,11 +90,12 @@ type claudeResponse struct {
 func claudeFileTool(read func(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup) toolReader {
 	return func(e *nativeEvent) (effects, error) {
 		var in claudeInput
-		var r claudeResponse
-		if err := errors.Join(decode(e.Input, &in), decode(e.Response, &r)); err != nil {
+		r, _ := e.Response.decoded.(*claudeResponse)
+		r = cmp.Or(r, new(claudeResponse))
+		if err := errors.Join(decode(e.Input, &in), decode(e.Response.raw, r)); err != nil {
 			return effects{}, err
 		}
-		return effects{lookups: read(e.Dir, &in, &r)}, nil
+		return effects{lookups: read(e.Dir, &in, r)}, nil
 	}
 }
 
@@ -130,7 +137,7 @@ func claudeBash(e *nativeEvent) (effects, error) {
 		return effects{}, nil
 	}
 	var r claudeResponse
-	if err := decode(e.Response, &r); err != nil || r.Interrupted || r.Task != "" {
+	if err := decode(e.Response.raw, &r); err != nil || r.Interrupted || r.Task != "" {
 		return effects{}, err
 	}
 	out := shell.Output{Text: r.Stdout}

@@ -49,7 +49,7 @@ func codexBash(e *nativeEvent) (effects, error) {
 		return effects{}, nil
 	}
 	var text *string
-	if err := decode(e.Response, &text); err != nil || text == nil {
+	if err := decode(e.Response.raw, &text); err != nil || text == nil {
 		return effects{}, err
 	}
 	return ran(s, shell.Output{Text: *text, Exit: shell.ExitUnknown}), nil
@@ -59,7 +59,7 @@ func codexBash(e *nativeEvent) (effects, error) {
 // command that did nothing else. The response lists its files on lines such as "M a.go".
 func codexPatch(e *nativeEvent) (effects, error) {
 	var text string
-	err := decode(e.Response, &text)
+	err := decode(e.Response.raw, &text)
 	_, list, applied := strings.Cut(text, "Success. Updated the following files:\n")
 	if !applied {
 		return effects{}, err

@@ -65,7 +65,7 @@ func geminiResponse(e *nativeEvent) (*geminiOutput, error) {
 		Display rawJSON `json:"returnDisplay"`
 		Error   any     `json:"error"`
 	}
-	err := decode(e.Response, &r)
+	err := decode(e.Response.raw, &r)
 	text, isText := r.Content.(string)
 	if err != nil || !isText || r.Error != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func geminiEdit(e *nativeEvent) (effects, error) {
 		Display rawJSON `json:"returnDisplay"`
 		Error   any     `json:"error"`
 	}
-	if err := decode(e.Response, &r); err != nil || r.Error != nil || r.Display.Kind() != '{' {
+	if err := decode(e.Response.raw, &r); err != nil || r.Error != nil || r.Display.Kind() != '{' {
 		return effects{}, err
 	}
 	var shown struct {

@@ -1,8 +1,12 @@
 package harness
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // The events of the hook protocol that Claude Code, Codex and Gemini CLI share.
@@ -22,6 +26,8 @@ type nativeProtocol struct {
 	tools, editTools []nativeTool
 	// needsAnchors says that a matcher of plain names would also match parts of other names.
 	needsAnchors bool
+	// shapeOf, if set, returns what a tool's response is decoded into on the first pass, or nil.
+	shapeOf func(tool string) any
 }
 
 // A nativeTool reads the calls of the tool with this name.
@@ -66,20 +72,38 @@ func (p nativeProtocol) matcher(tools []nativeTool) string {
 }
 
 type nativeEvent struct {
-	Name     string  `json:"hook_event_name"`
-	Session  string  `json:"session_id"`
-	Agent    string  `json:"agent_id"`
-	Dir      string  `json:"cwd"`
-	Source   string  `json:"source"`
-	Trigger  string  `json:"trigger"`
-	Tool     string  `json:"tool_name"`
-	Remote   bool    `json:"tool_target_is_remote"`
-	Input    rawJSON `json:"tool_input"`
-	Response rawJSON `json:"tool_response"`
+	Name     string       `json:"hook_event_name"`
+	Session  string       `json:"session_id"`
+	Agent    string       `json:"agent_id"`
+	Dir      string       `json:"cwd"`
+	Source   string       `json:"source"`
+	Trigger  string       `json:"trigger"`
+	Tool     string       `json:"tool_name"`
+	Remote   bool         `json:"tool_target_is_remote"`
+	Input    rawJSON      `json:"tool_input"`
+	Response toolResponse `json:"tool_response"`
+}
+
+// A toolResponse is most of an event's bytes. It is read only once if its shape is known by the
+// time that it comes, and is otherwise kept raw.
+type toolResponse struct {
+	shape   func() any
+	decoded any
+	raw     rawJSON
+}
+
+func (r *toolResponse) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if r.shape != nil {
+		r.decoded = r.shape()
+	}
+	return json.UnmarshalDecode(d, cmp.Or(r.decoded, any(&r.raw)))
 }
 
 func (p nativeProtocol) parse(payload []byte) (Event, error) {
 	var e nativeEvent
+	if p.shapeOf != nil {
+		e.Response.shape = func() any { return p.shapeOf(e.Tool) }
+	}
 	err := decode(payload, &e)
 	if err != nil {
 		return Event{}, err
