@@ -5,6 +5,7 @@ package graph
 
 import (
 	"hash/fnv"
+	"path"
 	"strconv"
 )
 
@@ -24,6 +25,9 @@ type Facts struct {
 	// Gap is set if the backend does not hold the file in full.
 	Gap *Gap
 }
+
+// TopLevel returns the Def that stands for the code of a file outside its definitions.
+func TopLevel(file string) Def { return Def{Name: path.Base(file), Label: LabelFile, Unlisted: true} }
 
 // IsGone reports whether the facts only say that there is no such file any more.
 func (f *Facts) IsGone() bool { return !f.Stamp.Exists() && f.Gap == nil && len(f.Defs) == 0 }
@@ -84,7 +88,9 @@ const (
 	Call       RefKind = iota
 	Value              // a variable, or a function that is not called there
 	Type               // a type
-	Implements         // From satisfies the interface To, whether or not it names it
+	Implements         // From satisfies the interface To, or is a method that overrides To
+	Decorator          // a function that is applied to a definition, without arguments
+	Import             // a name that an import or a re-export only passes on
 )
 
 // Certainty says how well the evidence supports a Ref.
@@ -98,4 +104,4 @@ const (
 )
 
 // Counts reports whether the reference adds to the degrees.
-func (r Ref) Counts() bool { return r.Certainty >= Likely && r.Kind != Implements }
+func (r Ref) Counts() bool { return r.Certainty >= Likely && r.Kind != Implements && r.Kind != Import }

@@ -5,22 +5,10 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path"
 	"slices"
 
 	"graphside/internal/backend/golang/outline"
 	"graphside/internal/graph"
-)
-
-// The labels of a definition. Constants are Variables, as in CBM.
-const (
-	labelFile      = "File"
-	labelFunction  = "Function"
-	labelMethod    = "Method"
-	labelStruct    = "Struct"
-	labelInterface = "Interface"
-	labelType      = "Type"
-	labelVariable  = "Variable"
 )
 
 // wholeFile is the index of the Def that stands for a file's top level.
@@ -42,9 +30,9 @@ func eachDeclaration(syntax *ast.File, visit func(declaration)) {
 	for _, decl := range syntax.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			d := declaration{name: decl.Name, label: labelFunction, extent: decl, parts: []ast.Node{decl}}
+			d := declaration{name: decl.Name, label: graph.LabelFunction, extent: decl, parts: []ast.Node{decl}}
 			if decl.Recv.NumFields() > 0 {
-				d.label, d.owner = labelMethod, cmp.Or(outline.Receiver(decl), &ast.Ident{}).Name
+				d.label, d.owner = graph.LabelMethod, cmp.Or(outline.Receiver(decl), &ast.Ident{}).Name
 			}
 			visit(d)
 		case *ast.GenDecl:
@@ -61,13 +49,13 @@ func eachDeclaration(syntax *ast.File, visit func(declaration)) {
 }
 
 func eachInType(spec *ast.TypeSpec, visit func(declaration)) {
-	d := declaration{name: spec.Name, label: labelType, extent: spec, parts: []ast.Node{spec}}
+	d := declaration{name: spec.Name, label: graph.LabelType, extent: spec, parts: []ast.Node{spec}}
 	var methods []declaration
 	switch literal := spec.Type.(type) {
 	case *ast.StructType:
-		d.label = labelStruct
+		d.label = graph.LabelStruct
 	case *ast.InterfaceType:
-		if d.label = labelInterface; d.isBlank() {
+		if d.label = graph.LabelInterface; d.isBlank() {
 			break
 		}
 		if d.parts = nil; spec.TypeParams != nil {
@@ -77,7 +65,7 @@ func eachInType(spec *ast.TypeSpec, visit func(declaration)) {
 			if len(field.Names) == 0 {
 				d.parts = append(d.parts, field)
 			} else {
-				methods = append(methods, declaration{field.Names[0], labelMethod, spec.Name.Name, field, []ast.Node{field}})
+				methods = append(methods, declaration{field.Names[0], graph.LabelMethod, spec.Name.Name, field, []ast.Node{field}})
 			}
 		}
 	}
@@ -89,7 +77,7 @@ func eachInType(spec *ast.TypeSpec, visit func(declaration)) {
 
 func eachInValue(spec *ast.ValueSpec, visit func(declaration)) {
 	for i, name := range spec.Names {
-		d := declaration{name: name, label: labelVariable, extent: spec}
+		d := declaration{name: name, label: graph.LabelVariable, extent: spec}
 		if spec.Type != nil {
 			d.parts = append(d.parts, spec.Type)
 		}
@@ -112,7 +100,7 @@ type placedID struct {
 // types that were checked before a file's last edit still lead to the right ones.
 func (c *checker) declare(f *graph.Facts, syntax *ast.File) {
 	tokens := c.fset.File(syntax.FileStart)
-	f.Defs = []graph.Def{wholeFile: {Name: path.Base(f.Path), Label: labelFile, Unlisted: true}}
+	f.Defs = []graph.Def{wholeFile: graph.TopLevel(f.Path)}
 	var placed []placedID
 	eachDeclaration(syntax, func(d declaration) {
 		if !d.isBlank() {

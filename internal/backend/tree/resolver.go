@@ -1,0 +1,35 @@
+package tree
+
+import (
+	"context"
+
+	"graphside/internal/graph"
+)
+
+// A Source is a file as it was read. Its Path is slash-separated and relative to the root.
+type Source struct {
+	Path string
+	// Text holds the file's bytes as they are on disk.
+	Text string
+	// Gone says that the file is no longer part of the project.
+	Gone bool
+}
+
+// A Resolver knows one language. It runs in a build process, and is called from one goroutine.
+type Resolver interface {
+	// Change tells of files that are new, edited or gone, and the first call tells of all.
+	// It returns the other files whose facts may differ now, the most directly affected first.
+	Change(ctx context.Context, files []Source) (dependents []string, err error)
+	// Resolve yields the facts of some of the files, each once, in any order and from any goroutine.
+	Resolve(ctx context.Context, paths []string, yield func(File)) error
+}
+
+// A File is what a Resolver has found in one file.
+type File struct {
+	// Facts has no Stamp and no Text. Its Defs are identified, and the first stands for the top level.
+	// Lines are counted by line feeds alone, as grep counts them.
+	graph.Facts
+	// Virtual holds the indexes in Refs of the uses of a method that may run an override instead.
+	// An override is a Def with an Implements reference to the method that it overrides.
+	Virtual []int32
+}
