@@ -1,0 +1,151 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"graphside/internal/backend/python/bind"
+	"graphside/internal/backend/python/modules"
+	"graphside/internal/backend/python/syntax"
+)
+
+func (c *chase) find(from *bind.File, dotted string) (modules.Module, modules.Place) {
+	if isDescribed(from) {
+		return "", modules.Library
+	}
+	return c.engine.set.Find(c, from.Path, dotted)
+}
+
+// follow adds the origins of what an import binds.
+func (c *chase) follow(file *bind.File, v *bind.Value) {
+	c.Read(v.Key)
+	if file.Kind(v.Node) == syntax.Import {
+		c.module(file, file.Text(v.Node), file.Has(v.Node, syntax.Renamed))
+		return
+	}
+	dotted, name := file.Text(v.Subject), file.Text(v.Node)
+	switch m, place := c.find(file, dotted); place {
+	case modules.Found:
+		if c.member(m, name) {
+			return
+		}
+		// A directory that only happens to have a library's name does not hide the library.
+		if stub, source := c.engine.set.Files(c, m); stub == nil && source == nil && dotted[0] != '.' {
+			c.library(dotted, name)
+		} else {
+			c.add(origin{})
+		}
+	case modules.Library:
+		c.library(dotted, name)
+	default:
+		c.add(origin{})
+	}
+}
+
+// module adds what "import a.b" binds, which is a unless it is renamed.
+func (c *chase) module(file *bind.File, dotted string, renamed bool) {
+	if !renamed {
+		dotted, _, _ = strings.Cut(dotted, ".")
+	}
+	switch m, place := c.find(file, dotted); place {
+	case modules.Found:
+		c.add(origin{module: m})
+	case modules.Library:
+		c.add(origin{library: dotted})
+	default:
+		c.add(origin{})
+	}
+}
+
+func (c *chase) library(module, name string) {
+	if module == "collections.abc" && name == "Set" {
+		name = "AbstractSet"
+	}
+	module = canonical(module)
+	if s := describedSymbol(module, name); s == nil || !c.symbol(s) && len(c.found) == 0 {
+		c.add(origin{library: module + "." + name})
+	}
+}
+
+// member adds the origins of a member of a module, and reports whether there is one.
+func (c *chase) member(m modules.Module, name string) bool {
+	stub, source := c.engine.set.Files(c, m)
+	fromLibrary := ""
+	for _, file := range []*bind.File{stub, source} {
+		if file == nil {
+			continue
+		}
+		s := c.ownMember(file.Module, name)
+		if c.symbol(s) {
+			return true
+		}
+		found, library := c.starred(file, name)
+		if found {
+			return true
+		}
+		fromLibrary = max(fromLibrary, library)
+	}
+	if c.submodule(m, name) {
+		return true
+	}
+	if fromLibrary != "" {
+		c.library(fromLibrary, name)
+	}
+	return len(c.found) > 0
+}
+
+func (c *chase) submodule(m modules.Module, name string) bool {
+	child, ok := c.engine.set.Child(c, m, name)
+	if ok {
+		c.add(origin{module: child})
+	}
+	return ok
+}
+
+// starred adds what the star imports of a file bind to a name, of which the last one wins.
+// If there is none, it returns a library that may have supplied the name.
+func (c *chase) starred(file *bind.File, name string) (found bool, library string) {
+	c.Read(file.Module.Key.Member("*"))
+	if len(file.Stars) == 0 || c.stars[starred{file, name}] || len(c.stars) > maxImports {
+		return false, ""
+	}
+	if c.stars == nil {
+		c.stars = map[starred]bool{}
+	}
+	c.stars[starred{file, name}] = true
+	for _, dotted := range slices.Backward(file.Stars) {
+		m, place := c.find(file, dotted)
+		if place == modules.Library && (library == "" || canonical(dotted) == "typing") {
+			library = dotted
+		}
+		if place != modules.Found {
+			continue
+		}
+		stub, source := c.engine.set.Files(c, m)
+		for _, from := range []*bind.File{stub, source} {
+			if from == nil {
+				continue
+			}
+			listed, offered := c.offers(from, name)
+			if listed && c.member(m, name) || offered && c.symbol(c.ownMember(from.Module, name)) {
+				return true, ""
+			}
+			if offered {
+				found, further := c.starred(from, name)
+				if found {
+					return true, ""
+				}
+				library = max(library, further)
+			}
+		}
+	}
+	return false, library
+}
+
+// offers reports whether a name is in a file's __all__, and whether a star takes it even though it is not.
+func (c *chase) offers(file *bind.File, name string) (listed, offered bool) {
+	c.Read(file.Module.Key.Member(name))
+	c.Read(file.Module.Key.Member("<open>"))
+	listed = slices.ContainsFunc(file.Exports, func(n syntax.Node) bool { return file.Text(n) == name })
+	return listed, !listed && file.OpenExports && !strings.HasPrefix(name, "_")
+}

@@ -1,0 +1,3 @@
+from typing import Callable
+
+def partial[R](function: Callable[..., R], *args, **keywords) -> Callable[..., R]: ...
