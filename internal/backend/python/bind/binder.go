@@ -30,6 +30,8 @@ type block struct {
 	parent *block
 	run    *run
 	names  map[string]*Symbol
+	// isHeader marks the block of a definition's type parameters, which sees the class around it.
+	isHeader bool
 	// receiver is the first parameter of a method.
 	receiver *Symbol
 }
@@ -130,7 +132,7 @@ func (b *binder) lookup(from *block, name string, seesClass bool) *Symbol {
 		if s := in.names[name]; s != nil && (in.kind != ClassScope || seesClass && b.isBoundInClass(s)) {
 			return s
 		}
-		seesClass = seesClass && in.kind == innerScope
+		seesClass = seesClass && in.isHeader
 	}
 }
 
@@ -164,8 +166,11 @@ func (b *binder) bindSymbol(s *Symbol, v Value) ValueID {
 	slot := b.run.slot(slotKey{symbol: s})
 	v.Symbol, v.Key = s, b.keyIn(slot)
 	id := b.add(v)
-	if !b.run.ignored {
-		s.Bindings = append(s.Bindings, id)
+	if s.isIgnored && !b.run.ignored {
+		s.Bindings = nil
+	}
+	if !b.run.ignored || s.isIgnored || len(s.Bindings) == 0 {
+		s.Bindings, s.isIgnored = append(s.Bindings, id), b.run.ignored
 	}
 	b.assign(slot, id)
 	return id

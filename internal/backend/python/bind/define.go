@@ -72,6 +72,7 @@ func (s *Scope) IsAccessor() bool {
 // typeParameters opens the block that holds a definition's type parameters.
 func (b *binder) typeParameters(group syntax.Node) {
 	b.push(innerScope, b.block.scope)
+	b.block.isHeader = true
 	for parameter := range b.Children(group, 0) {
 		s := b.symbol(b.block, b.Text(parameter))
 		b.bindSymbol(s, Value{Kind: Generic, Node: parameter})
@@ -98,7 +99,7 @@ func (b *binder) function(scope *Scope) {
 	b.annotation(b.Child(scope.Node, 3))
 	b.run = newRun(scope, b.run)
 	b.push(FunctionScope, scope)
-	b.parameters(parameters)
+	b.parameters(parameters, Value{Kind: Passed})
 	if first := b.Child(parameters, 0); first != 0 && !scope.IsStatic() && !b.Has(first, syntax.Variadic|syntax.Keywords) {
 		b.block.receiver = b.block.names[b.Text(first)]
 	}
@@ -117,25 +118,28 @@ func (b *binder) defaults(parameters syntax.Node) {
 	}
 }
 
-func (b *binder) parameters(parameters syntax.Node) {
+func (b *binder) parameters(parameters syntax.Node, v Value) {
 	for parameter := range b.Children(parameters, 0) {
 		s := b.symbol(b.block, b.Text(parameter))
 		if s.stores++; !b.Has(parameter, syntax.Variadic|syntax.Keywords) {
 			s.Annotation = b.Child(parameter, 0)
 		}
-		v := Value{Kind: Passed, Node: parameter}
-		if b.block.kind == innerScope {
-			v = Value{}
-		}
+		v.Node = parameter
 		b.flow[parameter] = b.bindSymbol(s, v)
+		v.Index++
 	}
 }
 
-func (b *binder) lambda(n syntax.Node) {
+// lambda binds a lambda, which is an argument of a call unless that is zero.
+func (b *binder) lambda(n, call syntax.Node) {
 	b.defaults(n + 1)
 	before := b.run.fork()
 	b.push(innerScope, b.block.scope)
-	b.parameters(n + 1)
+	if call != 0 {
+		b.parameters(n+1, Value{Kind: Supplied, Subject: call})
+	} else {
+		b.parameters(n+1, Value{})
+	}
 	b.walk(b.Child(n, 1))
 	b.pop()
 	b.run.state = before

@@ -80,6 +80,8 @@ type Symbol struct {
 	outer   ValueID
 	stores  int32 // the number of places in its own scope that bind it
 	isClass bool
+	// isIgnored says that the Bindings so far are in dead branches, and yield to any other.
+	isIgnored bool
 }
 
 // A ValueID names a Value in its File. Zero is none.
@@ -102,6 +104,7 @@ const (
 	Caught              // the Handler
 	Captured            // the pattern that matched the one input, or the Keyword that selects from it
 	Passed              // the Parameter
+	Supplied            // the Parameter at Index of a lambda that is an argument of the Call in Subject
 	Defined             // the Function or the Class
 	Imported            // the Import, or the Imported name below the statement in Subject
 	Aliased             // the Alias

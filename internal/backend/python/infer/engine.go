@@ -40,6 +40,7 @@ const (
 	variableTopic
 	resultTopic
 	decoratedTopic
+	fixtureTopic
 )
 
 func (t topic) infers() bool { return t >= variableTopic }
@@ -79,7 +80,9 @@ type frame struct {
 	*bind.File
 	engine *Engine
 	infers bool
-	budget int
+	// guesses allows types that only a convention suggests.
+	guesses bool
+	budget  int
 	answer
 
 	expressions map[syntax.Node]union

@@ -44,6 +44,7 @@ func (f *frame) decorated(s *bind.Scope, u union) union {
 }
 
 // result returns what a call of a function gives, in terms of its type variables and arguments.
+// It is empty at the bottom of a recursion, which adds nothing to the other results.
 func (f *frame) result(s *bind.Scope) union {
 	f.Read(s.Key)
 	u := f.declared(s.File, s.File.Child(s.Node, 3))
@@ -53,7 +54,7 @@ func (f *frame) result(s *bind.Scope) union {
 	if s.File.Has(s.Node, syntax.Async) && len(s.Yields) == 0 && !slices.ContainsFunc(u, isAsyncIterator) {
 		return instance("Coroutine", unknown, unknown, u)
 	}
-	return u.orUnknown()
+	return u
 }
 
 func isAsyncIterator(a *atom) bool {
@@ -68,7 +69,9 @@ func (f *frame) inferResult(s *bind.Scope) (u union) {
 	}
 	if len(s.Yields) == 0 {
 		// A method that returns nothing is often one that its subclasses are meant to override.
-		if s.Completes && len(u) > 0 {
+		if len(s.Returns) == 0 {
+			return unknown
+		} else if s.Completes {
 			return u.or(none)
 		}
 		return u
@@ -99,7 +102,10 @@ func (f *frame) callFunction(s *bind.Scope, receiver *atom, args []argument) (u 
 		}
 		u = u.or(result)
 	}
-	return u.orUnknown()
+	if len(chosen) == 0 {
+		return unknown
+	}
+	return u
 }
 
 func (f *frame) resultOf(c candidate, receiver *atom) union {
@@ -113,10 +119,7 @@ func (f *frame) resultOf(c candidate, receiver *atom) union {
 			receiver = first[0]
 		}
 	}
-	var b bindings
-	if c.function.Parent.Kind == bind.ClassScope {
-		b = f.bindingsOf(receiver, c.function.Parent)
-	}
+	b := f.bindingsOf(receiver, c.function.Parent)
 	solved := map[string]union{}
 	if wanted := variablesIn(nil, result); slices.ContainsFunc(wanted, func(name string) bool { return b.variables[name] == nil }) {
 		for _, p := range c.passed {

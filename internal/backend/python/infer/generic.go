@@ -91,7 +91,7 @@ func (b bindings) applyTo(a *atom) union {
 
 // bindingsOf returns what the members that some class defines mean on a receiver.
 func (f *frame) bindingsOf(receiver *atom, owner *bind.Scope) (b bindings) {
-	if receiver == nil {
+	if receiver == nil || owner.Kind != bind.ClassScope {
 		return b
 	}
 	self := receiver

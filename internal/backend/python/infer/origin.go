@@ -73,12 +73,7 @@ func (f *frame) chase(q question, start func(*chase)) []origin {
 
 // imported returns what an import of this file binds.
 func (f *frame) imported(v *bind.Value) []origin {
-	return f.chase(question{file: f.File, node: v.Node, topic: importTopic}, func(c *chase) {
-		if c.seen = map[*bind.Symbol]bool{}; v.Symbol != nil {
-			c.seen[v.Symbol] = true
-		}
-		c.follow(c.File, v)
-	})
+	return f.chase(question{file: f.File, node: v.Node, topic: importTopic}, func(c *chase) { c.follow(c.File, v) })
 }
 
 // inModule returns what a member of a module stands for.

@@ -1,8 +1,6 @@
 package infer
 
 import (
-	"slices"
-
 	"graphside/internal/backend/python/bind"
 	"graphside/internal/backend/python/syntax"
 )
@@ -109,6 +107,8 @@ func (f *frame) unfitted(v *bind.Value) union {
 		return f.matched(f.value(v.Inputs[0]), v.Node)
 	case bind.Passed:
 		return f.parameter(v.Node)
+	case bind.Supplied:
+		return f.lambdaParameter(v)
 	case bind.Defined:
 		return f.defined(f.ScopeAt(v.Node))
 	case bind.Imported:
@@ -189,60 +189,5 @@ func (f *frame) variable(s *bind.Symbol) union {
 		return bindings{partial: true}.apply(u)
 	}
 	u, _ := ask(f, question{file: s.Scope.File, symbol: s, topic: variableTopic}, work)
-	return u.orUnknown()
-}
-
-// parameter returns the type that a parameter has inside its function.
-func (f *frame) parameter(n syntax.Node) union {
-	function := f.ScopeAt(n)
-	f.Read(function.Key)
-	u := f.declared(f.File, f.Child(n, 0))
-	switch {
-	case f.Has(n, syntax.Variadic):
-		return instance("tuple", u)
-	case f.Has(n, syntax.Keywords):
-		return instance("dict", instance("str"), u)
-	case len(u) > 0:
-		return u
-	case n == f.Child(function.Node, 2)+1 && !function.IsStatic():
-		f.Read(function.Parent.Key)
-		if function.TakesClass() {
-			return one(shape{kind: classKind, scope: function.Parent, self: true})
-		}
-		return one(shape{kind: instanceKind, scope: function.Parent, self: true})
-	}
-	if u = f.inheritedParameter(function, f.Text(n)); len(u) > 0 {
-		return u
-	}
-	u = one(shape{kind: argumentKind, scope: function, name: f.Text(n)})
-	if given := f.Child(n, 1); given != 0 {
-		return u.or(f.typeOf(given).without(func(a *atom) bool { return a.kind != instanceKind && a.kind != classKind || isDescribed(a.scope.File) }))
-	}
 	return u
-}
-
-// inheritedParameter returns the type that an overridden method declares for a parameter.
-func (f *frame) inheritedParameter(method *bind.Scope, name string) union {
-	if method.Parent.Kind != bind.ClassScope {
-		return nil
-	}
-	s, _ := f.findMember(method.Parent, method.Name(), method.Parent)
-	if s == nil {
-		return nil
-	}
-	base := f.origins(s)[0].scope
-	if base == nil || base.Kind != bind.FunctionScope || base.Previous != nil || isDescribed(base.File) {
-		return nil
-	}
-	f.Read(base.Key)
-	own, inherited := parametersOf(method), parametersOf(base)
-	if !slices.EqualFunc(own, inherited, func(a, b syntax.Node) bool { return f.Text(a) == base.File.Text(b) }) {
-		return nil
-	}
-	at := slices.IndexFunc(own, func(n syntax.Node) bool { return f.Text(n) == name })
-	return f.bindingsOf(f.class(method.Parent).order[0], base.Parent).apply(f.declared(base.File, base.File.Child(inherited[at], 0)))
-}
-
-func parametersOf(function *bind.Scope) []syntax.Node {
-	return slices.Collect(function.File.Children(function.File.Child(function.Node, 2), 0))
 }

@@ -25,6 +25,9 @@ func (l *lowerer) expression(n *python.Node) {
 	if l.refuses(n) {
 		return
 	}
+	if l.hoistStar(n) {
+		return
+	}
 	var made Node
 	switch n.Kind {
 	case "identifier":
@@ -91,6 +94,23 @@ func (l *lowerer) expression(n *python.Node) {
 		}
 	}
 	l.close(made)
+}
+
+// hoistStar mends the grammar's reading of [*a.b()] as [(*a).b()], and reports whether it added the node.
+func (l *lowerer) hoistStar(n *python.Node) bool {
+	if !bytes.HasPrefix(l.text[n.StartByte:], []byte("*")) || n.Kind == "expression_list" || n.Kind == "list_splat" {
+		return false
+	}
+	for inner := n; len(inner.Children) > 0; inner = inner.Children[0] {
+		if star := inner.Children[0]; star.Kind == "list_splat" && len(star.Children) == 2 {
+			inner.Children[0] = star.Children[1]
+			made := l.open(Star, n)
+			l.expression(n)
+			l.close(made)
+			return true
+		}
+	}
+	return false
 }
 
 // all opens a node, and adds all the parts to it.

@@ -1,0 +1,123 @@
+package infer
+
+import (
+	"slices"
+
+	"graphside/internal/backend/python/bind"
+	"graphside/internal/backend/python/syntax"
+	"graphside/internal/graph"
+)
+
+// A Meaning is what a name refers to.
+type Meaning struct {
+	Targets []Target
+	// Unresolved says that the name is bound to nothing, and may mean a definition of the project.
+	Unresolved bool
+}
+
+// A Target is a definition of the project.
+type Target struct {
+	ID        graph.ID
+	Certainty graph.Certainty
+	// Virtual marks a method that an override may stand in for, and Property one that is run by being read.
+	Virtual, Property bool
+}
+
+func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result Meaning) {
+	bound, foreign, vague := false, false, false
+	for _, a := range receiver.concrete() {
+		m := f.lookUp(a, f.Text(n), n)
+		meaning := f.meaning(m.origins)
+		switch {
+		case m.absent:
+		case m.foreign || m.origins != nil && (m.origins[0].library != "" || m.symbol != nil && isDescribed(m.symbol.Scope.File)):
+			foreign = true
+		case m.origins == nil || meaning.Unresolved:
+			vague = true
+		default:
+			bound = true
+		}
+		for _, t := range meaning.Targets {
+			t.Virtual = t.Virtual && m.symbol != nil && a.kind != superKind && !exact
+			if m.passed != 0 {
+				t.Certainty = graph.Likely
+			}
+			result.add(t)
+		}
+	}
+	if vague {
+		for i := range result.Targets {
+			result.Targets[i].Certainty = graph.Likely
+		}
+	}
+	result.Unresolved = !bound && (vague || !foreign)
+	return result
+}
+
+func (m *Meaning) add(t Target) {
+	if i := slices.IndexFunc(m.Targets, func(other Target) bool { return other.ID == t.ID }); i >= 0 {
+		m.Targets[i].Certainty = max(m.Targets[i].Certainty, t.Certainty)
+	} else {
+		m.Targets = append(m.Targets, t)
+	}
+}
+
+func (f *frame) meaning(origins []origin) (m Meaning) {
+	for _, o := range origins {
+		for _, o := range f.inSource(o) {
+			switch {
+			case o.scope != nil && !isDescribed(o.scope.File):
+				f.Read(o.scope.Key)
+				isMethod := o.scope.Kind == bind.FunctionScope && o.scope.Parent.Kind == bind.ClassScope
+				m.add(Target{ID: o.scope.File.Defs[o.scope.Def].ID, Certainty: graph.Sure, Virtual: isMethod, Property: isProperty(o.scope)})
+			case o.variable != nil && !isDescribed(o.variable.Scope.File):
+				f.addVariable(&m, o.variable)
+			case o == origin{}:
+				m.Unresolved = true
+			}
+		}
+	}
+	m.Unresolved = m.Unresolved && len(m.Targets) == 0
+	return m
+}
+
+// addVariable adds the Def of a variable. One that rebinds a function, as in f = wrap(f), stands for that.
+func (f *frame) addVariable(m *Meaning, s *bind.Symbol) {
+	if f.Read(s.Key); s.Def != 0 {
+		m.add(Target{ID: s.Scope.File.Defs[s.Def].ID, Certainty: graph.Sure})
+	}
+}
+
+// inSource returns what stands in a module's source for something that its stub declares.
+func (f *frame) inSource(o origin) []origin {
+	var scope *bind.Scope
+	var names []string
+	if o.scope != nil {
+		scope = o.scope
+	} else if o.variable != nil {
+		scope, names = o.variable.Scope, []string{o.variable.Name}
+	}
+	if scope == nil || isDescribed(scope.File) {
+		return []origin{o}
+	}
+	source := f.engine.set.SourceOf(f, scope.File)
+	if source == nil || scope.Kind != bind.ModuleScope && scope.Node == 0 {
+		return []origin{o}
+	}
+	for ; scope.Parent != nil; scope = scope.Parent {
+		names = append(names, scope.Name())
+	}
+	s := f.ownMember(source.Module, names[len(names)-1])
+	if s == nil {
+		return lost
+	}
+	found := f.origins(s)
+	for _, name := range slices.Backward(names[:len(names)-1]) {
+		found = f.within(found[0], name)
+	}
+	// The source may import the name from a module that has a stub too.
+	return slices.DeleteFunc(slices.Clone(found), func(o origin) bool {
+		return o.scope != nil && f.engine.set.SourceOf(f, o.scope.File) != nil ||
+			o.variable != nil && f.engine.set.SourceOf(f, o.variable.Scope.File) != nil
+	})
+}
