@@ -36,6 +36,9 @@ type block struct {
 	receiver *Symbol
 }
 
+// maxBindings is how many of the first and last bindings of a name other scopes see.
+const maxBindings = 128
+
 // Bind parses and binds a file.
 func Bind(parser *syntax.Parser, path, source string) *File {
 	if file, ok := bindTree(path, parser.Parse(source)); ok {
@@ -48,7 +51,7 @@ func Bind(parser *syntax.Parser, path, source string) *File {
 func bindTree(path string, tree *syntax.Tree) (file *File, ok bool) {
 	file = &File{
 		Tree: tree, Path: path, Defs: []graph.Def{graph.TopLevel(path)},
-		values: make([]Value, 1), flow: make([]ValueID, tree.Len()), OpenExports: true,
+		values: make([]Value, 1), flow: make([]ValueID, tree.Len()), OpenExports: true, Exported: map[string]bool{},
 	}
 	file.Module = &Scope{File: file, Node: syntax.Root, Key: KeyOf(path), Members: map[string]*Symbol{}}
 	b := &binder{File: file, run: newRun(nil, nil), namesakes: map[Key]int{}}
@@ -59,6 +62,11 @@ func bindTree(path string, tree *syntax.Tree) (file *File, ok bool) {
 		return nil, false
 	}
 	b.settle()
+	for _, s := range b.symbols {
+		if len(s.Bindings) > maxBindings {
+			s.Bindings = slices.Delete(s.Bindings, maxBindings/2, len(s.Bindings)-maxBindings/2)
+		}
+	}
 	facts := graph.Facts{Path: path, Defs: file.Defs}
 	facts.Identify()
 	b.fingerprint()

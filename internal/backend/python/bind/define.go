@@ -187,7 +187,7 @@ func (b *binder) noteExports(target, value syntax.Node, replaces bool) {
 func (b *binder) export(n syntax.Node) {
 	switch b.Kind(n) {
 	case syntax.String:
-		b.Exports = append(b.Exports, n)
+		b.Exports, b.Exported[b.Text(n)] = append(b.Exports, n), true
 	case syntax.List, syntax.Tuple, syntax.Binary:
 		for item := range b.Children(n, 0) {
 			b.export(item)

@@ -23,6 +23,8 @@ type File struct {
 	// Exports holds the strings in __all__. OpenExports says that it may hold more, or that there is none.
 	Exports     []syntax.Node
 	OpenExports bool
+	// Exported holds the texts of the Exports.
+	Exported map[string]bool
 
 	scopes []*Scope // the functions and classes, in the order of their nodes
 	values []Value
@@ -170,7 +172,7 @@ func (s *Scope) TakesClass() bool {
 // Reaching returns the bindings, or the Outer values, that a value stands for.
 func (f *File) Reaching(id ValueID) []ValueID {
 	// The bound keeps a function with thousands of branches from taking quadratic time.
-	const most = 256
+	const most = 64
 	if kind := f.values[id].Kind; kind != Merged && kind != Narrowed {
 		return []ValueID{id}
 	}
@@ -186,9 +188,9 @@ func (f *File) Reaching(id ValueID) []ValueID {
 			if input != 0 && !slices.Contains(seen, input) {
 				seen = append(seen, input)
 			}
-		}
-		if len(seen) > most && v.Symbol != nil {
-			return []ValueID{v.Symbol.outer}
+			if len(seen) > most && v.Symbol != nil {
+				return []ValueID{v.Symbol.outer}
+			}
 		}
 	}
 	slices.Sort(found)

@@ -29,8 +29,10 @@ type fingerprint struct {
 type digest uint64
 
 func (d digest) with(x uint64) digest {
-	d = (d ^ digest(x)) * 0x9e3779b97f4a7c15
-	return d ^ d>>29 + 1
+	const odd = 0x9e3779b97f4a7c15
+	d = (d + 1) * odd
+	d = (d ^ d>>32 ^ digest(x)) * odd
+	return d ^ d>>29
 }
 
 func (d digest) withFlags(flags ...bool) digest {

@@ -101,6 +101,7 @@ func TestGaps(t *testing.T) {
 		"sum":            {before + "        1" + strings.Repeat("+1", 50_000) + "\n" + after, "nested too deeply", [][2]int{{4, 4}}},
 		"calls":          {before + "        f" + strings.Repeat(".a()", 50_000) + "\n" + after, "nested too deeply", [][2]int{{4, 4}}},
 		"long line":      {before + "        x = [" + strings.Repeat("1,", 500_000) + "]\n" + after, "statement too long", [][2]int{{4, 4}}},
+		"long function":  {"def f():\n" + strings.Repeat("    x = ["+strings.Repeat("'', ", 32)+"]\n", 2100) + "f()  #: call f\n", "statement too long", [][2]int{{2001, 2101}}},
 		"prose":          {strings.Repeat("this is no ? code\n", 100_000), "syntax error", [][2]int{{1, 100_000}}},
 		"not UTF-8":      {"x = 1\ny = '\xe9'\n", "not valid UTF-8", [][2]int{{1, 2}}},
 		"odd encoding":   {"# coding: rot13\n", "unknown encoding rot13", [][2]int{{1, 1}}},

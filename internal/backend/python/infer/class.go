@@ -18,8 +18,11 @@ type class struct {
 	isProtocol bool
 }
 
-// maxBases bounds the order of a class.
-const maxBases = 100
+// These bound the direct bases of a class, and its order.
+const (
+	maxBases     = 40
+	maxAncestors = 100
+)
 
 func (f *frame) class(scope *bind.Scope) *class {
 	c, ok := ask(f, question{file: scope.File, node: scope.Node, topic: classTopic}, func(inner *frame) *class { return inner.readClass(scope) })
@@ -87,7 +90,7 @@ func (f *frame) base(n syntax.Node) *atom {
 // linearize merges the orders of the bases by the C3 rule. Where they conflict, the first one wins.
 func linearize(own *atom, orders [][]*atom) []*atom {
 	result := []*atom{own}
-	for len(result) < maxBases {
+	for len(result) < maxAncestors {
 		orders = slices.DeleteFunc(orders, func(order []*atom) bool { return len(order) == 0 })
 		if len(orders) == 0 {
 			return result

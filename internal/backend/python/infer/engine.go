@@ -47,7 +47,7 @@ func (t topic) infers() bool { return t >= variableTopic }
 
 // The budgets. Declarations nest as deep as a hierarchy of classes does, and seldom form a circle.
 const (
-	declaredBudget = 48
+	declaredBudget = 32
 	inferredBudget = 5
 )
 
@@ -56,6 +56,11 @@ type question struct {
 	symbol *bind.Symbol
 	node   syntax.Node
 	topic  topic
+}
+
+type attempt struct {
+	question
+	budget int
 }
 
 type answer struct {
@@ -84,6 +89,9 @@ type frame struct {
 	guesses bool
 	budget  int
 	answer
+	// scratch holds the answers about declarations that were cut short, until the outermost is
+	// found. A long chain has one for each of its links and each budget, which are too many to keep.
+	scratch map[attempt]*answer
 
 	expressions map[syntax.Node]union
 	values      map[bind.ValueID]union
@@ -112,10 +120,16 @@ func ask[T any](f *frame, q question, work func(*frame) T) (value T, ok bool) {
 		return value, false
 	}
 	a := f.engine.recall(q, budget)
+	if a == nil && nested {
+		a = f.scratch[attempt{q, budget}]
+	}
 	if a == nil {
 		inner := &frame{File: q.file, engine: f.engine, infers: q.topic.infers(), budget: budget, fuel: maxFuel}
+		if inner.scratch = f.scratch; !nested {
+			inner.scratch = map[attempt]*answer{}
+		}
 		inner.outcome = work(inner)
-		a = f.engine.remember(q, inner)
+		a = inner.conclude(q)
 	}
 	if nested {
 		f.height, f.cut = max(f.height, a.height), f.cut || a.cut
@@ -137,13 +151,22 @@ func (e *Engine) recall(q question, budget int) *answer {
 	return nil
 }
 
-func (e *Engine) remember(q question, f *frame) *answer {
-	slices.Sort(f.keys)
-	a := &answer{outcome: f.outcome, height: f.height + 1, cut: f.cut}
-	a.trail = trail{slices.Clone(slices.Compact(f.keys)), slices.Clone(f.answers)}
+// conclude makes a frame's answer, and remembers it.
+func (f *frame) conclude(q question) *answer {
+	a := &answer{outcome: f.outcome, height: f.height + 1, cut: f.cut, trail: f.trail}
 	if a.cut {
 		a.height = f.budget
 	}
+	if a.cut && !f.infers {
+		if f.budget < declaredBudget {
+			f.scratch[attempt{q, f.budget}] = a
+			return a
+		}
+		a.trail = trail{keys: a.allKeys()}
+	}
+	slices.Sort(a.keys)
+	a.trail = trail{slices.Clone(slices.Compact(a.keys)), slices.Clone(a.answers)}
+	e := f.engine
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	a.other, e.answers[q] = e.answers[q], a

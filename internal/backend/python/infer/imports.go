@@ -146,6 +146,6 @@ func (c *chase) starred(file *bind.File, name string) (found bool, library strin
 func (c *chase) offers(file *bind.File, name string) (listed, offered bool) {
 	c.Read(file.Module.Key.Member(name))
 	c.Read(file.Module.Key.Member("<open>"))
-	listed = slices.ContainsFunc(file.Exports, func(n syntax.Node) bool { return file.Text(n) == name })
+	listed = file.Exported[name]
 	return listed, !listed && file.OpenExports && !strings.HasPrefix(name, "_")
 }

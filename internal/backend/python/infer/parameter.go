@@ -55,15 +55,22 @@ func (f *frame) inheritedParameter(method *bind.Scope, name string) union {
 	}
 	f.Read(base.Key)
 	own, inherited := parametersOf(method), parametersOf(base)
-	if !slices.EqualFunc(own, inherited, func(a, b syntax.Node) bool { return f.Text(a) == base.File.Text(b) }) {
+	at := slices.IndexFunc(own, func(n syntax.Node) bool { return f.Text(n) == name })
+	if at < 0 || !slices.EqualFunc(own, inherited, func(a, b syntax.Node) bool { return f.Text(a) == base.File.Text(b) }) {
 		return nil
 	}
-	at := slices.IndexFunc(own, func(n syntax.Node) bool { return f.Text(n) == name })
 	return f.bindingsOf(f.class(method.Parent).order[0], base.Parent).apply(f.declared(base.File, base.File.Child(inherited[at], 0)))
 }
 
-func parametersOf(function *bind.Scope) []syntax.Node {
-	return slices.Collect(function.File.Children(function.File.Child(function.Node, 2), 0))
+// parametersOf returns the parameters of a function, or the first of an absurd number.
+func parametersOf(function *bind.Scope) (parameters []syntax.Node) {
+	const most = 255
+	for n := range function.File.Children(function.File.Child(function.Node, 2), 0) {
+		if parameters = append(parameters, n); len(parameters) == most {
+			break
+		}
+	}
+	return parameters
 }
 
 // lambdaParameter returns what a parameter of a lambda gets from the function that the lambda is passed to.

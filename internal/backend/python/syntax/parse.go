@@ -11,6 +11,9 @@ const (
 	// batchSize is how much code the parser is given at once, where the statements allow. It keeps
 	// the parser's memory small, and an error from spreading.
 	batchSize = 16 << 10
+	// maxPunctuation bounds a statement of the top level, such as a class, since the parser's
+	// memory grows with the tokens that it is given at once.
+	maxPunctuation = 200_000
 	// maxFaults is the number of bad lines after which a file is taken to be something else than Python.
 	maxFaults = 100
 )
@@ -36,14 +39,14 @@ func (p *Parser) Parse(source string) (tree *Tree) {
 	l := newLowerer(p.inner)
 	s := scanner{source: text, number: 1}
 	var batch []line
-	for size := 0; ; {
+	for size, punctuation := 0, 0; ; {
 		next, fault, ok := s.next()
 		if !ok {
 			break
 		}
 		if size >= batchSize && startsAfresh(batch[len(batch)-1], next) {
 			l.batch(batch)
-			batch, size = batch[:0], 0
+			batch, size, punctuation = batch[:0], 0, 0
 		}
 		if l.faults > maxFaults {
 			l.damage(next.first, lineCount(source), invalid)
@@ -51,6 +54,10 @@ func (p *Parser) Parse(source string) (tree *Tree) {
 		}
 		if fault != "" {
 			next = l.replace(next, fault)
+		}
+		if punctuation += next.punctuation(); punctuation > maxPunctuation && len(batch) > 0 {
+			l.damage(min(next.first, batch[len(batch)-1].last()+1), next.last(), tooLong)
+			continue
 		}
 		batch, size = append(batch, next), size+len(next.indent)+len(next.code)
 	}
@@ -72,7 +79,7 @@ func lineCount(source string) int32 {
 // startsAfresh reports whether a line starts a statement of the top level.
 func startsAfresh(previous, next line) bool {
 	_, continues := leadIn[firstWord(next.code)]
-	return next.indent == "" && !continues && !strings.HasPrefix(previous.code, "@")
+	return next.indent == "" && !continues && (previous.indent != "" || !strings.HasPrefix(previous.code, "@"))
 }
 
 // leadIn holds what has to come before a clause for it to parse.

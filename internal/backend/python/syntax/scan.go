@@ -31,6 +31,15 @@ type line struct {
 
 func (l line) last() int32 { return l.first + int32(len(l.breaks)) }
 
+func (l line) punctuation() (count int) {
+	for i := range len(l.code) {
+		if c := l.code[i]; c != ' ' && !isWord(c) {
+			count++
+		}
+	}
+	return count + 1
+}
+
 // A scanner reads logical lines.
 type scanner struct {
 	source string
