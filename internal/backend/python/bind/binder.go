@@ -14,8 +14,8 @@ type binder struct {
 	// block is where names are looked up, and run follows the control flow of the function around it.
 	block *block
 	run   *run
-	// statement is the one that is being bound.
-	statement syntax.Node
+	// statement is the one that is being bound, and outermost the one of the top level around it.
+	statement, outermost syntax.Node
 	// annotating is set inside an annotation, which may name what is only defined further down.
 	annotating bool
 	symbols    []*Symbol

@@ -109,13 +109,17 @@ func (b *binder) branch(from state, n syntax.Node) state {
 
 // choose binds an if statement or a conditional expression.
 func (b *binder) choose(n syntax.Node) {
-	ignored, wasDead := b.run.ignored, b.run.dead
+	ignored := b.run.ignored
+	arm := func(from state, code syntax.Node) state {
+		// Code that is taken to be dead still has a flow of its own.
+		dead := from.dead
+		b.run.ignored, from.dead = ignored || dead, false
+		end := b.branch(from, code)
+		end.dead = end.dead || dead
+		return end
+	}
 	yes, no := b.test(b.Child(n, 0))
-	b.run.ignored = ignored || yes.dead && !wasDead
-	yes = b.branch(yes, b.Child(n, 1))
-	b.run.ignored = ignored || no.dead && !wasDead
-	no = b.branch(no, b.Child(n, 2))
-	b.run.state, b.run.ignored = b.merge(yes, no), ignored
+	b.run.state, b.run.ignored = b.merge(arm(yes, b.Child(n, 1)), arm(no, b.Child(n, 2))), ignored
 }
 
 // repeat binds a loop. Each name that it assigns gets a value at its head, whose inputs from

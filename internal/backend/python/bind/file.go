@@ -18,8 +18,8 @@ type File struct {
 	Module *Scope
 	// Defs are identified, and the first stands for the top level.
 	Defs []graph.Def
-	// Stars holds the modules of the star imports, in order. They are read under the name "*".
-	Stars []string
+	// Stars holds the star imports, in order. They are read under the name "*".
+	Stars []Star
 	// Exports holds the strings in __all__. OpenExports says that it may hold more, or that there is none.
 	Exports     []syntax.Node
 	OpenExports bool
@@ -30,6 +30,13 @@ type File struct {
 	values []Value
 	flow   []ValueID // by node
 	prints []fingerprint
+}
+
+// A Star is an import of all the names of a module.
+type Star struct {
+	Module string
+	// Conditional says that it may not run, and so does not replace what the earlier ones bind.
+	Conditional bool
 }
 
 // A ScopeKind says what opens a Scope.

@@ -102,8 +102,8 @@ func (b *binder) fingerprint() {
 		}
 		p.add(s.Body, body)
 	}
-	for _, module := range b.Stars {
-		p.add(b.Module.Key.Member("*"), digest(KeyOf(module)))
+	for _, star := range b.Stars {
+		p.add(b.Module.Key.Member("*"), digest(KeyOf(star.Module)).withFlags(star.Conditional))
 	}
 	// A star import asks about one name at a time, so that a new export concerns few files.
 	p.add(b.Module.Key.Member("<open>"), digest(0).withFlags(b.OpenExports))

@@ -31,7 +31,9 @@ func (b *binder) walk(n syntax.Node) {
 		}
 	case syntax.Block:
 		for statement := range b.Children(n, 0) {
-			b.statement = statement
+			if b.statement = statement; n == syntax.Root {
+				b.outermost = statement
+			}
 			b.walk(statement)
 		}
 	default:
@@ -83,7 +85,7 @@ func (b *binder) walkStatement(n syntax.Node) {
 		b.annotation(b.Child(n, 2))
 		b.pop()
 	case syntax.Return:
-		if b.walkChildren(n); b.run.function != nil && !b.run.dead {
+		if b.walkChildren(n); b.run.function != nil && !b.run.dead && !b.run.ignored {
 			b.run.function.Returns = append(b.run.function.Returns, n)
 		}
 		b.run.dead = true
@@ -114,7 +116,7 @@ func (b *binder) walkStatement(n syntax.Node) {
 		b.store(first, Value{Kind: Imported, Node: n})
 	case syntax.ImportFrom:
 		if first == 0 {
-			b.Stars = append(b.Stars, b.Text(n))
+			b.Stars = append(b.Stars, Star{b.Text(n), n != b.outermost})
 		}
 		for name := range b.Children(n, 0) {
 			b.store(b.Child(name, 0), Value{Kind: Imported, Node: name, Subject: n})

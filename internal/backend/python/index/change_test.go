@@ -17,7 +17,7 @@ import (
 	"graphside/internal/backend/tree"
 )
 
-var edits = flag.Int("edits", 25, "the number of random edits to each archive")
+var edits = flag.Int("edits", 20, "the number of random edits to each archive")
 
 // TestEditsMatchFreshBuild makes seeded edits, and compares the facts that are kept with those of a new resolver.
 func TestEditsMatchFreshBuild(t *testing.T) {

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -213,60 +212,4 @@ func (f *frame) comprehension(n syntax.Node) union {
 		return instance("AsyncGenerator", f.typeOf(element))
 	}
 	return instance(f.Text(n), f.typeOf(element))
-}
-
-// operators holds the names of the special methods.
-var operators = map[string]string{
-	"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow", "@": "matmul",
-	"&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift", "<": "lt", "<=": "le", ">": "gt", ">=": "ge",
-	"unary-": "neg", "unary+": "pos", "unary~": "invert",
-}
-
-func (f *frame) binary(left union, operator string, right syntax.Node) union {
-	if operator == "|" && slices.ContainsFunc(left, func(a *atom) bool { return a.kind == classKind }) {
-		return left.or(f.typeOf(right))
-	}
-	return f.operate(left, right, "__"+operators[operator]+"__", "__r"+operators[operator]+"__")
-}
-
-func (f *frame) augmented(n syntax.Node) union {
-	method, right := "__i"+operators[f.Text(n)]+"__", f.Child(n, 1)
-	return f.typeOf(n + 1).each(func(a *atom) union {
-		if f.lookUp(a, method, 0).symbol != nil {
-			return f.invoke(union{a}, method, argument{node: right})
-		}
-		return f.binary(union{a}, f.Text(n), right)
-	})
-}
-
-// operate applies an operator by its special method, or else by the reflected one of the right operand.
-func (f *frame) operate(left union, right syntax.Node, method, reflected string) union {
-	var args []argument
-	if right != 0 {
-		args = []argument{{node: right}}
-	}
-	return left.concrete().each(func(a *atom) union {
-		switch {
-		case a.kind == noneKind:
-			return nil
-		case a.kind != instanceKind:
-			return unknown
-		case f.lookUp(a, method, 0).symbol != nil:
-			return f.invoke(union{a}, method, args...)
-		case right == 0 && isNumber(a):
-			return union{a}
-		case reflected == "":
-			return unknown
-		}
-		return f.typeOf(right).concrete().each(func(b *atom) union {
-			if isNumber(a) && isNumber(b) {
-				return union{b}
-			}
-			return f.invoke(union{b}, reflected, argument{known: union{a}})
-		})
-	}).orUnknown()
-}
-
-func isNumber(a *atom) bool {
-	return a.kind == instanceKind && (a.scope == standard("int") || a.scope == standard("float") || a.scope == standard("bool"))
 }

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -83,7 +84,7 @@ func (c *chase) member(m modules.Module, name string) bool {
 		if found {
 			return true
 		}
-		fromLibrary = max(fromLibrary, library)
+		fromLibrary = cmp.Or(fromLibrary, library)
 	}
 	if c.submodule(m, name) {
 		return true
@@ -91,7 +92,7 @@ func (c *chase) member(m modules.Module, name string) bool {
 	if fromLibrary != "" {
 		c.library(fromLibrary, name)
 	}
-	return len(c.found) > 0
+	return fromLibrary != ""
 }
 
 func (c *chase) submodule(m modules.Module, name string) bool {
@@ -113,33 +114,38 @@ func (c *chase) starred(file *bind.File, name string) (found bool, library strin
 		c.stars = map[starred]bool{}
 	}
 	c.stars[starred{file, name}] = true
-	for _, dotted := range slices.Backward(file.Stars) {
-		m, place := c.find(file, dotted)
-		if place == modules.Library && (library == "" || canonical(dotted) == "typing") {
-			library = dotted
-		}
-		if place != modules.Found {
-			continue
-		}
-		stub, source := c.engine.set.Files(c, m)
-		for _, from := range []*bind.File{stub, source} {
-			if from == nil {
-				continue
-			}
-			listed, offered := c.offers(from, name)
-			if listed && c.member(m, name) || offered && c.symbol(c.ownMember(from.Module, name)) {
+	for _, star := range slices.Backward(file.Stars) {
+		switch m, place := c.find(file, star.Module); {
+		case place == modules.Library && (library == "" || canonical(star.Module) == "typing"):
+			library = star.Module
+		case place == modules.Found:
+			taken, further := c.take(m, name)
+			if found, library = found || taken, cmp.Or(library, further); taken && !star.Conditional {
 				return true, ""
-			}
-			if offered {
-				found, further := c.starred(from, name)
-				if found {
-					return true, ""
-				}
-				library = max(library, further)
 			}
 		}
 	}
-	return false, library
+	return found, library
+}
+
+// take adds what one star import of a module binds to a name.
+func (c *chase) take(m modules.Module, name string) (found bool, library string) {
+	stub, source := c.engine.set.Files(c, m)
+	for _, from := range []*bind.File{stub, source} {
+		if from == nil {
+			continue
+		}
+		listed, offered := c.offers(from, name)
+		if listed && c.member(m, name) || offered && c.symbol(c.ownMember(from.Module, name)) {
+			return true, ""
+		}
+		if offered {
+			if found, library = c.starred(from, name); found {
+				break
+			}
+		}
+	}
+	return found, library
 }
 
 // offers reports whether a name is in a file's __all__, and whether a star takes it even though it is not.

@@ -15,7 +15,9 @@ type member struct {
 	// symbol is set for a member of a class, and receiver is then what it is looked up on.
 	symbol   *bind.Symbol
 	receiver *atom
-	passed   obstacle
+	// inMetaclass says that the receiver is a class, and has the member as an instance of another.
+	inMetaclass bool
+	passed      obstacle
 	// foreign says that the member is a library's, and absent that the atom is known to have none.
 	foreign, absent bool
 }
@@ -49,10 +51,10 @@ func (f *frame) lookUpInClass(a *atom, name string, after *bind.Scope, at syntax
 	} else {
 		m.symbol, m.passed = f.findMember(a.scope, name, after)
 	}
-	if m.symbol == nil && a.kind == classKind && after == nil {
+	if m.symbol == nil && a.kind == classKind && after == nil && !slices.Contains(onEveryObject, name) {
 		if meta := f.class(a.scope).metaclass; meta != nil {
 			m.symbol, _ = f.findMember(meta, name, nil)
-			m.receiver = newAtom(shape{kind: instanceKind, scope: meta}, nil, nil)
+			m.inMetaclass = true
 		}
 	}
 	switch {
@@ -103,7 +105,7 @@ func (f *frame) attribute(u union, name string, at syntax.Node) union {
 // memberType returns the type of a member of a class, as its receiver sees it.
 func (f *frame) memberType(m member) (result union) {
 	owner, receiver := m.symbol.Scope, m.receiver
-	onInstance := receiver.kind != classKind && !receiver.meta
+	onInstance := m.inMetaclass || receiver.kind != classKind && !receiver.meta
 	for _, o := range m.origins {
 		if o.scope != nil && isProperty(o.scope) {
 			if !onInstance && !o.scope.IsDecorated("classproperty", "classmethod") {

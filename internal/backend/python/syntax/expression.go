@@ -191,49 +191,6 @@ func (l *lowerer) comprehension(n *python.Node, class string) Node {
 	return made
 }
 
-func (l *lowerer) literal(n *python.Node) Node {
-	pieces := []*python.Node{n}
-	if n.Kind == "concatenated_string" {
-		pieces = parts(n)
-	}
-	var content []byte
-	if only := childOfKind(n, "string_content"); only != nil && len(n.Children) == 3 {
-		content = bytes.TrimSpace(only.Text(l.text))
-	}
-	if l.typed && len(content) > 0 {
-		return l.quoted(n, content)
-	}
-	made := l.open(String, n)
-	l.flag(made, Bytes, l.text[n.StartByte]|0x20 == 'b')
-	if len(firstWord(string(content))) == len(content) {
-		l.setText(made, normal(content))
-	}
-	for _, piece := range pieces {
-		for _, child := range piece.Children {
-			if child.Kind == "interpolation" {
-				l.typedIf(false, part(child, 0))
-			}
-		}
-	}
-	return made
-}
-
-// quoted parses the content of a string.
-func (l *lowerer) quoted(n *python.Node, content []byte) Node {
-	text, marks := l.text, l.marks
-	defer func() { l.text, l.marks = text, marks }()
-	inner := append(bytes.Clone(content), '\n')
-	root, err := l.parser.Parse(inner)
-	statement := part(root, 0)
-	if err != nil || root.HasError() || statement == nil || statement.Kind != "expression_statement" {
-		return l.open(String, n)
-	}
-	made := l.open(Quoted, n)
-	l.text, l.marks = inner, []mark{{0, l.tree.Line(made)}}
-	l.expression(part(statement, 0))
-	return made
-}
-
 // target adds what is assigned to.
 func (l *lowerer) target(n *python.Node) {
 	if l.refuses(n) {

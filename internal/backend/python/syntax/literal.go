@@ -3,7 +3,7 @@ package syntax
 import "strings"
 
 // literal copies a string, whose prefix has been copied. Of its content, only interpolations
-// and a short plain text are kept.
+// and a text that could be a type are kept.
 func (s *scanner) literal(prefix string, depth int) {
 	quote := s.source[s.at : s.at+1]
 	if triple := strings.Repeat(quote, 3); strings.HasPrefix(s.source[s.at:], triple) {
@@ -13,13 +13,14 @@ func (s *scanner) literal(prefix string, depth int) {
 	formatted := len(prefix) <= 2 && strings.ContainsAny(prefix, "ft") && strings.Trim(prefix, "ftr") == ""
 	isDoc := len(s.code) == len(prefix)
 	s.keep(len(quote))
-	start, plain := s.at, !formatted && !isDoc
+	start, plain := len(s.code), !formatted && !isDoc
 	for s.fault == "" && s.at < len(s.source) {
 		switch c := s.source[s.at]; {
 		case c == quote[0] && strings.HasPrefix(s.source[s.at:], quote):
-			if plain && s.at-start <= maxString {
-				s.code = append(s.code, s.source[start:s.at]...)
-			} else {
+			if !plain && !formatted {
+				s.truncate(start)
+			}
+			if !plain {
 				// Without content, two strings in a row would read as a triple quote.
 				s.code = append(s.code, ' ')
 			}
@@ -32,18 +33,29 @@ func (s *scanner) literal(prefix string, depth int) {
 			if len(quote) == 1 {
 				s.fault = invalid
 			}
-			plain = false
+			s.space()
 			s.newline()
 		case c == '{' && formatted && strings.HasPrefix(s.source[s.at:], "{{"):
 			s.at += 2
 		case c == '{' && formatted:
 			s.field(depth + 1)
+		case plain && len(s.code)-start < maxString && (isWord(c) || strings.IndexByte(" \t.,|[]()*-'\"", c) >= 0):
+			s.keep(1)
 		default:
+			plain = false
 			s.at++
 		}
 	}
 	if s.fault == "" {
 		s.fault = invalid
+	}
+}
+
+// truncate drops the end of the code, and keeps the line breaks in it.
+func (s *scanner) truncate(length int) {
+	s.code = s.code[:length]
+	for i := len(s.breaks) - 1; i >= 0 && int(s.breaks[i]) > length; i-- {
+		s.breaks[i] = int32(length)
 	}
 }
 

@@ -23,6 +23,8 @@ type lowerer struct {
 	// text is what the parser was last given, and marks lead from there to the file's lines.
 	text  []byte
 	marks []mark
+	// shift is where the text starts among the marks, while it is the content of a string.
+	shift uint32
 	// typed is set where a string may hold a type.
 	typed bool
 }
@@ -59,7 +61,7 @@ func (l *lowerer) damage(first, last int32, reason string) {
 }
 
 func (l *lowerer) lineAt(offset uint32) int32 {
-	after := sort.Search(len(l.marks), func(i int) bool { return l.marks[i].offset > int32(offset) })
+	after := sort.Search(len(l.marks), func(i int) bool { return l.marks[i].offset > int32(offset+l.shift) })
 	if after == 0 {
 		return 1
 	}

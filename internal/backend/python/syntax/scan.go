@@ -11,7 +11,7 @@ const (
 	// maxLine bounds what is left of a logical line, since the parser takes 250 bytes for each of its bytes.
 	maxLine = 256 << 10
 	// maxString is the length of the longest string that may be read as a type or a name.
-	maxString = 200
+	maxString = 2000
 )
 
 // The reasons for damage.

@@ -116,8 +116,9 @@ func (l *lowerer) assignment(n *python.Node) (made Node) {
 	if annotation := n.ChildByField("type"); annotation != nil {
 		made = l.open(Annotated, n)
 		l.target(part(n, 0))
+		declared := Node(l.tree.Len())
 		l.typedIf(true, annotation)
-		l.typedIf(l.tree.Tail(l.tree.Child(made, 1)) == "TypeAlias", n.ChildByField("right"))
+		l.typedIf(l.tree.Tail(declared) == "TypeAlias", n.ChildByField("right"))
 		return made
 	}
 	made = l.open(Assign, n)
