@@ -153,6 +153,7 @@ func (b *binder) isBoundInClass(s *Symbol) bool {
 	return s.isClass || now != 0 && b.values[now].Kind != Defined
 }
 
+// add adds a value. One without a Key only has others taken from it, and is covered by theirs.
 func (b *binder) add(v Value) ValueID {
 	b.values = append(b.values, v)
 	return ValueID(len(b.values) - 1)

@@ -11,7 +11,7 @@ func (b *binder) match(n syntax.Node) {
 		pattern, guard := b.Child(one, 0), b.Child(one, 1)
 		b.run.state = rest
 		b.run.state, _ = b.narrow(pattern, subject)
-		b.pattern(pattern, b.source(Value{Kind: Assigned, Node: subject}))
+		b.pattern(pattern, b.add(Value{Kind: Assigned, Node: subject}))
 		if guard != 0 {
 			b.run.state, _ = b.test(guard)
 		} else if pattern == 0 || b.Kind(pattern) == syntax.Name {
@@ -35,10 +35,10 @@ func (b *binder) pattern(n syntax.Node, from ValueID) {
 		b.store(b.Child(n, 1), captured(b.Child(n, 0), from))
 	case syntax.ClassPattern:
 		b.walk(b.Child(n, 0))
-		instance := b.source(captured(n, from))
+		instance := b.add(captured(n, from))
 		for argument := range b.Children(n, 1) {
 			if b.Kind(argument) == syntax.Keyword {
-				b.pattern(b.Child(argument, 0), b.source(captured(argument, instance)))
+				b.pattern(b.Child(argument, 0), b.add(captured(argument, instance)))
 			} else {
 				b.pattern(argument, 0)
 			}
@@ -49,7 +49,7 @@ func (b *binder) pattern(n syntax.Node, from ValueID) {
 		}
 	case syntax.Tuple:
 		for item, v := range b.unpack(n, from) {
-			b.pattern(item, b.source(v))
+			b.pattern(item, b.add(v))
 		}
 	case syntax.Star, syntax.Other:
 		for item := range b.Children(n, 0) {

@@ -25,7 +25,7 @@ func (b *binder) store(target syntax.Node, v Value) {
 		b.walkChildren(target)
 		b.storeChain(target, v)
 	case syntax.Tuple:
-		for item, part := range b.unpack(target, b.source(v)) {
+		for item, part := range b.unpack(target, b.add(v)) {
 			b.store(item, part)
 		}
 	case syntax.Star:
@@ -34,9 +34,6 @@ func (b *binder) store(target syntax.Node, v Value) {
 		b.walk(target)
 	}
 }
-
-// source adds a value that is bound to nothing, and only has others taken from it.
-func (b *binder) source(v Value) ValueID { return b.add(v) }
 
 // unpack yields the items of a tuple of targets, with the value of each.
 func (b *binder) unpack(tuple syntax.Node, from ValueID) iter.Seq2[syntax.Node, Value] {

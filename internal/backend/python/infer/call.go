@@ -141,13 +141,8 @@ var closedResults = strings.Fields(`builtins.open builtins.bytearray builtins.co
 // construct returns what calling a class makes.
 func (f *frame) construct(a *atom, args []argument) union {
 	made := a.as(instanceKind)
-	if s, _ := f.findMember(a.scope, "__new__", nil); s != nil {
-		if method := f.origins(s)[0].scope; method != nil && method.Kind == bind.FunctionScope && method.File.Child(method.Node, 3) != 0 {
-			result := f.callFunction(method, a, args)
-			if !result.isVague() && slices.ContainsFunc(result, func(r *atom) bool { return r.kind != instanceKind || !f.inherits(a.scope, r.scope) }) {
-				return result
-			}
-		}
+	if other := f.madeByNew(a, args); other != nil {
+		return other
 	}
 	c := f.class(a.scope)
 	if len(c.parameters) == 0 || len(a.args) > 0 || a.self {
@@ -171,6 +166,26 @@ func (f *frame) construct(a *atom, args []argument) union {
 		given[i] = solved[name]
 	}
 	return one(made.shape, given...)
+}
+
+// madeByNew returns what the __new__ of a class gives, if that may be something else than an instance of just that class.
+func (f *frame) madeByNew(a *atom, args []argument) union {
+	s, _ := f.findMember(a.scope, "__new__", nil)
+	if s == nil {
+		return nil
+	}
+	method := f.origins(s)[0].scope
+	if method == nil || method.Kind != bind.FunctionScope {
+		return nil
+	}
+	result := f.callFunction(method, a, args).without(isNone)
+	if !slices.ContainsFunc(result, func(r *atom) bool { return r.kind == instanceKind && r.scope != a.scope }) {
+		return nil
+	}
+	if result.isVague() {
+		return result.without((*atom).isUnknown).or(union{a.as(instanceKind)})
+	}
+	return result
 }
 
 // solveFields solves the type arguments of a class whose constructor is made from its fields.

@@ -63,7 +63,7 @@ func (c *chase) library(module, name string) {
 		name = "AbstractSet"
 	}
 	module = canonical(module)
-	if s := describedSymbol(module, name); s == nil || !c.symbol(s) && len(c.found) == 0 {
+	if !c.symbol(describedSymbol(module, name)) {
 		c.add(origin{library: module + "." + name})
 	}
 }
@@ -107,13 +107,14 @@ func (c *chase) submodule(m modules.Module, name string) bool {
 // If there is none, it returns a library that may have supplied the name.
 func (c *chase) starred(file *bind.File, name string) (found bool, library string) {
 	c.Read(file.Module.Key.Member("*"))
-	if len(file.Stars) == 0 || c.stars[starred{file, name}] || len(c.stars) > maxImports {
-		return false, ""
+	if done, ok := c.stars[starred{file, name}]; ok || len(file.Stars) == 0 || len(c.stars) > maxImports {
+		return done, ""
 	}
 	if c.stars == nil {
 		c.stars = map[starred]bool{}
 	}
-	c.stars[starred{file, name}] = true
+	c.stars[starred{file, name}] = false
+	defer func() { c.stars[starred{file, name}] = found }()
 	for _, star := range slices.Backward(file.Stars) {
 		switch m, place := c.find(file, star.Module); {
 		case place == modules.Library && (library == "" || canonical(star.Module) == "typing"):

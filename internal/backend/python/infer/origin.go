@@ -1,9 +1,7 @@
 package infer
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"graphside/internal/backend/python/bind"
 	"graphside/internal/backend/python/modules"
@@ -20,22 +18,6 @@ type origin struct {
 }
 
 var lost = []origin{{}}
-
-// A chase follows one name through imports.
-type chase struct {
-	*frame
-	seen  map[*bind.Symbol]bool
-	stars map[starred]bool
-	found []origin
-}
-
-type starred struct {
-	file *bind.File
-	name string
-}
-
-// maxImports bounds the imports that one name is followed through.
-const maxImports = 2000
 
 // origins returns what a symbol stands for, as another scope sees it.
 func (f *frame) origins(s *bind.Symbol) []origin {
@@ -172,52 +154,4 @@ func appendNew[T comparable](list []T, more ...T) []T {
 		}
 	}
 	return list
-}
-
-func (c *chase) add(o origin) { c.found = appendNew(c.found, o) }
-
-// symbol adds the origins of a symbol, and reports whether it has any that were not seen before.
-func (c *chase) symbol(s *bind.Symbol) bool {
-	if s == nil || c.seen[s] || len(s.Bindings) == 0 && s.Annotation == 0 || len(c.seen) > maxImports {
-		return false
-	}
-	if c.seen == nil {
-		c.seen = map[*bind.Symbol]bool{}
-	}
-	c.seen[s] = true
-	c.Read(s.Key)
-	file := s.Scope.File
-	if s.Annotation != 0 {
-		c.add(origin{variable: s})
-		return true
-	}
-	for _, id := range s.Bindings {
-		switch v := file.Value(id); v.Kind {
-		case bind.Defined:
-			c.Read(v.Key)
-			c.add(origin{scope: file.ScopeAt(v.Node)})
-		case bind.Imported:
-			c.follow(file, v)
-		default:
-			c.add(origin{variable: s})
-		}
-	}
-	return true
-}
-
-// free adds the origins of a name that its file does not bind.
-func (c *chase) free(s *bind.Symbol) {
-	file := s.Scope.File
-	c.Read(s.Key)
-	found, fromLibrary := c.starred(file, s.Name)
-	switch {
-	case found:
-	case isBuiltin(s.Name):
-		c.library("builtins", s.Name)
-	case isDescribed(file):
-		c.add(origin{library: "typing." + s.Name})
-	case strings.HasPrefix(path.Base(file.Path), "__init__.") && c.submodule(modules.Module(path.Dir(file.Path)), s.Name):
-	case fromLibrary != "":
-		c.library(fromLibrary, s.Name)
-	}
 }

@@ -1,8 +1,6 @@
 package infer
 
-import (
-	"graphside/internal/backend/python/syntax"
-)
+import "graphside/internal/backend/python/syntax"
 
 // iterate returns the type of the items that a loop takes from some value.
 func (f *frame) iterate(u union, async bool) union {
