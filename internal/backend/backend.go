@@ -7,6 +7,8 @@ import (
 
 	"graphside/internal/backend/cbm"
 	"graphside/internal/backend/golang"
+	"graphside/internal/backend/tree"
+	"graphside/internal/backend/typescript"
 	"graphside/internal/backend/worker"
 	"graphside/internal/base/config"
 	"graphside/internal/base/paths"
@@ -29,7 +31,8 @@ type Options struct {
 func Open(opts Options) (backends []graph.Backend) {
 	choice := paths.Graph()
 	if choice == paths.Auto || choice == paths.Builtin {
-		backends = append(backends, golang.New(worker.NewPool(opts.Self, opts.Memory)))
+		pool := worker.NewPool(opts.Self, opts.Memory)
+		backends = append(backends, golang.New(pool), tree.New(typescript.Language, pool))
 	}
 	if choice != paths.Builtin {
 		backends = append(backends, cbm.New(cbm.Options{Cached: opts.Cached, Offline: opts.Offline, Index: indexSetting}))
@@ -44,8 +47,9 @@ func indexSetting() config.Index {
 
 // Work runs the named worker of a built-in backend in this process.
 func Work(name string, in io.Reader, out io.Writer) error {
-	if name != golang.Worker {
-		return fmt.Errorf("there is no worker named %q", name)
+	switch name {
+	case golang.Worker:
+		return golang.Work(in, out)
 	}
-	return golang.Work(in, out)
+	return fmt.Errorf("there is no worker named %q", name)
 }

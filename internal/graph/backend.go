@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"graphside/internal/base/checkout"
@@ -46,7 +47,7 @@ type Project struct {
 	Name  string `json:"name"`
 	// Root is absolute, and has its symbolic links resolved.
 	Root string `json:"root"`
-	// Language is the only one that the project holds, or empty if it holds all.
+	// Language is that of a built-in graph, as language.Builtin names it, or empty if the project holds all.
 	Language string `json:"language,omitempty"`
 }
 
@@ -54,7 +55,17 @@ type Project struct {
 func (p Project) Abs(file string) string { return checkout.Join(p.Root, file) }
 
 // Speaks reports whether a file is in a language that the project holds.
-func (p Project) Speaks(file string) bool { return p.Language == "" || p.Language == language.Of(file) }
+func (p Project) Speaks(file string) bool {
+	return p.Language == "" || p.Language == language.Builtin(file)
+}
+
+// Backend names the project's backend for a reader, as in "builtin Go".
+func (p Project) Backend() string { return strings.TrimSpace(p.Graph + " " + p.Language) }
+
+// SharesBackend reports whether two projects are of the same backend.
+func (p Project) SharesBackend(other Project) bool {
+	return p.Graph == other.Graph && p.Language == other.Language
+}
 
 // StandsInFor reports whether the project covers all the files of another backend's project.
 func (p Project) StandsInFor(other Project) bool {
@@ -71,6 +82,9 @@ type Area struct {
 	Paths []string
 	// HitDirs are the directories of the result's files.
 	HitDirs []string
+	// Sources are the source files that the result shows, or that were read. A lookup that has
+	// some is about their languages alone.
+	Sources []string
 	// Trees are directories to look for further projects in: checkouts, or else searched directories.
 	Trees []string
 	// WorkDir is where the agent works. A glance at a dependency elsewhere is not worth a build.

@@ -22,6 +22,8 @@ type Facts struct {
 	Refs []Ref
 	// Unresolved holds the names in the file that are bound to no definition, though they may mean one.
 	Unresolved []Mention
+	// Unseen holds the names of definitions in text that no backend has read yet.
+	Unseen []Mention
 	// Gap is set if the backend does not hold the file in full.
 	Gap *Gap
 }
@@ -92,6 +94,11 @@ const (
 	Decorator          // a function that is applied to a definition, without arguments
 	Import             // a name that an import or a re-export only passes on
 )
+
+// String returns the kind's name in JSON.
+func (k RefKind) String() string {
+	return [...]string{"call", "value", "type", "implements", "decorator", "import", "", ""}[k&7]
+}
 
 // Certainty says how well the evidence supports a Ref.
 type Certainty uint8

@@ -46,7 +46,7 @@ func (g Gap) IsDeleted() bool { return g.Kind == Stale && g.Detail == deleted }
 
 // Foreign returns the gap of a source file in a project that holds another language.
 func Foreign(file string) Gap {
-	return Gap{File: file, Kind: Skipped, Detail: language.Foreign(language.Of(file)), Common: true}
+	return Gap{File: file, Kind: Skipped, Detail: language.Of(file) + "; no graph here holds that language", Common: true}
 }
 
 const ignoredBy = "ignored by "

@@ -17,6 +17,15 @@ type Source interface {
 	// Callers lists the callers of a symbol from Match, up to depth hops away:
 	// by hop, then sure ones first, then the most important first.
 	Callers(ctx context.Context, of Symbol, depth int) ([]Caller, error)
+	// Unresolved lists, in order, the lines that hold the name of a symbol from Match where the
+	// backend could bind it to no definition.
+	Unresolved(ctx context.Context, of Symbol) ([]Place, error)
+}
+
+// A Place is a line of a file.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 // A Filter selects definitions. Each field that is set must hold.
@@ -69,15 +78,18 @@ type Symbol struct {
 	CallerCount int      `json:"caller_count"`
 	// UnsureCount is how many of CallerCount are not sure.
 	UnsureCount int `json:"unsure_count"`
+	// UnresolvedCount is how many lines Source.Unresolved would list.
+	UnresolvedCount int `json:"unresolved_count"`
 	// Stale says that File changed since it was indexed, and that the lines may be off.
 	Stale bool `json:"stale,omitempty"`
-	// Unresolved holds a gap for each file that mentions the name where no backend has bound it.
-	Unresolved []Gap `json:"-"`
+	// Unseen holds a gap for each file that mentions the name in text that no backend has read yet.
+	Unseen []Gap `json:"-"`
 	// Handle lets the Source that returned the symbol find it again.
 	Handle string `json:"-"`
 }
 
-// A Caller is a definition that calls another, at a call site.
+// A Caller is a definition that calls another, at a call site. One that only hands a function
+// over, or applies it as a decorator, is an unsure caller.
 type Caller struct {
 	Name  string `json:"name"`
 	Owner string `json:"owner,omitempty"`
@@ -86,6 +98,8 @@ type Caller struct {
 	Line int `json:"line"`
 	// Sure is false when the evidence for the call, or for one on the way to it, is weak.
 	Sure bool `json:"sure"`
+	// Kind is the name of a RefKind. Only a mirror knows it.
+	Kind string `json:"kind,omitempty"`
 	// Hop is 1 for a direct caller.
 	Hop int `json:"hop"`
 	// Stale says that File changed since it was indexed, and that Line may be off.

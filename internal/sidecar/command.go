@@ -56,7 +56,9 @@ type Answer struct {
 	Incomplete bool           `json:"incomplete,omitempty"`
 	Symbols    []graph.Symbol `json:"symbols"`
 	Gaps       []graph.Gap    `json:"gaps"`
-	Text       string         `json:"text"`
+	// Unresolved are the lines that may refer to the one symbol whose callers were asked for.
+	Unresolved []graph.Place `json:"unresolved"`
+	Text       string        `json:"text"`
 	// Projects are all that the answer came from. Graph and Project name the first.
 	Projects []graph.Project `json:"projects"`
 }
@@ -136,6 +138,7 @@ func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 	return Answer{
 		Graph: first.Graph, Project: first.Name, Root: a.Root, Source: a.Source, Total: a.Total, Incomplete: a.AtLeast || a.Cut || a.Settling,
 		Symbols: symbols, Gaps: append([]graph.Gap{}, b.Gaps...), Text: b.Text, Projects: append([]graph.Project{}, a.Projects...),
+		Unresolved: append([]graph.Place{}, a.Unresolved...),
 	}, nil
 }
 

@@ -43,3 +43,7 @@ func (s liveSource) Callers(ctx context.Context, of graph.Symbol, depth int) (ca
 	})
 	return callers, err
 }
+
+func (s liveSource) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Place, error) {
+	return s.source.Unresolved(ctx, of)
+}

@@ -3,9 +3,7 @@
 package golang
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
 	"math"
 	"slices"
@@ -14,7 +12,7 @@ import (
 
 	"graphside/internal/backend/golang/index"
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 	"graphside/internal/backend/worker"
 	"graphside/internal/graph"
 )
@@ -31,11 +29,12 @@ const (
 
 // A Backend implements graph.Backend.
 type Backend struct {
-	pool *worker.Pool
+	pool  *worker.Pool
+	scans *survey.Scans
 
 	mu         sync.Mutex
 	toolchains map[string]modules.Toolchain // by root
-	scans      map[string]*scan             // by the directory that was scanned
+
 	// oversized holds the roots that were refused for their size, with their bytes of source then.
 	oversized map[string]int64
 }
@@ -44,7 +43,7 @@ var _ graph.Backend = (*Backend)(nil)
 
 // New returns a backend whose builds run in pool.
 func New(pool *worker.Pool) *Backend {
-	return &Backend{pool: pool, toolchains: map[string]modules.Toolchain{}, scans: map[string]*scan{}, oversized: map[string]int64{}}
+	return &Backend{pool: pool, toolchains: map[string]modules.Toolchain{}, scans: survey.NewScans(findModules), oversized: map[string]int64{}}
 }
 
 // A job is what a build process is given.
@@ -66,7 +65,7 @@ func (b *Backend) prepare(ctx context.Context, root string) (j job, err error) {
 		b.toolchains[root] = toolchain
 		b.mu.Unlock()
 	}
-	tree, err := survey.Walk(modules.Filter(root), survey.DefaultLimits)
+	tree, err := survey.Walk(modules.Filter(root), modules.Limits)
 	if err != nil {
 		return j, b.noteSize(root, math.MaxInt64, Refusal(err))
 	}
@@ -86,10 +85,8 @@ func (b *Backend) Check(ctx context.Context, p graph.Project, memo []byte, suspe
 	if err != nil {
 		return graph.Version{}, err
 	}
-	var inputs map[string]graph.Stamp
-	_ = gob.NewDecoder(bytes.NewReader(memo)).Decode(&inputs) // without them the generation differs, as it should
 	return graph.Version{
-		Generation: index.Generation(j.Tree.Shape, j.Toolchain, index.Restamp(inputs)),
+		Generation: index.Generation(j.Tree.Shape, j.Toolchain, survey.InputsOf(memo).Restamp()),
 		Current:    slices.DeleteFunc(slices.Clone(suspects), func(file string) bool { return !j.Tree.Stamps[file].Exists() }),
 		Resident:   b.pool.HasRoom(j.forPool()), Cost: time.Since(began),
 	}, nil
@@ -113,13 +110,9 @@ func (*Backend) Close() {}
 
 // Refusal explains why a tree cannot be surveyed.
 func Refusal(err error) *graph.Problem {
-	const useCBM = "index it with CBM (`augment cbm install`)"
-	p := &graph.Problem{Reason: graph.Refused, Cause: err.Error(), Fix: "make the directory readable"}
-	switch {
-	case errors.Is(err, survey.ErrTooLarge):
-		p.Fix, p.Err = useCBM+", or list what need not be indexed in .cbmignore", graph.ErrTooLarge
-	case errors.Is(err, modules.ErrNoGo):
-		p.Fix = "put Go on PATH, outside the repository, and run `augment stop`; or " + useCBM
+	p := survey.Refusal(err)
+	if errors.Is(err, modules.ErrNoGo) {
+		p.Fix = "put Go on PATH, outside the repository, and run `augment stop`; or " + survey.UseCBM
 	}
 	return p
 }

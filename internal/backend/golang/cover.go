@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"graphside/internal/backend/survey"
 	"graphside/internal/base/checkout"
 	"graphside/internal/base/language"
 	"graphside/internal/base/paths"
@@ -24,12 +25,9 @@ func (b *Backend) Cover(ctx context.Context, area graph.Area) ([]graph.Project, 
 	case c.scanning:
 		return nil, graph.NotYet("looking for Go modules")
 	case c.crowded != "":
-		return nil, &graph.Problem{Reason: graph.Refused, Cause: c.crowded + " holds many separate Go projects", Fix: "work in one of them, or name it with -C"}
+		return nil, survey.Crowded(c.crowded, language.Go)
 	}
-	return nil, &graph.Problem{
-		Reason: graph.NotIndexed, Cause: area.Place() + " is in no Go module, and the built-in graph is for Go alone",
-		Fix: "unset AUGMENT_GRAPH, so that CBM is used for other languages",
-	}
+	return nil, survey.NoProject(area)
 }
 
 // Rescan looks again for the area's modules.
@@ -219,9 +217,9 @@ func (c *coverage) addTree(tree string) {
 func (c *coverage) modulesIn(top string) (all []string, ok bool) {
 	if c.fresh != nil && !c.fresh[top] {
 		c.fresh[top] = true
-		c.rescan(c.ctx, top)
+		c.scans.Rescan(c.ctx, top)
 	}
-	all, ok = c.scanned(c.ctx, top)
+	all, ok = c.scans.Below(c.ctx, top)
 	c.scanning = c.scanning || !ok
 	return all, ok
 }

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/mod/semver"
 
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
 	"graphside/internal/graph"
 )
 
@@ -42,5 +41,5 @@ func workspaceOf(module string) string {
 func holds(dir, name string) bool { return graph.StampOf(filepath.Join(dir, name)).Exists() }
 
 func hasManifest(dir string) bool {
-	return slices.ContainsFunc(survey.Manifests, func(name string) bool { return holds(dir, name) })
+	return slices.ContainsFunc(modules.Manifests, func(name string) bool { return holds(dir, name) })
 }

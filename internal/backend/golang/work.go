@@ -1,9 +1,7 @@
 package golang
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"io"
 
 	"graphside/internal/backend/golang/index"
@@ -20,21 +18,16 @@ func Work(in io.Reader, out io.Writer) error {
 			return graph.Summary{}, nil, err
 		}
 		update := func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
-			if err := ix.Update(ctx, changed, to.Add); err != nil {
-				return graph.Summary{}, err
-			}
-			return summarize(ix, j.Toolchain)
+			err := ix.Update(ctx, changed, to.Add)
+			return summarize(ix, j.Toolchain), err
 		}
-		s, err := summarize(ix, j.Toolchain)
-		return s, update, err
+		return summarize(ix, j.Toolchain), update, nil
 	})
 }
 
-func summarize(ix *index.Index, toolchain modules.Toolchain) (graph.Summary, error) {
+func summarize(ix *index.Index, toolchain modules.Toolchain) graph.Summary {
 	tree, inputs := ix.Tree(), ix.Inputs()
-	var memo bytes.Buffer
-	err := gob.NewEncoder(&memo).Encode(inputs)
 	return graph.Summary{
-		Generation: index.Generation(tree.Shape, toolchain, inputs), Exact: true, LeftOut: tree.LeftOut, Memo: memo.Bytes(), Pending: ix.Pending(),
-	}, err
+		Generation: index.Generation(tree.Shape, toolchain, inputs), Exact: true, LeftOut: tree.LeftOut, Memo: inputs.Memo(), Pending: ix.Pending(),
+	}
 }

@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 
+	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
 )
 
@@ -22,6 +23,12 @@ type Resolver interface {
 	Change(ctx context.Context, files []Source) (dependents []string, err error)
 	// Resolve yields the facts of some of the files, each once, in any order and from any goroutine.
 	Resolve(ctx context.Context, paths []string, yield func(File)) error
+}
+
+// WithInputs is a Resolver that reads more than it is given.
+type WithInputs interface {
+	// Inputs returns what it has read, as it was then. A change to any calls for a new Resolver.
+	Inputs() survey.Inputs
 }
 
 // A File is what a Resolver has found in one file.

@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,8 @@ func NewPool(self string, limit int64) *Pool {
 type Job struct {
 	// Worker names the code that the process runs, and Root the project.
 	Worker, Root string
+	// Program is the executable that holds that code, if it is not the pool's own.
+	Program string
 	// Input is what that code's Serve receives.
 	Input any
 	// Memory is an estimate, in bytes. A build that outgrows it is run again with more.
@@ -103,11 +106,11 @@ func (p *Pool) try(ctx context.Context, job Job, grant int64, to graph.Receiver)
 	}
 	defer p.release(grant)
 	to.Progress("starting to build the graph")
-	child, err := start(p.self, job)
+	child, err := start(cmp.Or(job.Program, p.self), job)
 	if err != nil {
 		return graph.Summary{}, err
 	}
-	last, err := child.ask(ctx, to, grant, job.Input)
+	last, err := child.ask(ctx, to, opening{protocol, grant}, job.Input)
 	switch {
 	case err != nil:
 		return graph.Summary{}, err

@@ -17,7 +17,7 @@ import (
 	"graphside/internal/hook/journal"
 )
 
-// Command is the hidden command of the augment executable that runs a worker.
+// Command is the hidden command that runs a worker.
 const Command = "build-graph"
 
 // A process that needs more than its grant exits with this status.
@@ -25,7 +25,16 @@ const exitOutgrown = 75
 
 var errOutgrown = errors.New("the build outgrew its memory")
 
-// A request asks for an update. Both ends are the same executable, so nothing here needs a version.
+// protocol changes with the meaning of anything that is sent, since a worker's program may be of another release.
+const protocol = 1
+
+// An opening comes before a Job's Input.
+type opening struct {
+	Protocol int
+	Grant    int64
+}
+
+// A request asks for an update.
 type request struct{ Changed []string }
 
 // A message is one step of a build or an update.
@@ -35,6 +44,10 @@ type message struct {
 	// The last message has a Summary or a Failure.
 	Summary *graph.Summary
 	Failure string
+	// Fix says how to mend the Failure, if that is known.
+	Fix string
+	// Culprit is the file that is to blame for it, if one is.
+	Culprit string
 	// Keeps is the memory with which the process stays for updates, or zero if it ends.
 	Keeps int64
 }
@@ -49,10 +62,10 @@ type process struct {
 	ended   sync.Once
 }
 
-func start(self string, job Job) (*process, error) {
+func start(program string, job Job) (*process, error) {
 	// The root is on the command line only for whoever lists the processes.
-	p := &process{cmd: exec.Command(self, Command, job.Worker, job.Root)}
-	p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = filepath.VolumeName(self)+string(filepath.Separator), &p.stderr, time.Second
+	p := &process{cmd: exec.Command(program, Command, job.Worker, job.Root)}
+	p.cmd.Dir, p.cmd.Stderr, p.cmd.WaitDelay = filepath.VolumeName(program)+string(filepath.Separator), &p.stderr, time.Second
 	stdin, inErr := p.cmd.StdinPipe()
 	stdout, outErr := p.cmd.StdoutPipe()
 	err := errors.Join(inErr, outErr)
@@ -86,6 +99,10 @@ func (p *process) ask(ctx context.Context, to graph.Receiver, values ...any) (m 
 			err = p.causeOfEnd(ctx)
 		case m.Summary != nil:
 			return m, nil
+		case m.Culprit != "":
+			err = &FileError{m.Culprit, m.Failure}
+		case m.Fix != "":
+			err = &graph.Problem{Reason: graph.NoGraph, Cause: m.Failure, Fix: m.Fix}
 		case m.Failure != "":
 			err = errors.New(m.Failure)
 		case m.Facts == nil:

@@ -32,10 +32,12 @@ type Update func(ctx context.Context, changed []string, to graph.Receiver) (grap
 // If that gives an Update, it goes on to serve those. It ends the process when that outgrows
 // its memory, or when the other end has gone.
 func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, Input, graph.Receiver) (graph.Summary, Update, error)) error {
-	var grant int64
+	var open opening
 	var input Input
-	receive := gob.NewDecoder(in)
-	if err := errors.Join(receive.Decode(&grant), receive.Decode(&input)); err != nil {
+	receive, replies := gob.NewDecoder(in), &replier{encoder: gob.NewEncoder(out)}
+	if err := errors.Join(receive.Decode(&open), receive.Decode(&input)); open.Protocol != protocol && open.Grant > 0 {
+		return replies.send(message{Failure: os.Args[0] + " is of another release than augment", Fix: "install all of graphside's programs again, and run `augment stop`"})
+	} else if err != nil {
 		return fmt.Errorf("only the sidecar runs this command: %w", err)
 	}
 	requests := make(chan request)
@@ -46,7 +48,7 @@ func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, I
 		os.Exit(0) // a type check cannot be interrupted in any other way
 	}()
 
-	replies, ctx := &replier{encoder: gob.NewEncoder(out)}, context.Background()
+	grant, ctx := open.Grant, context.Background()
 	var update Update
 	last := replies.perform(grant, func(to graph.Receiver) (s graph.Summary, err error) {
 		s, update, err = build(ctx, input, to)
@@ -95,7 +97,7 @@ func (r *replier) send(m message) error {
 func (r *replier) perform(grant int64, work func(graph.Receiver) (graph.Summary, error)) message {
 	done, began := make(chan struct{}), proc.CPUTime()
 	defer close(done)
-	go holdWithin(grant-programBytes, done)
+	go r.holdWithin(grant-programBytes, done)
 	summary, err := work(graph.Receiver{
 		Progress: func(step string) { _ = r.send(message{Progress: step}) },
 		Add:      func(f graph.Facts) error { return r.send(message{Facts: &f}) },
@@ -107,8 +109,9 @@ func (r *replier) perform(grant int64, work func(graph.Receiver) (graph.Summary,
 	return message{Summary: &summary}
 }
 
-// holdWithin has the collector keep the process below a number of bytes, and exits if it cannot.
-func holdWithin(bytes int64, done <-chan struct{}) {
+// holdWithin has the collector keep the process below a number of bytes, and exits if it cannot,
+// or if the work on one file runs away.
+func (r *replier) holdWithin(bytes int64, done <-chan struct{}) {
 	// A build is mostly short-lived syntax, and is much faster with rare collections.
 	debug.SetGCPercent(300)
 	soft := bytes * 9 / 10
@@ -118,6 +121,10 @@ func holdWithin(bytes int64, done <-chan struct{}) {
 		case <-tick:
 		case <-done:
 			return
+		}
+		if runaway := guarded.runaway(); runaway != nil {
+			_ = r.send(message{Culprit: runaway.File, Failure: runaway.Reason}) // the exit tells enough
+			os.Exit(1)
 		}
 		held := metric("/memory/classes/total:bytes") - metric("/memory/classes/heap/released:bytes")
 		// Close to its limit, the collector would take all the time there is.

@@ -57,9 +57,6 @@ func Syntax(file string) string {
 // here. They are those of ripgrep's own globs whose files are likely to hold definitions.
 func RipgrepGlobs(fileType string) []string { return slices.Clone(globsByType[fileType]) }
 
-// Foreign is the reason why a file in another language is not in the built-in graph.
-func Foreign(language string) string { return language + "; the built-in graph holds only Go" }
-
 // IsSource reports whether a file is in a programming language, so that its absence
 // from a graph is worth reporting.
 func IsSource(file string) bool { return rowOf(file).name != "" }

@@ -1,8 +1,5 @@
 package language
 
-// Go is the language of the built-in graph.
-const Go = "Go"
-
 // A family is a group of languages whose definitions can refer to each other.
 const (
 	FamilyC      = "c"
@@ -39,6 +36,7 @@ type row struct {
 // table is the only list of languages and extensions.
 var table = []row{
 	{extensions: "s asm", name: "Assembly"},
+	{extensions: "astro", name: "Astro", family: FamilyJS, ownSyntax: true},
 	{extensions: "c", name: "C", family: FamilyC, ripgrep: "c"},
 	{extensions: "h", name: "C", family: FamilyC, ripgrep: "c cpp h objc"},
 	{extensions: "cs", name: "C#", family: FamilyDotNet, ripgrep: "cs csharp"},
@@ -68,8 +66,8 @@ var table = []row{
 	{extensions: "php", name: "PHP", family: FamilyPHP, ripgrep: "php"},
 	{extensions: "ps1 psm1", name: "PowerShell"},
 	{extensions: "proto", name: "Protobuf", ripgrep: "protobuf"},
-	{extensions: "py pyi", name: "Python", family: FamilyPython, ripgrep: "py python"},
-	{extensions: "pyx", name: "Python"},
+	{extensions: "py pyi", name: Python, family: FamilyPython, ripgrep: "py python"},
+	{extensions: "pyx", name: "Cython"},
 	{extensions: "r", name: "R"},
 	{extensions: "rb", name: "Ruby", family: FamilyRuby, ripgrep: "ruby"},
 	{extensions: "rs", name: "Rust", family: FamilyRust, ripgrep: "rust"},
@@ -80,7 +78,7 @@ var table = []row{
 	{extensions: "sql", name: "SQL", ripgrep: "sql"},
 	{extensions: "svelte", name: "Svelte", family: FamilyJS, ownSyntax: true, ripgrep: "svelte"},
 	{extensions: "swift", name: "Swift", family: FamilySwift, ripgrep: "swift"},
-	{extensions: "ts tsx mts cts", name: "TypeScript", family: FamilyJS, ripgrep: "ts typescript"},
+	{extensions: "ts tsx mts cts", name: TypeScript, family: FamilyJS, ripgrep: "ts typescript"},
 	{extensions: "vue", name: "Vue", family: FamilyJS, ownSyntax: true, ripgrep: "vue js"},
 	{extensions: "zig", name: "Zig", family: FamilyZig, ripgrep: "zig"},
 
@@ -92,7 +90,7 @@ var table = []row{
 	{extensions: "jsonc json5 jsonl ini cfg conf properties env csv tsv lock mod sum rst txt", data: true},
 
 	// A graph may hold definitions from these files, but lacking them is not worth reporting.
-	{extensions: "astro", family: FamilyJS, ownSyntax: true},
+
 	{extensions: "html", family: FamilyJS, ownSyntax: true, ripgrep: "html"},
 	{extensions: "htm ejs", ripgrep: "html"},
 	{extensions: "css scss", ripgrep: "css"},

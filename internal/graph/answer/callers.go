@@ -2,7 +2,6 @@ package answer
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +53,10 @@ func FindCallers(ctx context.Context, src graph.Source, q CallersQuestion) (Find
 				return Findings{}, err
 			}
 			s.Callers = slices.DeleteFunc(s.Callers, func(c graph.Caller) bool { return !q.Allowed.Contains(c.File) })
+			if f.Unresolved, err = src.Unresolved(ctx, *s); err != nil {
+				return Findings{}, err
+			}
+			f.Unresolved = slices.DeleteFunc(f.Unresolved, func(p graph.Place) bool { return !q.Allowed.Contains(p.File) })
 		}
 		files = append(files, s.File)
 		for _, c := range s.Callers {
@@ -62,7 +65,7 @@ func FindCallers(ctx context.Context, src graph.Source, q CallersQuestion) (Find
 	}
 	if f.Total <= 1 {
 		for _, file := range q.Mentions(t.name) {
-			if language.IsSource(file) && q.Allowed.Contains(file) && (f.Total == 0 || path.Ext(file) == path.Ext(f.Symbols[0].File)) {
+			if language.IsSource(file) && q.Allowed.Contains(file) && (f.Total == 0 || language.Family(file) == language.Family(f.Symbols[0].File)) {
 				if files = append(files, file); f.Total == 1 && q.Apart(f.Symbols[0].File, file) {
 					apart = append(apart, file)
 				}
@@ -80,7 +83,7 @@ func FindCallers(ctx context.Context, src graph.Source, q CallersQuestion) (Find
 		// The new lines of a file that was checked matter only where they hold the name, and those are listed.
 		return stale[g.File] && g.Kind != graph.Stale || g.Checked && len(g.Ranges) > 0 && f.Total > 0 || slices.Contains(apart, g.File)
 	})
-	f.addUnresolved(q.Allowed)
+	f.addUnseen(q.Allowed)
 	for _, file := range slices.Backward(apart) {
 		f.Gaps = slices.Insert(f.Gaps, 0, graph.Gap{File: file, Kind: graph.Separate})
 	}

@@ -47,6 +47,9 @@ type Findings struct {
 	Total        int
 	AtLeast, Cut bool
 
+	// Unresolved are the lines that may refer to the one symbol whose callers were asked for.
+	Unresolved []graph.Place
+
 	Gaps []graph.Gap
 	// Unchecked says that time ran out before gaps and freshness were known.
 	Unchecked bool

@@ -61,7 +61,7 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 	}
 	f.sift(stale, q.Text)
 	if f.Subject != Listed && f.Subject != Enclosing {
-		f.addUnresolved(q.Allowed)
+		f.addUnseen(q.Allowed)
 	}
 	return nil, nil
 }
@@ -111,12 +111,12 @@ func (f *Findings) sift(stale map[string]bool, read func(file string) []byte) {
 	}
 }
 
-// addUnresolved puts first the lines that may refer to the best rows, and that their degrees do not count.
-func (f *Findings) addUnresolved(allowed *lookup.Scope) {
+// addUnseen puts first the lines that may refer to the best rows, and that their degrees do not count.
+func (f *Findings) addUnseen(allowed *lookup.Scope) {
 	const rows = 3
 	var unresolved []graph.Gap
 	for i, s := range f.Symbols {
-		for _, g := range s.Unresolved {
+		for _, g := range s.Unseen {
 			repeat := slices.ContainsFunc(unresolved, func(known graph.Gap) bool { return known.File == g.File && known.Detail == g.Detail })
 			if (i < rows || i == f.Pinned) && !repeat && allowed.Contains(g.File) {
 				unresolved = append(unresolved, g)

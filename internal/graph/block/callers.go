@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"graphside/internal/base/plain"
+	"graphside/internal/graph"
 	"graphside/internal/graph/answer"
 )
 
@@ -33,7 +34,7 @@ func WriteCallers(f answer.Findings, o Options, limit int) Block {
 		b.Text += settling
 	}
 	b.Text += symbolLine(s, o)
-	tail := gapLines(b.Gaps, len(f.Gaps)-len(b.Gaps), o.Paths)
+	tail := unresolvedLines(f.Unresolved, o) + gapLines(b.Gaps, len(f.Gaps)-len(b.Gaps), o.Paths)
 	if f.AtLeast {
 		b.Text += "\nsome projects here did not answer, so there may be more"
 	}
@@ -56,4 +57,23 @@ func WriteCallers(f answer.Findings, o Options, limit int) Block {
 		return Block{}
 	}
 	return b
+}
+
+// unresolvedLines lists places by file, in no more than a third of the budget.
+func unresolvedLines(places []graph.Place, o Options) (text string) {
+	if len(places) == 0 {
+		return ""
+	}
+	text = "\n" + countUnresolved(len(places)) + " of the name, which may be calls"
+	for i, p := range places {
+		next := "," + strconv.Itoa(p.Line)
+		if i == 0 || p.File != places[i-1].File {
+			next = "\n  " + o.place(p.File, p.Line, p.Line, false)
+		}
+		if len(text)+len(next) > o.Budget/3 {
+			return text + "\n  " + strconv.Itoa(len(places)-i) + " more in --json"
+		}
+		text += next
+	}
+	return text
 }

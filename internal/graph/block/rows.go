@@ -113,8 +113,14 @@ func callersLine(s graph.Symbol, o Options) string {
 			unsure--
 		}
 	}
-	if len(parts) == 0 {
+	unresolved := ""
+	if s.UnresolvedCount > 0 {
+		unresolved = countUnresolved(s.UnresolvedCount)
+	}
+	if len(parts) == 0 && (unresolved == "" || s.CallerCount > 0) {
 		return ""
+	} else if len(parts) == 0 {
+		return "\n  " + unresolved
 	}
 	if sure > 0 {
 		parts = append(parts, strconv.Itoa(sure)+" more")
@@ -122,7 +128,17 @@ func callersLine(s graph.Symbol, o Options) string {
 	if unsure > 0 {
 		parts = append(parts, strconv.Itoa(unsure)+" more unsure")
 	}
-	return "\n  called by " + strings.Join(parts, ", ")
+	if unresolved != "" {
+		unresolved = "; " + unresolved
+	}
+	return "\n  called by " + strings.Join(parts, ", ") + unresolved
+}
+
+func countUnresolved(n int) string {
+	if n == 1 {
+		return "1 unresolved mention"
+	}
+	return strconv.Itoa(n) + " unresolved mentions"
 }
 
 func caller(c graph.Caller, o Options) string {

@@ -59,13 +59,18 @@ func Over(old *graph.Facts, content []byte, names Names) *graph.Facts {
 			f.Refs = append(f.Refs, r)
 		}
 	}
-	f.Unresolved, f.Gap = c.mentions(), c.gap(old)
+	for _, m := range old.Unresolved {
+		if m.Line = c.moved(m.Line); m.Line > 0 && !c.shut[m.Line] {
+			f.Unresolved = append(f.Unresolved, m)
+		}
+	}
+	f.Unseen, f.Gap = c.mentions(), c.gap(old)
 	return f
 }
 
 // Unread returns the facts of a changed file that cannot be read: all that it had, in doubt.
 func Unread(old *graph.Facts) *graph.Facts {
-	f := &graph.Facts{Path: old.Path, Defs: slices.Clone(old.Defs), Refs: old.Refs, Gap: old.Gap}
+	f := &graph.Facts{Path: old.Path, Defs: slices.Clone(old.Defs), Refs: old.Refs, Unresolved: old.Unresolved, Gap: old.Gap}
 	for i := range f.Defs {
 		f.Defs[i].Doubted = true
 	}

@@ -71,7 +71,7 @@ func describe(f *graph.Facts) string {
 			words = append(words, word+"?")
 		}
 	}
-	for _, m := range f.Unresolved {
+	for _, m := range f.Unseen {
 		words = append(words, fmt.Sprint("+", m.Name, ":", m.Line))
 	}
 	if f.Gap != nil {

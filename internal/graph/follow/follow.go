@@ -88,7 +88,7 @@ type Follower struct {
 // New returns a Follower without a graph. It calls wake, which must not block, when a Look is due.
 func New(p graph.Project, w *watch.Watcher, wake func()) *Follower {
 	f := &Follower{project: p, young: map[string]bool{}}
-	f.watches = w.NewSet(p.Root, func(name string) bool { return f.follows(name) || shapesTree(name) }, wake)
+	f.watches = w.NewSet(p.Root, func(name string) bool { return f.follows(name) || f.shapesTree(name) }, wake)
 	return f
 }
 

@@ -21,9 +21,9 @@ const (
 func (f *Follower) follows(file string) bool { return f.project.Speaks(file) && !language.IsData(file) }
 
 // shapesTree reports whether a file decides which others are indexed, or how.
-func shapesTree(file string) bool {
+func (f *Follower) shapesTree(file string) bool {
 	name := path.Base(file)
-	return language.IsManifest(name) || slices.Contains(ignore.FileNames, name)
+	return language.IsManifest(f.project.Language, name) || slices.Contains(ignore.FileNames, name)
 }
 
 // Suspect has the next Look read these files, whatever their stamps say.
@@ -62,7 +62,7 @@ func (f *Follower) Look(tell func(reshaped bool)) {
 	}
 	began, read := time.Now(), maps.Clone(f.young)
 	for _, file := range reported {
-		read[file], sweep = true, sweep || shapesTree(file)
+		read[file], sweep = true, sweep || f.shapesTree(file)
 	}
 	tops := slices.DeleteFunc(reported, f.isFollowed)
 	if sweep {

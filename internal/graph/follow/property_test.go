@@ -18,7 +18,7 @@ import (
 
 	"graphside/internal/backend/golang/index"
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 	"graphside/internal/base/watch"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
@@ -79,7 +79,7 @@ func (r *rig) step() {
 		return // the backend lags behind, so that changes pile up
 	}
 	// The backend's Check finds what has changed in a dependency, such as an ignored package.
-	reshaped = reshaped || !maps.Equal(index.Restamp(r.index.Inputs()), r.index.Inputs())
+	reshaped = reshaped || r.index.Inputs().Changed()
 	r.resolve(reshaped, fresh)
 	if r.IntN(8) == 0 {
 		if _, err := r.follower.Fold(r.Context()); err != nil {
@@ -117,7 +117,7 @@ func (r *rig) summary(ix *index.Index) graph.Summary {
 }
 
 func (r *rig) build() (ix *index.Index, m *mirror.Mirror) {
-	tree, err := survey.Walk(modules.Filter(r.root), survey.DefaultLimits)
+	tree, err := survey.Walk(modules.Filter(r.root), modules.Limits)
 	if err == nil {
 		m, err = mirror.Build(r.Context(), r.project, nil, func(to graph.Receiver) (s graph.Summary, err error) {
 			if ix, err = index.Build(r.Context(), tree, r.toolchain, to); err != nil {

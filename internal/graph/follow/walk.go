@@ -19,7 +19,7 @@ const maxEntries = 500_000
 // isFollowed reports whether a file has facts that change with it.
 func (f *Follower) isFollowed(file string) bool {
 	r, known := f.record(file)
-	return known && r.Stamp.Exists() && !shapesTree(file)
+	return known && r.Stamp.Exists() && !f.shapesTree(file)
 }
 
 // isPassedOver reports whether the backend has seen a file, and has not read it.
@@ -45,7 +45,7 @@ func (f *Follower) walk(tops []string) (unknown []string, reshaped bool) {
 				return fs.SkipDir
 			case entry.IsDir():
 				f.watches.Add(rel)
-			case shapesTree(rel):
+			case f.shapesTree(rel):
 				margin[rel] = graph.StampOf(abs)
 			case !language.IsSource(rel) || !f.follows(rel) || f.isFollowed(rel):
 			case !entry.Type().IsRegular() || f.isPassedOver(rel) || f.leavesOut(rel, false, rules):

@@ -93,13 +93,35 @@ func (s *Source) filterFor(p *part, f graph.Filter) graph.Filter {
 
 // Callers asks the part that the symbol came from.
 func (s *Source) Callers(ctx context.Context, of graph.Symbol, depth int) ([]graph.Caller, error) {
-	p := s.owner(of.File)
-	if p == nil {
-		return nil, fmt.Errorf("%q is no symbol of these graphs", of.Name)
+	p, of, err := s.lower(of)
+	if err != nil {
+		return nil, err
 	}
-	of.File, _ = p.rel(of.File)
 	callers, err := p.Source.Callers(ctx, of, depth)
 	return p.lift(graph.Symbol{Callers: callers}).Callers, err
+}
+
+// Unresolved asks the part that the symbol came from.
+func (s *Source) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Place, error) {
+	p, of, err := s.lower(of)
+	if err != nil {
+		return nil, err
+	}
+	places, err := p.Source.Unresolved(ctx, of)
+	for i := range places {
+		places[i].File = p.fromRoot(places[i].File)
+	}
+	return places, err
+}
+
+// lower returns a symbol's part, and the symbol as that knows it.
+func (s *Source) lower(of graph.Symbol) (*part, graph.Symbol, error) {
+	p := s.owner(of.File)
+	if p == nil {
+		return nil, of, fmt.Errorf("%q is no symbol of these graphs", of.Name)
+	}
+	of.File, _ = p.rel(of.File)
+	return p, of, nil
 }
 
 // Gaps asks each file's owner, and reports the source files that have none.

@@ -71,8 +71,8 @@ func (p *part) lift(s graph.Symbol) graph.Symbol {
 		for i := range s.Callers {
 			s.Callers[i].File = p.fromRoot(s.Callers[i].File)
 		}
-		for i, gap := range s.Unresolved {
-			s.Unresolved[i] = gap.Moved(p.fromRoot)
+		for i, gap := range s.Unseen {
+			s.Unseen[i] = gap.Moved(p.fromRoot)
 		}
 	}
 	return s
@@ -94,7 +94,7 @@ func (s *Source) owner(file string) *part {
 func (s *Source) leavesToInner(i int, file string) bool {
 	outer := &s.parts[i]
 	for j := i + 1; j < len(s.parts); j++ {
-		if inner := &s.parts[j]; inner.Graph == outer.Graph && inner.contains(file) {
+		if inner := &s.parts[j]; inner.SharesBackend(outer.Project) && inner.contains(file) {
 			if outer.Holds == nil || !outer.mayHold(file) || inner.checkout != outer.checkout {
 				return true
 			}
@@ -124,7 +124,7 @@ func (s *Source) isContested(p *part) bool {
 		other := &s.parts[i]
 		if other == p {
 			before = false
-		} else if (before || other.Graph == p.Graph) && (p.contains(other.dir) || other.contains(p.dir)) {
+		} else if (before && other.Graph != p.Graph || other.SharesBackend(p.Project)) && (p.contains(other.dir) || other.contains(p.dir)) {
 			return true
 		}
 	}

@@ -29,6 +29,8 @@ type addedFile struct {
 	path  string
 	stamp graph.Stamp
 	text  graph.Text
+
+	unresolved []graph.Mention
 }
 
 type addedDef struct {
@@ -72,7 +74,7 @@ func (b *builder) add(f graph.Facts) error {
 	for _, d := range f.Defs {
 		b.defs = append(b.defs, addedDef{Def: d, path: f.Path})
 	}
-	if b.files = append(b.files, addedFile{f.Path, f.Stamp, f.Text}); f.Gap != nil {
+	if b.files = append(b.files, addedFile{f.Path, f.Stamp, f.Text, f.Unresolved}); f.Gap != nil {
 		b.gaps = append(b.gaps, *f.Gap)
 	}
 	return nil
@@ -171,6 +173,7 @@ func (m *Mirror) layFiles(files []addedFile) {
 	}
 	m.lines = slices.Concat(lines...)
 	m.paths = newTable(paths)
+	m.layMentions(files)
 }
 
 func (m *Mirror) layNodes(order []uint32, defs []addedDef) {
@@ -221,9 +224,9 @@ func (m *Mirror) layReferences(order []uint32, defs int, links []link) {
 
 // appendIncoming stores the references to one node, given with each referrer's best site first.
 func (m *Mirror) appendIncoming(id uint32, incoming []reference) {
-	start, rest := len(m.refs), incoming[:0]
+	start, rest, label := len(m.refs), incoming[:0], m.label(id)
 	for _, r := range incoming {
-		if repeat := len(m.refs) > start && m.refs[len(m.refs)-1].from == r.from; r.site.kind() == graph.Call && r.from != id && !repeat {
+		if repeat := len(m.refs) > start && m.refs[len(m.refs)-1].from == r.from; r.site.calls(label) && r.from != id && !repeat {
 			m.refs = append(m.refs, r)
 		} else {
 			rest = append(rest, r)

@@ -30,7 +30,7 @@ const (
 type Cache struct{ Dir string }
 
 func (c Cache) path(p graph.Project) string {
-	key := sha256.Sum256([]byte(p.Graph + "\x00" + p.Name + "\x00" + p.Root))
+	key := sha256.Sum256([]byte(p.Graph + "\x00" + p.Name + "\x00" + p.Root + "\x00" + p.Language))
 	return filepath.Join(c.Dir, fmt.Sprintf("%x%s", key[:12], cacheSuffix))
 }
 

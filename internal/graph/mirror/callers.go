@@ -67,15 +67,17 @@ func walkCallers(ctx context.Context, g callGraph, nodes int, id uint32, depth i
 
 // compareCalls puts sure calls first, and then those of the callers that are most referred to.
 func (m *Mirror) compareCalls(a, b reference) int {
-	return cmp.Or(cmp.Compare(min(a.site.doubt(), 1), min(b.site.doubt(), 1)), cmp.Compare(m.nodes[b.from].in, m.nodes[a.from].in), cmp.Compare(a.from, b.from))
+	return cmp.Or(compareSureness(a.site, b.site), cmp.Compare(m.nodes[b.from].in, m.nodes[a.from].in), cmp.Compare(a.from, b.from))
 }
 
 // callLines returns all the known lines at which a caller calls a node, given one of them.
 func (m *Mirror) callLines(id uint32, call reference) []int {
 	lines, others := []int{call.site.line()}, m.otherRefsTo(id)
 	at, _ := slices.BinarySearchFunc(others, call.from, func(r reference, from uint32) int { return cmp.Compare(r.from, from) })
-	for ; at < len(others) && others[at].from == call.from && others[at].site.kind() == graph.Call; at++ {
-		lines = append(lines, others[at].site.line())
+	for ; at < len(others) && others[at].from == call.from; at++ {
+		if others[at].site.calls(m.label(id)) {
+			lines = append(lines, others[at].site.line())
+		}
 	}
 	slices.Sort(lines)
 	return slices.DeleteFunc(slices.Compact(lines), func(line int) bool { return line == 0 })
@@ -85,7 +87,7 @@ func (m *Mirror) caller(c reference, hop int) graph.Caller {
 	n := &m.nodes[c.from]
 	return graph.Caller{
 		Name: m.names.at(n.name), Owner: m.names.at(n.owner), File: m.paths.at(n.file),
-		Line: c.site.line(), Sure: c.site.sure(), Hop: hop,
+		Line: c.site.line(), Sure: c.site.sure(), Kind: c.site.kind().String(), Hop: hop,
 	}
 }
 

@@ -47,6 +47,11 @@ func (m *Mirror) FactsOf(files []string) map[string]*graph.Facts {
 			}
 		}
 	}
+	for _, at := range m.mentions {
+		if f := byNumber[at.file]; f != nil {
+			f.Unresolved = append(f.Unresolved, graph.Mention{Name: m.mentioned.at(at.name), Line: int32(at.line)})
+		}
+	}
 	return byPath
 }
 

@@ -21,7 +21,7 @@ import (
 const (
 	magic = "graphside mirror"
 	// version also changes with the rules of ranking, whose results are stored.
-	version = 3
+	version = 4
 )
 
 var (
@@ -61,7 +61,8 @@ func (m *Mirror) sections() []section {
 	return []section{
 		textSection(&m.names.text), arraySection(&m.names.ends), textSection(&m.paths.text), arraySection(&m.paths.ends),
 		arraySection(&m.stamps), arraySection(&m.texts), arraySection(&m.lines), arraySection(&m.nodes), arraySection(&m.ids),
-		arraySection(&m.refs), arraySection(&m.suffixes), arraySection(&m.memo),
+		arraySection(&m.refs), arraySection(&m.suffixes), textSection(&m.mentioned.text), arraySection(&m.mentioned.ends),
+		arraySection(&m.mentions), arraySection(&m.memo),
 	}
 }
 
@@ -145,7 +146,7 @@ func (d *decoder) mirror() (*Mirror, error) {
 
 // inBounds checks every number that is used as an index, since a checksum is easily forged.
 func (m *Mirror) inBounds() bool {
-	if !m.names.inBounds() || !m.paths.inBounds() || len(m.stamps) != len(m.paths.ends) || m.Listed < 0 || m.Listed > len(m.nodes) {
+	if !m.names.inBounds() || !m.paths.inBounds() || !m.mentioned.inBounds() || len(m.stamps) != len(m.paths.ends) || m.Listed < 0 || m.Listed > len(m.nodes) {
 		return false
 	}
 	inOrder := slices.IsSortedFunc(m.texts, func(a, b text) int { return cmp.Compare(a.linesEnd, b.linesEnd) })
@@ -164,6 +165,7 @@ func (m *Mirror) inBounds() bool {
 		lengths[id] = uint16(min(len(m.name(uint32(id))), maxSuffixed))
 	}
 	return end <= uint32(len(m.refs)) &&
+		!slices.ContainsFunc(m.mentions, func(at mention) bool { return int(at.name) >= len(m.mentioned.ends) || int(at.file) >= len(m.stamps) }) &&
 		!slices.ContainsFunc(m.refs, func(r reference) bool { return r.from >= uint32(len(m.nodes)) }) &&
 		!slices.ContainsFunc(m.suffixes, func(s suffix) bool { return int(s.node()) >= m.Listed || s.offset() >= int(lengths[s.node()]) })
 }

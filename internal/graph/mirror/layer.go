@@ -46,19 +46,18 @@ func (m *Mirror) Over(layer Layer) *Overlay {
 }
 
 func (l *layering) addFiles() {
-	replaced := newBitset(len(l.base.stamps))
-	l.mentions = map[string][]graph.Gap{}
+	l.replaced, l.unseen = newBitset(len(l.base.stamps)), map[string][]graph.Gap{}
 	for _, path := range slices.Sorted(maps.Keys(l.Files)) {
 		if file, known := l.base.paths.find(path); known {
-			replaced.add(file)
+			l.replaced.add(file)
 		}
 		f := *l.Files[path]
 		f.Text = graph.Text{}
 		_ = l.add(f) // a file with more references than a mirror may hold has no rows
-		l.addMentions(&f)
+		l.addUnseen(&f)
 	}
 	for id := range l.first {
-		if replaced.has(l.base.nodes[id].file) {
+		if l.replaced.has(l.base.nodes[id].file) {
 			l.hidden.add(id)
 		}
 	}
@@ -69,14 +68,14 @@ func (l *layering) addFiles() {
 	}
 }
 
-func (l *layering) addMentions(f *graph.Facts) {
-	for _, mention := range f.Unresolved {
-		gaps := l.mentions[mention.Name]
+func (l *layering) addUnseen(f *graph.Facts) {
+	for _, mention := range f.Unseen {
+		gaps := l.unseen[mention.Name]
 		if n := len(gaps); n == 0 || gaps[n-1].File != f.Path {
 			gaps = append(gaps, graph.Gap{File: f.Path, Kind: graph.Unresolved, Detail: mention.Name})
 		}
 		last := &gaps[len(gaps)-1]
-		last.Ranges, l.mentions[mention.Name] = append(last.Ranges, [2]int{int(mention.Line), int(mention.Line)}), gaps
+		last.Ranges, l.unseen[mention.Name] = append(last.Ranges, [2]int{int(mention.Line), int(mention.Line)}), gaps
 	}
 }
 
@@ -136,10 +135,17 @@ func (l *layering) addReferences() {
 			l.shift(to, degrees{in: 1})
 			l.shift(r.from, degrees{out: 1})
 		}
-		if r.site.kind() == graph.Call && r.from != to {
+		if r.site.calls(l.labelOf(to)) && r.from != to {
 			l.calls[to] = append(l.calls[to], r)
 		}
 	}
+}
+
+func (l *layering) labelOf(id uint32) string {
+	if id >= l.first {
+		return l.defs[id-l.first].Label
+	}
+	return l.base.label(id)
 }
 
 // rankAdded makes a mirror of the added definitions, and gives them their final numbers.

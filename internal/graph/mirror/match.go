@@ -168,7 +168,11 @@ func (m *Mirror) eachExact(terms []lookup.Term, found bitset, visit func(id uint
 	}
 }
 
-func (m *Mirror) symbol(id uint32) graph.Symbol { return withCallers(m.bareSymbol(id), m, id) }
+func (m *Mirror) symbol(id uint32) graph.Symbol {
+	s := m.bareSymbol(id)
+	s.UnresolvedCount = len(m.mentionsOf(s.Name))
+	return withCallers(s, m, id)
+}
 
 func (m *Mirror) bareSymbol(id uint32) graph.Symbol {
 	n := &m.nodes[id]

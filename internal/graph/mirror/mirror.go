@@ -25,7 +25,10 @@ type Mirror struct {
 	// refs are grouped by the node that they refer to.
 	refs     []reference
 	suffixes []suffix
-	memo     []byte
+	// mentioned holds the names of the mentions.
+	mentioned table
+	mentions  []mention
+	memo      []byte
 
 	// The rest is derived.
 	byName, byFile []uint32
@@ -86,6 +89,8 @@ func (m *Mirror) Bytes() int {
 }
 
 func (m *Mirror) name(id uint32) string { return m.names.at(m.nodes[id].name) }
+
+func (m *Mirror) label(id uint32) string { return m.Labels[m.nodes[id].label] }
 
 // inFile returns a file's definitions, best first.
 func (m *Mirror) inFile(f uint32) []uint32 { return m.byFile[m.fileStarts[f]:m.fileStarts[f+1]] }

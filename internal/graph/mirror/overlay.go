@@ -33,7 +33,9 @@ type Overlay struct {
 	changes  map[uint32]degrees
 	moved    bitset
 	reranked []uint32
-	mentions map[string][]graph.Gap
+	// replaced are the mirror's files that the layer has.
+	replaced bitset
+	unseen   map[string][]graph.Gap
 	reaches  sync.Map
 }
 
@@ -166,9 +168,10 @@ func (o *Overlay) symbol(id uint32) graph.Symbol {
 		s.RawIn, s.RawOut = s.In, s.Out
 	}
 	s.Reach, s.Stale = o.reach(id), m == o.added && o.doubted.has(number)
-	for _, gap := range o.mentions[lookup.Bare(s.Name)] {
+	s.UnresolvedCount = o.countUnresolved(s.Name)
+	for _, gap := range o.unseen[lookup.Bare(s.Name)] {
 		if language.Family(gap.File) == language.Family(s.File) {
-			s.Unresolved = append(s.Unresolved, gap)
+			s.Unseen = append(s.Unseen, gap)
 		}
 	}
 	return withCallers(s, o, id)
@@ -236,7 +239,7 @@ func (o *Overlay) callsTo(id uint32) []reference {
 
 func (o *Overlay) compareCalls(a, b reference) int {
 	if a.site.sure() != b.site.sure() {
-		return cmp.Compare(a.site.doubt(), b.site.doubt())
+		return compareSureness(a.site, b.site)
 	}
 	return o.compare(a.from, b.from)
 }

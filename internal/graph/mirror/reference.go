@@ -1,6 +1,10 @@
 package mirror
 
-import "graphside/internal/graph"
+import (
+	"cmp"
+
+	"graphside/internal/graph"
+)
 
 // A reference is one site in the node from. It is stored under the node that it refers to.
 type reference struct {
@@ -26,7 +30,19 @@ func siteOf(r graph.Ref) site {
 func (s site) kind() graph.RefKind { return graph.RefKind(s >> (lineBits + doubtBits)) }
 func (s site) line() int           { return int(s & maxLine) }
 func (s site) doubt() uint32       { return uint32(s) >> lineBits & (1<<doubtBits - 1) }
-func (s site) sure() bool          { return s.doubt() == 0 }
+
+// sure reports whether the site is a sure call.
+func (s site) sure() bool { return s>>lineBits == 0 }
+
+// calls reports whether the site makes a caller of a definition with this label. A function that
+// is handed over will probably be called.
+func (s site) calls(label string) bool {
+	kind := s.kind()
+	return kind == graph.Call || kind == graph.Decorator || kind == graph.Value && (label == graph.LabelFunction || label == graph.LabelMethod)
+}
+
+// compareSureness puts a sure call before any other site.
+func compareSureness(a, b site) int { return cmp.Compare(min(a>>lineBits, 1), min(b>>lineBits, 1)) }
 
 // doubted returns the site as one that is not sure.
 func (s site) doubted() site { return s | 1<<lineBits }

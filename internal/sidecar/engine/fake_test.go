@@ -184,6 +184,10 @@ func (l fakeLive) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gr
 	return l.now().Callers(ctx, of, depth)
 }
 
+func (l fakeLive) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Place, error) {
+	return l.now().Unresolved(ctx, of)
+}
+
 // A rig is an engine on a fake clock, with a backend for Go alone and one with live answers.
 type rig struct {
 	*testing.T

@@ -34,6 +34,7 @@ func placeOf(q Request) place {
 	}
 	p.WorkDir = cmp.Or(q.WorkDir, p.Paths[0])
 	if q.Kind == lookup.Read {
+		p.Sources = sourcesAmong(p.Paths)
 		return p
 	}
 	for _, path := range p.Paths {
@@ -47,8 +48,13 @@ func placeOf(q Request) place {
 	}
 	if q.Result != nil {
 		p.addHits(q.Lookup)
+		p.Sources = sourcesAmong(p.hits)
 	}
 	return p
+}
+
+func sourcesAmong(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !language.IsSource(file) })
 }
 
 func isDirectory(path string) bool {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
@@ -85,7 +86,7 @@ func (r *Report) addProjects(q *query, patience Patience) {
 	for _, t := range q.trackers {
 		s, name := t.state(), ""
 		if len(q.trackers) > 1 {
-			name = t.project.Name + " (" + t.project.Graph + "): "
+			name = t.project.Name + " (" + t.project.Backend() + "): "
 		}
 		failure := t.failure(patience)
 		r.Covering = append(r.Covering, q.describe(t, s, failure == nil))
@@ -108,11 +109,18 @@ func (r *Report) addProjects(q *query, patience Patience) {
 		r.Notes = append(r.Notes, "the mirror is turned off, so nothing is cached, and a server's answers have raw degrees and no callers")
 	}
 	if !slices.ContainsFunc(r.Covering, func(c Covering) bool { return c.Language == "" }) {
-		note := "only " + r.Project.Language + " has a graph here"
+		var languages []string
+		for _, c := range r.Covering {
+			languages = append(languages, c.Language)
+		}
+		note := "the only graphs here are for " + strings.Join(slices.Compact(languages), ", ")
 		if q.unserved != nil {
 			note += "; for other languages: " + graph.AsProblem(q.unserved).Fix
 		}
 		r.Notes = append(r.Notes, note)
+	}
+	for _, p := range q.obstacles {
+		r.Notes = append(r.Notes, p.Cause+"; "+p.Fix)
 	}
 	if q.cut {
 		r.Notes = append(r.Notes, "there are more projects here than one answer draws on; a search takes those of its hits first")

@@ -21,6 +21,8 @@ type route struct {
 	cut bool
 	// unserved is why the last backend, which covers most, has no project here.
 	unserved error
+	// obstacles are why earlier backends have no project here, though they may have found source.
+	obstacles []*graph.Problem
 }
 
 type routed struct {
@@ -34,7 +36,7 @@ func (e *Engine) route(ctx context.Context, at place) (r route, err error) {
 	r.place = at
 	var found []routed
 	passedOver := false
-	for _, b := range e.opts.Backends {
+	for i, b := range e.opts.Backends {
 		if len(at.concerning(found)) > 0 {
 			ctx = ended() // an answer is at hand, and is not held up for more
 		}
@@ -45,6 +47,9 @@ func (e *Engine) route(ctx context.Context, at place) (r route, err error) {
 		// The later backend covers more, so its advice is the better, unless the earlier has found something.
 		if r.unserved = why; why != nil && (err == nil || graph.AsProblem(err).Reason == graph.NotIndexed) {
 			err = why
+		}
+		if why != nil && i < len(e.opts.Backends)-1 && graph.AsProblem(why).Reason != graph.NotIndexed {
+			r.obstacles = append(r.obstacles, graph.AsProblem(why))
 		}
 		passedOver = passedOver || why == nil && len(projects) == 0
 	}
@@ -66,7 +71,8 @@ func (e *Engine) route(ctx context.Context, at place) (r route, err error) {
 
 // unheard reports whether a backend has yet to say which projects it has.
 func (r route) unheard() bool {
-	return r.unserved != nil && graph.AsProblem(r.unserved).Reason == graph.Starting
+	return r.unserved != nil && graph.AsProblem(r.unserved).Reason == graph.Starting ||
+		slices.ContainsFunc(r.obstacles, func(p *graph.Problem) bool { return p.Reason == graph.Starting })
 }
 
 func ended() context.Context {

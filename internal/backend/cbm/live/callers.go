@@ -79,3 +79,6 @@ func (s Source) callsOf(ctx context.Context, callees []string, sure map[string]b
 	}
 	return calls, err
 }
+
+// Unresolved lists nothing, since the server does not tell what it could not resolve.
+func (Source) Unresolved(context.Context, graph.Symbol) ([]graph.Place, error) { return nil, nil }

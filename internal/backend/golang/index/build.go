@@ -6,15 +6,15 @@ package index
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"go/build"
 	"maps"
 	"slices"
 	"strings"
 
+	"graphside/internal/backend/dispatch"
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
 )
 
@@ -43,7 +43,7 @@ func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, 
 	to.Progress(fmt.Sprintf("reading the imports of %d Go files", len(tree.Files)))
 	ix := &Index{
 		tree: tree, context: toolchain.Context(), setup: map[string]graph.Stamp{}, plan: &plan{},
-		checker: newChecker(toolchain.GOARCH), linker: newLinker(maxDispatch), due: map[*source]bool{},
+		checker: newChecker(toolchain.GOARCH), linker: newLinker(dispatch.Budget), due: map[*source]bool{},
 	}
 	ix.layout = modules.Load(tree, toolchain, func(path string) { ix.setup[path] = graph.StampOf(path) })
 	ix.replan(ctx, nil)
@@ -75,7 +75,7 @@ func (ix *Index) unbuilt() (files []*file) {
 func (ix *Index) Tree() *survey.Tree { return ix.tree }
 
 // Inputs returns the files and directories outside the tree's own list that the facts depend on.
-func (ix *Index) Inputs() map[string]graph.Stamp {
+func (ix *Index) Inputs() survey.Inputs {
 	inputs := maps.Clone(ix.plan.inputs)
 	maps.Copy(inputs, ix.setup)
 	return inputs
@@ -93,21 +93,7 @@ func (ix *Index) ExternalTests() map[string]bool {
 }
 
 // Generation is a digest of one of a tree's digests, and of all else that a build reads.
-func Generation(tree [sha256.Size]byte, toolchain modules.Toolchain, inputs map[string]graph.Stamp) string {
-	digest := sha256.New()
+func Generation(tree [sha256.Size]byte, toolchain modules.Toolchain, inputs survey.Inputs) string {
 	toolchain.Command = "" // Another link to the same installation changes nothing.
-	fmt.Fprintln(digest, Version, tree, toolchain)
-	for _, path := range slices.Sorted(maps.Keys(inputs)) {
-		fmt.Fprintln(digest, path, inputs[path])
-	}
-	return hex.EncodeToString(digest.Sum(nil)[:12])
-}
-
-// Restamp returns the present stamps of a build's inputs.
-func Restamp(inputs map[string]graph.Stamp) map[string]graph.Stamp {
-	now := make(map[string]graph.Stamp, len(inputs))
-	for path := range inputs {
-		now[path] = graph.StampOf(path)
-	}
-	return now
+	return inputs.Generation(Version, tree, toolchain)
 }

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"sync"
 
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
 	"graphside/internal/hook/journal"
 )

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
 	"graphside/internal/backend/golang/view"
+	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
 	"graphside/internal/testenv"
 	"graphside/internal/testenv/fixture"
@@ -24,7 +24,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 // buildTree indexes dir/r, with dir/cache as the module cache.
 func buildTree(t *testing.T, dir string) (files []graph.Facts, g *view.Graph) {
 	t.Helper()
-	tree, err := survey.Walk(modules.Filter(filepath.Join(dir, "r")), survey.DefaultLimits)
+	tree, err := survey.Walk(modules.Filter(filepath.Join(dir, "r")), modules.Limits)
 	if err != nil {
 		t.Fatal(err)
 	}

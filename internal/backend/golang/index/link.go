@@ -1,19 +1,13 @@
 package index
 
 import (
-	"encoding/binary"
 	"maps"
 	"reflect"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
+	"graphside/internal/backend/dispatch"
 	"graphside/internal/graph"
 )
-
-// maxDispatch bounds the references from calls through interfaces, which grow as calls
-// times implementations. Past it the widest interfaces, which say least, lose theirs.
-const maxDispatch = 300_000
 
 // A linker holds all the files, and adds the references that no import leads to: from a type
 // to the interfaces that it satisfies, and from a call through an interface to each implementation.
@@ -50,7 +44,7 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 	wasTooWide := l.tooWide
 	if l.tooWide = l.findTooWide(); retyped || l.tooWide != wasTooWide {
 		for path, f := range l.files {
-			if !differ[path] && digestOf(l.linksOf(f)) != f.linked {
+			if !differ[path] && dispatch.Digest(l.linksOf(f)) != f.linked {
 				differ[path] = true
 			}
 		}
@@ -59,7 +53,7 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 		facts := graph.Facts{Path: path}
 		if f := l.files[path]; f != nil {
 			links := l.linksOf(f)
-			facts, f.linked = f.Facts, digestOf(links)
+			facts, f.linked = f.Facts, dispatch.Digest(links)
 			facts.Refs = slices.Concat(links, f.Refs)
 		}
 		if err := add(facts); err != nil {
@@ -109,13 +103,7 @@ func (l *linker) findTooWide() int {
 			byWidth[len(l.types.of(call.through))]++
 		}
 	}
-	left := l.budget
-	for _, width := range slices.Sorted(maps.Keys(byWidth)) {
-		if left -= width * byWidth[width]; left < 0 {
-			return width
-		}
-	}
-	return l.budget + 1
+	return dispatch.TooWide(byWidth, l.budget)
 }
 
 func (l *linker) linksOf(f *file) (links []graph.Ref) {
@@ -136,13 +124,4 @@ func (l *linker) linksOf(f *file) (links []graph.Ref) {
 		}
 	}
 	return links
-}
-
-func digestOf(links []graph.Ref) uint64 {
-	var text []byte
-	for _, r := range links {
-		text = binary.LittleEndian.AppendUint64(text, uint64(r.To))
-		text = binary.LittleEndian.AppendUint64(text, uint64(r.From)<<32|uint64(r.Line))
-	}
-	return xxhash.Sum64(text)
 }

@@ -15,7 +15,7 @@ import (
 
 	"graphside/internal/backend/golang/mend"
 	"graphside/internal/backend/golang/outline"
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
 )
 

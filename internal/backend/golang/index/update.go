@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
 )
 
@@ -92,11 +92,11 @@ func (ix *Index) isStillIndexed(path string) bool {
 
 // resurvey notes the directories that have gained or lost files, and returns the inputs that have changed.
 func (ix *Index) resurvey(e *edit) (changed []string, err error) {
-	tree, err := survey.Walk(modules.Filter(ix.tree.Root), survey.DefaultLimits)
+	tree, err := survey.Walk(modules.Filter(ix.tree.Root), modules.Limits)
 	if err != nil {
 		return nil, err
 	}
-	if tree.Setup != ix.tree.Setup || !maps.Equal(Restamp(ix.setup), ix.setup) {
+	if tree.Setup != ix.tree.Setup || survey.Inputs(ix.setup).Changed() {
 		return nil, ErrRebuild
 	}
 	listings := map[string]int{}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 )
 
 // A manifest is what a go.mod or go.work file says about where packages are.
@@ -25,19 +25,6 @@ type manifest struct {
 
 // Members returns the module directories of the workspace in dir.
 func Members(dir string) []string { return readManifest(filepath.Join(dir, "go.work")).uses }
-
-// Filter returns the survey's filter for a root.
-func Filter(root string) survey.Filter {
-	return survey.NewFilter(root, func(file string) []string {
-		m := readManifest(file)
-		for _, to := range m.replaces {
-			if to.Version == "" {
-				m.uses = append(m.uses, to.Path)
-			}
-		}
-		return m.uses
-	})
-}
 
 func readManifest(file string) manifest {
 	data, _ := survey.ReadFile(file) // An unreadable file requires nothing, and the imports then show as gaps.

@@ -11,7 +11,7 @@ import (
 	"graphside/internal/backend/golang"
 	"graphside/internal/backend/golang/index"
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/survey"
 	"graphside/internal/base/proc"
 )
 
@@ -161,7 +161,7 @@ func (k *follower) survey(ctx context.Context) (tree *survey.Tree, seen string, 
 	}
 	start, startCPU := time.Now(), proc.CPUTime()
 	if tree, err = survey.Walk(modules.Filter(k.root), k.limits.Limits); err == nil {
-		seen = index.Generation(tree.Digest, k.toolchain, index.Restamp(k.snap.inputs))
+		seen = index.Generation(tree.Digest, k.toolchain, k.snap.inputs.Restamp())
 	}
 	k.update(func() {
 		k.snap.pending = seen != k.snap.generation

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"graphside/internal/backend/golang/index"
-	"graphside/internal/backend/golang/survey"
+	"graphside/internal/backend/golang/modules"
 	"graphside/internal/backend/golang/view"
+	"graphside/internal/backend/survey"
 	"graphside/internal/backend/worker"
 	"graphside/internal/graph"
 )
@@ -21,14 +22,14 @@ type limits struct {
 	heap uint64
 }
 
-var defaultLimits = limits{survey.DefaultLimits, 3 << 30}
+var defaultLimits = limits{modules.Limits, 3 << 30}
 
 // A snapshot is the graph of one moment.
 type snapshot struct {
 	*view.Graph
 	// leftOut holds the gaps of directories, by path.
 	leftOut    map[string]graph.Gap
-	inputs     map[string]graph.Stamp
+	inputs     survey.Inputs
 	root       string
 	generation string
 	built      time.Time

@@ -1,5 +1,5 @@
-// Package survey lists what is in a source tree: the Go files to index, the
-// source that is left out and why, and digests that change when either does.
+// Package survey lists what is in a source tree: the projects, the files of one language to
+// index, the source that is left out and why, and digests that change when either does.
 package survey
 
 import (
@@ -11,7 +11,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
@@ -19,13 +18,11 @@ import (
 
 // Limits bound the trees that are indexed.
 type Limits struct {
-	Files   int   // Go files
-	Bytes   int64 // of Go source
-	Entries int   // files and directories of any kind, outside those left out
+	Files     int   // of the language
+	Bytes     int64 // of those together
+	FileBytes int64 // of one, which is skipped if it is larger
+	Entries   int   // files and directories of any kind, outside those left out
 }
-
-// DefaultLimits is about twice the size of Go's own src directory.
-var DefaultLimits = Limits{Files: 20_000, Bytes: 192 << 20, Entries: 500_000}
 
 // ErrTooLarge reports a tree beyond its Limits.
 var ErrTooLarge = errors.New("too large for the built-in graph")
@@ -33,9 +30,9 @@ var ErrTooLarge = errors.New("too large for the built-in graph")
 // A Tree is the result of one walk. Its paths are slash-separated and relative to Root.
 type Tree struct {
 	Root string
-	// Files are the Go files to index, before build constraints.
+	// Files are the files to index, before any build constraints.
 	Files []string
-	// Manifests are the go.mod and go.work files.
+	// Manifests are the files that say what the language's imports mean.
 	Manifests []string
 	// Stamps covers Files, and source that is not indexed only because of its size.
 	Stamps map[string]graph.Stamp
@@ -106,24 +103,25 @@ func (w *walker) dir(rel string) error {
 }
 
 func (w *walker) file(rel string, entry fs.DirEntry) error {
-	lang := language.Of(rel)
-	if slices.Contains(Manifests, entry.Name()) {
+	if language.IsManifest(w.language.Name, entry.Name()) {
 		w.tree.Manifests = append(w.tree.Manifests, rel)
 		text, _ := ReadFile(w.tree.Abs(rel)) // an unreadable manifest counts as an empty one
 		fmt.Fprintln(w.setup, rel, graph.SumOf(text))
 	}
-	if lang == "" {
+	if !language.IsSource(rel) {
 		return nil
 	}
-	if rule, ignored := w.rules.Match(rel, false); ignored {
-		w.leaveOut(&w.tree.Gaps, graph.Ignored(rel, rule))
+	if language.Builtin(rel) != w.language.Name {
+		if rule, ignored := w.rules.Match(rel, false); ignored {
+			w.leaveOut(&w.tree.Gaps, graph.Ignored(rel, rule))
+		} else {
+			w.tree.Foreign = append(w.tree.Foreign, rel)
+		}
 		return nil
 	}
-	switch {
-	case lang != language.Go:
-		w.tree.Foreign = append(w.tree.Foreign, rel)
-	case hidden(entry.Name()):
-		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Excluded, Detail: "Go builds leave out names that start with . or _"})
+	switch gap, excluded := w.ExcludesFile(rel); {
+	case excluded:
+		w.leaveOut(&w.tree.Gaps, gap)
 	case !entry.Type().IsRegular():
 		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Skipped, Detail: "not a regular file"})
 	default:
@@ -137,15 +135,15 @@ func (w *walker) source(rel string) error {
 	fmt.Fprintln(w.shape, rel)
 	fmt.Fprintln(w.digest, stamp)
 	w.tree.Stamps[rel] = stamp
-	if stamp.Size > MaxFileSize {
-		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Skipped, Detail: errFileSize.Error()})
+	if stamp.Size > w.limits.FileBytes {
+		w.leaveOut(&w.tree.Gaps, graph.Gap{File: rel, Kind: graph.Skipped, Detail: fmt.Sprintf("over %d MiB", w.limits.FileBytes>>20)})
 		return nil
 	}
 	if w.tree.Files = append(w.tree.Files, rel); len(w.tree.Files) > w.limits.Files {
-		return fmt.Errorf("%w: over %d Go files", ErrTooLarge, w.limits.Files)
+		return fmt.Errorf("%w: over %d %s files", ErrTooLarge, w.limits.Files, w.language.Name)
 	}
 	if w.tree.Bytes += stamp.Size; w.tree.Bytes > w.limits.Bytes {
-		return fmt.Errorf("%w: over %d MiB of Go source", ErrTooLarge, w.limits.Bytes>>20)
+		return fmt.Errorf("%w: over %d MiB of %s source", ErrTooLarge, w.limits.Bytes>>20, w.language.Name)
 	}
 	return nil
 }
