@@ -1,0 +1,102 @@
+// Package compiler finds the definitions and references of a tree of TypeScript and JavaScript
+// with Microsoft's compiler. No type of the compiler leaves it.
+//
+// The whole tree is one program, so that each file is parsed once however many configurations
+// include it. Only the meaning of a file's imports follows its own configuration.
+package compiler
+
+// A Source is a file of the tree.
+type Source struct {
+	// Path is slash-separated and relative to the root.
+	Path string
+	Text string
+	// Embedded is the extension of the language of a Text that was taken out of a component.
+	Embedded string
+	// Gone says that the file is no longer part of the tree.
+	Gone bool
+}
+
+// Facts are what was found in one file. Lines are counted by line feeds alone.
+type Facts struct {
+	Path string
+	// Defs begins with the file's top level.
+	Defs       []Def
+	Refs       []Ref
+	Unresolved []Mention
+	// Flaws are the syntax errors. One without a line says that the compiler has failed on the file.
+	Flaws []Flaw
+}
+
+// A Def is a definition.
+type Def struct {
+	// ID is given by the Host.
+	ID          uint64
+	Name, Owner string
+	Label       Label
+	Start, End  int32
+}
+
+// A Label says what a Def defines.
+type Label uint8
+
+// The labels.
+const (
+	TopLevel Label = iota
+	Function
+	Method
+	Class
+	Interface
+	Enum
+	TypeAlias
+	Variable
+)
+
+// A Ref is one place where a definition is referred to.
+type Ref struct {
+	To uint64
+	// From is the index of the Def that holds the reference.
+	From, Line int32
+	Use        Use
+	// Sure is false if the name only holds a value that may be the definition.
+	Sure bool
+	// Virtual says that an override may run instead.
+	Virtual bool
+}
+
+// A Use says how a definition is referred to.
+type Use uint8
+
+// The uses.
+const (
+	AsCallee Use = iota
+	AsValue
+	AsType
+	AsOverridden
+	AsDecorator
+	// AsImport is in an import or an export, which only passes the name on.
+	AsImport
+)
+
+// A Mention is a name on a line that is bound to nothing, and that some definition has.
+type Mention struct {
+	Name string
+	Line int32
+}
+
+// A Flaw is an error on a line.
+type Flaw struct {
+	Line    int32
+	Message string
+}
+
+// A Host is what a Project needs of its program. It is called from any goroutine.
+type Host interface {
+	// Read returns the text of a dependency or a configuration, by its absolute path.
+	Read(path string) (text string, ok bool)
+	// Depend tells of a file or directory that the facts depend on, and that is no Source or manifest.
+	Depend(path string)
+	// Identify gives each of a file's Defs its ID.
+	Identify(path string, defs []Def)
+	// Guard says that work on a Source has begun, until done is called.
+	Guard(path string) (done func())
+}

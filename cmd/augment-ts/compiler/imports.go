@@ -1,0 +1,203 @@
+package compiler
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/microsoft/typescript-go/internal/ast"
+	"github.com/microsoft/typescript-go/internal/bundled"
+	"github.com/microsoft/typescript-go/internal/core"
+	"github.com/microsoft/typescript-go/internal/module"
+	"github.com/microsoft/typescript-go/internal/tsoptions"
+	"github.com/microsoft/typescript-go/internal/tspath"
+)
+
+// Dependencies only lend their types, and one past these bounds is as good as not installed.
+const (
+	maxDependencyBytes = 24 << 20
+	maxLibraryFile     = 8 << 20
+)
+
+// A target is where a specifier leads.
+type target struct {
+	// name is that of a file, which the program may lack. It is empty if none was found.
+	name string
+	// foreign says that the module is not the tree's, whether or not it is installed.
+	foreign bool
+}
+
+// link resolves the imports of some files, and loads the dependencies that those lead to, the nearest first.
+func (p *Project) link(files []*file) {
+	for len(files) > 0 {
+		wanted := make([][]string, len(files))
+		inParallel(len(files), func(i int) { wanted[i] = p.resolveImports(files[i]) })
+		files = p.load(slices.Concat(wanted...))
+	}
+}
+
+// resolveImports returns the files that one needs.
+func (p *Project) resolveImports(f *file) (needed []string) {
+	f.imports = make(map[string]target, len(f.syntax.Imports()))
+	for _, specifier := range slices.Concat(f.syntax.Imports(), f.syntax.ModuleAugmentations) {
+		if _, known := f.imports[specifier.Text()]; !known && ast.IsStringLiteralLike(specifier) {
+			t := p.lookUp(f, specifier.Text())
+			f.imports[specifier.Text()], needed = t, append(needed, t.name)
+		}
+	}
+	for _, ref := range f.syntax.ReferencedFiles {
+		needed = append(needed, tspath.ResolvePath(path.Dir(f.name), ref.FileName))
+	}
+	for _, ref := range f.syntax.TypeReferenceDirectives {
+		needed = append(needed, p.configs.forFile(f)[0].typesOf(ref.FileName, f.name))
+	}
+	for _, ref := range f.syntax.LibReferenceDirectives {
+		if name, known := tsoptions.GetLibFileName(ref.FileName); known {
+			needed = append(needed, bundled.LibPath()+"/"+name)
+		}
+	}
+	return needed
+}
+
+func (c *config) typesOf(name, from string) string {
+	found, _ := c.asItIs.ResolveTypeReferenceDirective(name, from, core.ResolutionModeNone, nil)
+	return found.ResolvedFileName
+}
+
+// lookUp prefers the disk as it is, where that leads to source or to an installed package.
+func (p *Project) lookUp(f *file, specifier string) target {
+	configs, onDisk := p.configs.forFile(f), ""
+	if tspath.IsExternalModuleNameRelative(specifier) {
+		configs = configs[:1]
+	}
+	for _, c := range configs {
+		name := resolveWith(c.asItIs, specifier, f.name)
+		if to := p.files[name]; to != nil && to.origin == fromTree && !p.workspace.isOutput(name) {
+			return target{name: name}
+		} else if name != "" && !p.isInTree(name) {
+			return target{name: name, foreign: true}
+		}
+		onDisk = cmp.Or(onDisk, name)
+	}
+	if f.origin != fromTree && onDisk == "" {
+		return target{foreign: true}
+	}
+	built := resolveWith(configs[0].asBuilt, specifier, f.name)
+	if to := p.files[built]; to != nil && to.origin == fromTree && onDisk == "" {
+		return target{name: built}
+	}
+	name := cmp.Or(p.workspace.sourceOf(onDisk), p.workspace.sourceOf(built), p.workspace.guessEntry(specifier), onDisk)
+	return target{name: name, foreign: name == "" && p.namesPackage(specifier)}
+}
+
+func resolveWith(r *module.Resolver, specifier, from string) string {
+	for _, mode := range [...]core.ResolutionMode{core.ResolutionModeESM, core.ResolutionModeCommonJS} {
+		if found, _ := r.ResolveModuleName(specifier, from, mode, nil); found.IsResolved() {
+			return found.ResolvedFileName
+		}
+	}
+	return ""
+}
+
+var packageName = regexp.MustCompile(`^(\w+:.*|(@\w[\w.-]*/)?\w[\w.-]*)$`)
+
+// namesPackage tells a package that is not installed from an alias that only a bundler knows.
+func (p *Project) namesPackage(specifier string) bool {
+	name, _ := splitPackage(specifier)
+	if !packageName.MatchString(name) || p.workspace.byName[name] != "" {
+		return false
+	}
+	first, _, nested := strings.Cut(strings.TrimPrefix(specifier, "@"), "/")
+	disk := p.configs.asItIs.FS
+	return !nested || !disk.DirectoryExists(p.abs(first)) && !disk.DirectoryExists(p.abs("src/"+first))
+}
+
+// load adds those of the files that the program lacks and that declare types.
+func (p *Project) load(names []string) (loaded []*file) {
+	slices.Sort(names)
+	var texts []string
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		if p.files[name] != nil || !tspath.HasTSFileExtension(name) || p.dependencyBytes > maxDependencyBytes {
+			return true
+		} else if p.isInTree(name) {
+			p.host.Depend(name) // it is ignored, as generated code often is
+		}
+		text, ok := p.configs.asItIs.ReadFile(name)
+		if ok = ok && len(text) <= maxLibraryFile; ok {
+			texts, p.dependencyBytes = append(texts, text), p.dependencyBytes+len(text)
+		}
+		return !ok
+	})
+	loaded = make([]*file, len(names))
+	inParallel(len(names), func(i int) {
+		defer func() { _ = recover() }() // it is as good as not installed
+		from := fromDependency
+		if strings.HasPrefix(names[i], bundled.LibPath()) {
+			from = fromLanguage
+		}
+		loaded[i] = parse(names[i], texts[i], from, false)
+	})
+	loaded = slices.DeleteFunc(loaded, func(f *file) bool { return f == nil })
+	for _, f := range loaded {
+		p.files[f.name] = f
+	}
+	return loaded
+}
+
+// loadGlobals loads the declarations that need no import: the language's, and the types that the configurations name.
+func (p *Project) loadGlobals() []*file {
+	p.link(p.load([]string{bundled.LibPath() + "/lib.esnext.full.d.ts"}))
+	var names []string
+	for _, c := range p.configs.all {
+		types := []string{"node"}
+		if c.parsed != nil {
+			types = append(types, c.parsed.CompilerOptions().Types...)
+		}
+		for _, name := range types {
+			names = append(names, c.typesOf(name, c.dir+"/types.ts"))
+		}
+	}
+	return p.load(names)
+}
+
+// redirect resolves again the imports that new and gone files may bear on, and returns the specifiers that lead elsewhere now.
+func (p *Project) redirect(edits []edit) map[*file][]string {
+	stems, edited := map[string]bool{}, map[*file]bool{}
+	for _, e := range edits {
+		edited[e.after] = true
+		for _, f := range []*file{e.before, e.after} {
+			if f != nil && (e.before == nil || e.after == nil || e.before.name != e.after.name) {
+				stems[stemOf(f.name)] = true
+			}
+		}
+	}
+	redirected := map[*file][]string{}
+	if len(stems) == 0 {
+		return redirected
+	}
+	p.configs.forget()
+	var needed []string
+	for _, f := range p.files {
+		for specifier, was := range f.imports {
+			if f.origin != fromTree || edited[f] || !stems[stemOf(specifier)] && !stems[stemOf(was.name)] && (was.name != "" || was.foreign) {
+				continue
+			}
+			if now := p.lookUp(f, specifier); now != was {
+				f.imports[specifier], redirected[f], needed = now, append(redirected[f], specifier), append(needed, now.name)
+			}
+		}
+	}
+	p.link(p.load(needed))
+	return redirected
+}
+
+// stemOf returns the last name that an import of a file would have.
+func stemOf(name string) string {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	if stem == "index" {
+		stem, _, _ = strings.Cut(path.Base(path.Dir(name)), ".")
+	}
+	return stem
+}

@@ -1,0 +1,196 @@
+package compiler
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/microsoft/typescript-go/internal/ast"
+	"github.com/microsoft/typescript-go/internal/checker"
+)
+
+// A checker keeps every type that it has made. Past this many types and symbols, a new one takes over.
+const maxCheckerSize = 400_000
+
+// A binding is one checker, with the definitions that it has found for its symbols.
+type binding struct {
+	*Project
+	checker  *checker.Checker
+	meanings map[*ast.Symbol]meaning
+}
+
+func newBinding(p *Project, all *program) *binding {
+	c, _ := checker.NewChecker(all, nil)
+	return &binding{p, c, map[*ast.Symbol]meaning{}}
+}
+
+func (b *binding) isLarge() bool { return b.checker.TypeCount+b.checker.SymbolCount > maxCheckerSize }
+
+// A meaning is what a symbol stands for.
+type meaning struct {
+	defs []definition
+	// bound says that it is known to mean nothing else of the tree's, as a local or a library's symbol is.
+	bound bool
+}
+
+// A definition is a Def, reached through one of its declarations.
+type definition struct {
+	file *file
+	node *ast.Node
+	sure bool
+	// twofold says that its symbol is both a type and a value.
+	twofold bool
+}
+
+func (d definition) def() *Def { return &d.file.defs[d.file.byNode[d.node]] }
+
+func (b *binding) fileOf(n *ast.Node) *file { return b.files[ast.GetSourceFileOfNode(n).FileName()] }
+
+// meaningOf takes nil for a name that has no symbol.
+func (b *binding) meaningOf(symbol *ast.Symbol) meaning {
+	m, known := b.meanings[symbol]
+	if known || symbol == nil {
+		return m
+	}
+	b.meanings[symbol] = meaning{bound: true} // values may lead in a circle
+	if target := b.checker.SkipAlias(symbol); b.checker.IsUnknownSymbol(target) {
+		m.bound = b.isForeign(symbol)
+	} else if target != symbol {
+		m = b.meaningOf(target)
+	} else {
+		m = b.declaredBy(symbol)
+	}
+	b.meanings[symbol] = m
+	return m
+}
+
+func (b *binding) declaredBy(symbol *ast.Symbol) (m meaning) {
+	twofold := symbol.Flags&ast.SymbolFlagsValue != 0 && symbol.Flags&(ast.SymbolFlagsInterface|ast.SymbolFlagsTypeAlias) != 0
+	// An index signature takes any name, and a missing type gets a symbol without declarations.
+	m.bound = symbol.Name != ast.InternalSymbolNameIndex && symbol.CheckFlags&ast.CheckFlagsUnresolved == 0
+	for _, declaration := range symbol.Declarations {
+		f := b.fileOf(declaration)
+		if f.origin != fromTree {
+			continue
+		}
+		found := []definition{{file: f, node: declaration, sure: true, twofold: twofold}}
+		if f.byNode[declaration] == 0 {
+			found = b.passedOn(declaration)
+		} else if f.syntax.IsDeclarationFile {
+			found = append(found, b.implementationOf(found[0])...)
+		}
+		for _, d := range found {
+			if !slices.ContainsFunc(m.defs, func(other definition) bool { return other.def() == d.def() }) {
+				m.defs = append(m.defs, d)
+			}
+		}
+	}
+	return m
+}
+
+// passedOn returns the definitions whose value a declaration takes. They are sure where it is an
+// import or an export in all but syntax, and elsewhere the value may have been replaced.
+func (b *binding) passedOn(declaration *ast.Node) []definition {
+	var value *ast.Symbol
+	var sure bool
+	switch declaration.Kind {
+	case ast.KindShorthandPropertyAssignment:
+		value, sure = b.checker.GetShorthandAssignmentValueSymbol(declaration), isExported(declaration.Parent)
+	case ast.KindPropertyAssignment:
+		value, sure = b.symbolOfValue(declaration.Initializer()), isExported(declaration.Parent)
+	case ast.KindBindingElement:
+		value, sure = b.destructured(declaration), isModuleValue(ast.GetRootDeclaration(declaration).Initializer())
+	case ast.KindVariableDeclaration:
+		value, sure = b.symbolOfValue(declaration.Initializer()), isModuleValue(declaration.Initializer())
+	case ast.KindExportAssignment:
+		// A component is often exported inside wrappers, as in memo(Button).
+		wrapped := valueOf(declaration.Expression())
+		for ast.IsCallExpression(wrapped) && len(wrapped.Arguments()) > 0 {
+			wrapped = valueOf(wrapped.Arguments()[0])
+		}
+		value = b.symbolOfValue(wrapped)
+	}
+	defs := slices.Clone(b.meaningOf(value).defs)
+	for i := range defs {
+		defs[i].sure = defs[i].sure && sure
+	}
+	return defs
+}
+
+// symbolOfValue returns nil unless a value is a name or a member.
+func (b *binding) symbolOfValue(value *ast.Node) *ast.Symbol {
+	if value == nil {
+		return nil
+	}
+	if value = valueOf(value); ast.IsIdentifier(value) || b.names[lastName(value)] > 0 {
+		return b.checker.GetSymbolAtLocation(value)
+	}
+	return nil
+}
+
+// destructured returns the member that an element of a pattern takes, or nil.
+func (b *binding) destructured(element *ast.Node) *ast.Symbol {
+	name := element.PropertyNameOrName()
+	if !isNamedPart(element) || !ast.IsIdentifier(name) || b.names[name.Text()] == 0 && name.Text() != "default" {
+		return nil
+	} else if symbol := element.Symbol(); symbol != nil && symbol.Flags&ast.SymbolFlagsAlias != 0 {
+		return symbol
+	}
+	whole := b.checker.GetNonNullableType(b.checker.GetTypeAtLocation(element.Parent))
+	return b.checker.GetPropertyOfType(b.checker.GetApparentType(whole), name.Text())
+}
+
+// implementationOf finds a declared definition in the JavaScript beside its declaration file, which imports never lead to.
+func (b *binding) implementationOf(declared definition) []definition {
+	stem, extension, _ := strings.Cut(declared.file.name, ".d.")
+	script := b.files[stem+"."+strings.Replace(extension, "ts", "js", 1)]
+	if script == nil {
+		return nil
+	}
+	return script.find(declared.def().Owner, declared.def().Name, false)
+}
+
+// find returns the file's first definition with an owner and a name, if it has one.
+func (f *file) find(owner, name string, sure bool) []definition {
+	var first *ast.Node
+	for node, index := range f.byNode {
+		if d := &f.defs[index]; d.Name == name && d.Owner == owner && (first == nil || node.Pos() < first.Pos()) {
+			first = node
+		}
+	}
+	if first == nil {
+		return nil
+	}
+	return []definition{{file: f, node: first, sure: sure}}
+}
+
+// isForeign reports whether a symbol is imported from a module that is not the tree's.
+func (b *binding) isForeign(symbol *ast.Symbol) bool {
+	if symbol == nil || symbol.Flags&ast.SymbolFlagsAlias == 0 || len(symbol.Declarations) == 0 {
+		return false
+	}
+	n := symbol.Declarations[0]
+	var specifier *ast.Node
+	if statement := ast.FindAncestor(n, func(n *ast.Node) bool { return ast.IsImportDeclaration(n) || ast.IsExportDeclaration(n) }); statement != nil {
+		specifier = statement.ModuleSpecifier()
+	} else if root := ast.GetRootDeclaration(n); ast.IsVariableDeclaration(root) && root.Initializer() != nil && ast.IsRequireCall(root.Initializer(), true) {
+		specifier = root.Initializer().Arguments()[0]
+	}
+	return specifier != nil && ast.IsStringLiteralLike(specifier) && b.fileOf(n).imports[specifier.Text()].foreign
+}
+
+// isOfLibrary reports whether a name is a member of what was imported from a missing library.
+func (b *binding) isOfLibrary(name *ast.Node) bool {
+	whole := name
+	if access := accessOf(name); access != nil {
+		whole = access
+	} else if ast.IsQualifiedName(name.Parent) {
+		whole = ast.GetFirstIdentifier(name.Parent)
+	}
+	for ast.IsAccessExpression(whole) {
+		whole = whole.Expression()
+	}
+	if whole == name || !ast.IsIdentifier(whole) {
+		return false
+	}
+	return b.isForeign(b.checker.ResolveName(whole.Text(), whole, ast.SymbolFlagsAll, false))
+}

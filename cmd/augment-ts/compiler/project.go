@@ -1,0 +1,171 @@
+package compiler
+
+import (
+	"cmp"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/microsoft/typescript-go/internal/tspath"
+)
+
+// A Project is one tree. Its paths are absolute and slash-separated, unless they are a Source's.
+type Project struct {
+	root      string
+	host      Host
+	workspace *workspace
+	configs   *configs
+
+	// files holds the sources, and the declarations of the language and of the dependencies.
+	files map[string]*file
+	// dependencyBytes is the size of those that are no source.
+	dependencyBytes int
+	// names counts the definitions of each name, and the exports that rename one. No other name needs the checker.
+	names map[string]int
+	// idle is a binding that has seen the present files, and whose types are worth keeping.
+	idle *binding
+}
+
+// Open returns a project without sources. manifests holds the text of each package.json and
+// each configuration, by its path from the root.
+func Open(root string, manifests map[string]string, host Host) *Project {
+	p := &Project{root: strings.TrimSuffix(tspath.NormalizePath(root), "/"), host: host, files: map[string]*file{}, names: map[string]int{}}
+	p.workspace = newWorkspace(p, manifests)
+	p.configs = newConfigs(p, slices.Sorted(maps.Keys(manifests)))
+	return p
+}
+
+func (p *Project) abs(path string) string { return p.root + "/" + path }
+
+// source returns the file of a Source, or nil.
+func (p *Project) source(path string) *file {
+	for _, embedded := range [...]string{"", ".ts", ".tsx", ".js", ".jsx"} {
+		if f := p.files[p.abs(path)+embedded]; f != nil && f.path == path {
+			return f
+		}
+	}
+	return nil
+}
+
+// Change takes sources that are new, edited or gone, and returns the others whose facts may differ now.
+func (p *Project) Change(sources []Source) (dependents []string) {
+	first := len(p.files) == 0
+	edits := make([]edit, len(sources))
+	inParallel(len(sources), func(i int) {
+		if edits[i].before = p.source(sources[i].Path); !sources[i].Gone {
+			edits[i].after = p.parseSource(sources[i])
+		}
+	})
+	r := newReach(p)
+	var arrived []*file
+	for _, e := range edits {
+		r.toggled = append(r.toggled, p.replace(e)...)
+		if e.after != nil {
+			arrived = append(arrived, e.after)
+		}
+	}
+	p.idle = nil
+	if first {
+		p.link(append(arrived, p.loadGlobals()...))
+		return nil
+	}
+	redirected := p.redirect(edits)
+	p.link(arrived)
+	return r.of(edits, redirected)
+}
+
+// An edit is a source before and after a Change. Either may be nil.
+type edit struct{ before, after *file }
+
+// replace returns the names that the project has gained or lost altogether.
+func (p *Project) replace(e edit) (toggled []string) {
+	if f := e.before; f != nil {
+		delete(p.files, f.name)
+	}
+	if f := e.after; f != nil {
+		p.files[f.name] = f
+		for _, name := range f.names {
+			if p.names[name]++; p.names[name] == 1 {
+				toggled = append(toggled, name)
+			}
+		}
+	}
+	if f := e.before; f != nil {
+		for _, name := range f.names {
+			if p.names[name]--; p.names[name] == 0 {
+				delete(p.names, name)
+				toggled = append(toggled, name)
+			}
+		}
+	}
+	return toggled
+}
+
+// Resolve yields the facts of some sources, in any order and from any goroutine.
+func (p *Project) Resolve(paths []string, yield func(Facts)) {
+	// Each checker works out the shared types again, so one pays only for many files, and
+	// neighbours go to the same one.
+	const maxCheckers, filesPerChecker, run = 4, 64, 16
+	if len(paths) == 0 {
+		return
+	}
+	paths = slices.Sorted(slices.Values(paths))
+	bindings := make([]*binding, min(runtime.GOMAXPROCS(0), maxCheckers, 1+len(paths)/filesPerChecker))
+	bindings[0] = p.idle
+	program := p.program()
+	var taken atomic.Int64
+	inParallel(len(bindings), func(i int) {
+		for from := int(taken.Add(run)) - run; from < len(paths); from = int(taken.Add(run)) - run {
+			for _, path := range paths[from:min(from+run, len(paths))] {
+				var facts Facts
+				facts, bindings[i] = p.resolve(p.source(path), bindings[i], program)
+				yield(facts)
+			}
+		}
+	})
+	if p.idle = nil; len(bindings) == 1 {
+		p.idle = bindings[0]
+	}
+}
+
+// resolve returns the binding to go on with, which is nil if it has failed or grown large.
+func (p *Project) resolve(f *file, b *binding, program func() *program) (facts Facts, next *binding) {
+	defer p.host.Guard(f.path)()
+	facts = Facts{Path: f.path, Defs: f.defs, Flaws: f.flaws}
+	defer func() {
+		if recover() != nil {
+			facts.Flaws = compilerFailed
+		}
+	}()
+	if b == nil {
+		b = newBinding(p, program())
+	}
+	facts.Refs, facts.Unresolved = b.extract(f)
+	if b.isLarge() {
+		return facts, nil
+	}
+	return facts, b
+}
+
+var compilerFailed = []Flaw{{Message: "the compiler failed on it"}}
+
+// inOrder returns the language's own declarations first, as the checker expects.
+func (p *Project) inOrder() []*file {
+	return slices.SortedFunc(maps.Values(p.files), func(a, b *file) int { return cmp.Or(cmp.Compare(a.origin, b.origin), cmp.Compare(a.name, b.name)) })
+}
+
+func inParallel(n int, do func(i int)) {
+	var all sync.WaitGroup
+	var taken atomic.Int64
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		all.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < n; i = int(taken.Add(1)) - 1 {
+				do(i)
+			}
+		})
+	}
+	all.Wait()
+}

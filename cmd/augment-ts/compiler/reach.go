@@ -1,0 +1,174 @@
+package compiler
+
+import (
+	"maps"
+	"slices"
+)
+
+// A reach works out which files a change bears on, by names alone. The type of an expression
+// follows from the words in its file, through the pieces that declare those and the words that
+// they mention in turn. So a file that uses no changed word keeps its facts.
+type reach struct {
+	*Project
+	// toggled are the names that the project has gained or lost altogether.
+	toggled []string
+
+	// changed holds the words that mean something else in each file, exported those that its
+	// importers see, and everywhere those that all files see.
+	changed, exported map[*file]words
+	everywhere        words
+	importersOf       map[string][]*file
+
+	queue, reached []*file
+	queued         map[*file]bool
+}
+
+func newReach(p *Project) *reach {
+	return &reach{Project: p, changed: map[*file]words{}, exported: map[*file]words{}, everywhere: words{}, queued: map[*file]bool{}}
+}
+
+// of returns the paths of the files that are not edited, the nearest first.
+func (r *reach) of(edits []edit, redirected map[*file][]string) (paths []string) {
+	listed := map[*file]bool{}
+	for _, e := range edits {
+		listed[e.after] = true
+		r.compare(e)
+	}
+	for f, specifiers := range redirected {
+		for _, specifier := range specifiers {
+			r.declare(f, []word{{anyOf, specifier}}, ownFile)
+		}
+	}
+	for ; len(r.queue) > 0; r.queue = r.queue[1:] {
+		delete(r.queued, r.queue[0])
+		r.examine(r.queue[0])
+	}
+	for _, name := range r.toggled {
+		r.eachWith(name, func(f *file) { r.reached = append(r.reached, f) })
+	}
+	for _, f := range r.reached {
+		if !listed[f] {
+			paths, listed[f] = append(paths, f.path), true
+		}
+	}
+	return paths
+}
+
+// compare declares what an edit has added, removed or altered.
+func (r *reach) compare(e edit) {
+	sums, namesakes := map[uint64]int{}, map[[2]string][2]int{}
+	for side, f := range []*file{e.before, e.after} {
+		if f == nil {
+			continue
+		}
+		for _, p := range f.outlined().pieces {
+			sums[p.sum+uint64(p.audience)] += 2*side - 1
+		}
+		for _, d := range f.defs {
+			counts := namesakes[[2]string{d.Owner, d.Name}]
+			counts[side]++
+			namesakes[[2]string{d.Owner, d.Name}] = counts
+		}
+	}
+	for _, f := range []*file{e.before, e.after} {
+		if f == nil {
+			continue
+		}
+		for _, p := range f.outline.pieces {
+			if sums[p.sum+uint64(p.audience)] != 0 {
+				r.declare(e.after, p.declares, p.audience)
+			}
+		}
+	}
+	// Namesakes are told apart by their order, so one more or less may give the others new IDs.
+	for name, counts := range namesakes {
+		if counts[0] != counts[1] && min(counts[0], counts[1]) > 0 {
+			r.declare(e.after, []word{{plain, name[1]}, {member, name[1]}}, importers)
+		}
+	}
+}
+
+// declare notes that some words of a file, which is nil if it has gone, have changed.
+func (r *reach) declare(f *file, declared []word, seenBy audience) {
+	for _, w := range declared {
+		// A member is reached through a value, which needs no import of its file.
+		if (seenBy == allFiles || w.space == member && (seenBy == importers || f != nil && f.syntax.IsJS())) && !r.everywhere[w] {
+			r.everywhere[w] = true
+			r.eachWith(w.text, r.enqueue)
+		}
+		if f != nil && add(r.changed, f, w) {
+			r.enqueue(f)
+		}
+		if f != nil && seenBy == importers && add(r.exported, f, w) {
+			for _, importer := range r.importers(f) {
+				r.enqueue(importer)
+			}
+		}
+	}
+}
+
+func add(sets map[*file]words, f *file, w word) (isNew bool) {
+	if sets[f] == nil {
+		sets[f] = words{}
+	}
+	isNew, sets[f][w] = !sets[f][w], true
+	return isNew
+}
+
+func (r *reach) enqueue(f *file) {
+	if !r.queued[f] {
+		r.queue, r.queued[f] = append(r.queue, f), true
+	}
+}
+
+func (r *reach) eachWith(name string, visit func(*file)) {
+	for _, f := range r.files {
+		if _, holds := f.syntax.Identifiers[name]; holds && f.origin == fromTree {
+			visit(f)
+		}
+	}
+}
+
+func (r *reach) importers(of *file) []*file {
+	if r.importersOf == nil {
+		r.importersOf = map[string][]*file{}
+		for _, f := range r.files {
+			for _, to := range f.imports {
+				if f.origin == fromTree {
+					r.importersOf[to.name] = append(r.importersOf[to.name], f)
+				}
+			}
+		}
+	}
+	return r.importersOf[of.name]
+}
+
+// examine passes the changes that a file sees on to the pieces that mention them.
+func (r *reach) examine(f *file) {
+	seen := words{}
+	maps.Copy(seen, r.changed[f])
+	for specifier, to := range f.imports {
+		if exported := r.exported[r.files[to.name]]; len(exported) > 0 {
+			maps.Copy(seen, exported)
+			seen[word{allOf, specifier}] = true
+			seen[word{anyOf, specifier}] = seen[word{anyOf, specifier}] || exported[everything]
+		}
+	}
+	o := f.outlined()
+	for _, set := range []words{seen, r.everywhere} {
+		for w, isChanged := range set {
+			if isChanged && o.words[w] {
+				r.reached = append(r.reached, f)
+				break
+			}
+		}
+	}
+	for _, p := range o.pieces {
+		if p.passes != "" {
+			r.declare(f, slices.Collect(maps.Keys(r.exported[r.files[f.imports[p.passes].name]])), importers)
+		}
+		if seen.holdAny(p.mentions) || r.everywhere.holdAny(p.mentions) {
+			r.declare(f, p.declares, p.audience)
+		}
+	}
+}

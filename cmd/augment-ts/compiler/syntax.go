@@ -1,0 +1,111 @@
+package compiler
+
+import "github.com/microsoft/typescript-go/internal/ast"
+
+// nameOf returns "" for a node with no name, or a computed one.
+func nameOf(n *ast.Node) string {
+	if name := n.Name(); name != nil && (ast.IsMemberName(name) || ast.IsStringLiteral(name)) {
+		return name.Text()
+	}
+	return ""
+}
+
+func nameOr(n *ast.Node, fallback string) string {
+	if name := nameOf(n); name != "" {
+		return name
+	}
+	return fallback
+}
+
+// lastName returns the b of an expression a.b or b.
+func lastName(expression *ast.Node) string {
+	if ast.IsIdentifier(expression) {
+		return expression.Text()
+	} else if ast.IsPropertyAccessExpression(expression) {
+		return nameOf(expression)
+	}
+	return ""
+}
+
+func isWrapper(n *ast.Node) bool { return ast.IsOuterExpression(n, ast.OEKAll) }
+
+// valueOf looks through parentheses, assertions and assignments.
+func valueOf(expression *ast.Node) *ast.Node {
+	for {
+		if expression = ast.SkipOuterExpressions(expression, ast.OEKAll); !ast.IsAssignmentExpression(expression, true) {
+			return expression
+		}
+		expression = expression.AsBinaryExpression().Right
+	}
+}
+
+// outermost returns an expression with the parentheses and assertions around it.
+func outermost(expression *ast.Node) *ast.Node {
+	for isWrapper(expression.Parent) && expression.Parent.Expression() == expression {
+		expression = expression.Parent
+	}
+	return expression
+}
+
+// labelOf returns the label of what holds a value, which may be nil.
+func labelOf(value *ast.Node) Label {
+	switch {
+	case value == nil:
+	case ast.IsFunctionExpressionOrArrowFunction(valueOf(value)):
+		return Function
+	case ast.IsClassExpression(valueOf(value)):
+		return Class
+	}
+	return Variable
+}
+
+func asMember(label Label) Label {
+	if label == Function {
+		return Method
+	}
+	return label
+}
+
+func isPrototype(n *ast.Node) bool {
+	return ast.IsPropertyAccessExpression(n) && nameOf(n) == "prototype"
+}
+
+// isAtTop reports whether a variable is one of a module or a namespace.
+func isAtTop(variable *ast.Node) bool {
+	statement := variable.Parent.Parent
+	return ast.IsVariableStatement(statement) && (ast.IsSourceFile(statement.Parent) || ast.IsModuleBlock(statement.Parent))
+}
+
+// isModuleValue reports whether a value, which may be nil, is a required or imported module, or a part of one.
+func isModuleValue(value *ast.Node) bool {
+	for value != nil && (isWrapper(value) || ast.IsPropertyAccessExpression(value) || ast.IsAwaitExpression(value)) {
+		value = value.Expression()
+	}
+	return value != nil && (ast.IsRequireCall(value, true) || ast.IsImportCall(value))
+}
+
+// isExported reports whether an expression is all that an export says.
+func isExported(expression *ast.Node) bool {
+	expression = outermost(expression)
+	parent := expression.Parent
+	if !ast.IsBinaryExpression(parent) || parent.AsBinaryExpression().Right != expression {
+		return ast.IsExportAssignment(parent)
+	}
+	kind := ast.GetAssignmentDeclarationKind(parent)
+	return kind == ast.JSDeclarationKindModuleExports || kind == ast.JSDeclarationKindExportsProperty
+}
+
+// isKept reports whether an object literal lives on under a name or as a result, so that its
+// methods are definitions. One that is passed as an argument only holds callbacks.
+func isKept(literal *ast.Node) bool {
+	whole := outermost(literal)
+	switch parent := whole.Parent; parent.Kind {
+	case ast.KindVariableDeclaration:
+		return isAtTop(parent)
+	case ast.KindReturnStatement, ast.KindArrowFunction:
+		return true
+	case ast.KindBinaryExpression:
+		return isExported(whole) || isPrototype(parent.AsBinaryExpression().Left)
+	}
+	return isExported(whole)
+}

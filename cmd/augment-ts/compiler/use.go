@@ -1,0 +1,89 @@
+package compiler
+
+import "github.com/microsoft/typescript-go/internal/ast"
+
+// isKey reports whether a string names a member, as in a["b"].
+func isKey(n *ast.Node) bool {
+	return accessOf(n) != nil || ast.IsLiteralTypeNode(n.Parent) && ast.IsIndexedAccessTypeNode(n.Parent.Parent)
+}
+
+// accessOf returns the a.b or a["b"] whose b a node is, or nil.
+func accessOf(n *ast.Node) *ast.Node {
+	parent := n.Parent
+	if ast.IsPropertyAccessExpression(parent) && parent.Name() == n ||
+		ast.IsElementAccessExpression(parent) && parent.Expression() != n && ast.IsStringLiteral(n) {
+		return parent
+	}
+	return nil
+}
+
+// isNamedPart reports whether an element of a pattern takes a member by its name.
+func isNamedPart(element *ast.Node) bool {
+	return ast.IsObjectBindingPattern(element.Parent) && element.AsBindingElement().DotDotDotToken == nil
+}
+
+// useOf tells from the syntax around a name how it is used.
+func useOf(name *ast.Node) Use {
+	n := name
+	if access := accessOf(n); access != nil {
+		n = access
+	}
+	if ast.IsExpressionWithTypeArguments(n.Parent) && ast.IsHeritageClause(n.Parent.Parent) {
+		return AsType
+	}
+	n = outermost(n)
+	switch parent := n.Parent; parent.Kind {
+	case ast.KindCallExpression, ast.KindNewExpression:
+		if parent.Expression() == n {
+			return AsCallee
+		}
+	case ast.KindTaggedTemplateExpression, ast.KindJsxOpeningElement, ast.KindJsxSelfClosingElement:
+		return AsCallee
+	case ast.KindPropertyAccessExpression:
+		if method := nameOf(parent); (method == "call" || method == "apply") && useOf(parent.Name()) == AsCallee {
+			return AsCallee
+		}
+	case ast.KindDecorator:
+		return AsDecorator
+	case ast.KindTypeReference, ast.KindTypeQuery, ast.KindQualifiedName, ast.KindImportType, ast.KindLiteralType:
+		return AsType
+	case ast.KindShorthandPropertyAssignment, ast.KindPropertyAssignment:
+		if isExported(parent.Parent) {
+			return AsImport
+		}
+	case ast.KindVariableDeclaration:
+		if isModuleValue(n) {
+			return AsImport
+		}
+	}
+	if isExported(n) {
+		return AsImport
+	}
+	return AsValue
+}
+
+// fits tells apart a type and a value that share their name.
+func (d definition) fits(use Use, name *ast.Node) bool {
+	label := d.def().Label
+	if isType := label == Interface || label == TypeAlias; use == AsImport || !d.twofold {
+		return true
+	} else if use == AsType && !ast.IsPartOfTypeQuery(name) && !isExtended(name) {
+		return isType || label == Class || label == Enum
+	} else {
+		return !isType
+	}
+}
+
+// isExtended reports whether a name is what a class extends, which is a value.
+func isExtended(name *ast.Node) bool {
+	if access := accessOf(name); access != nil {
+		name = access
+	}
+	return ast.IsExpressionWithTypeArgumentsInClassExtendsClause(name.Parent)
+}
+
+// isVirtual reports whether the use of a method goes through an object whose class may override it.
+func isVirtual(d definition, name *ast.Node) bool {
+	access := accessOf(name)
+	return d.def().Label == Method && access != nil && access.Expression().Kind != ast.KindSuperKeyword && !ast.IsStatic(d.node)
+}
