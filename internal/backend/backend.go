@@ -7,6 +7,7 @@ import (
 
 	"graphside/internal/backend/cbm"
 	"graphside/internal/backend/golang"
+	"graphside/internal/backend/python"
 	"graphside/internal/backend/tree"
 	"graphside/internal/backend/typescript"
 	"graphside/internal/backend/worker"
@@ -32,7 +33,7 @@ func Open(opts Options) (backends []graph.Backend) {
 	choice := paths.Graph()
 	if choice == paths.Auto || choice == paths.Builtin {
 		pool := worker.NewPool(opts.Self, opts.Memory)
-		backends = append(backends, golang.New(pool), tree.New(typescript.Language, pool))
+		backends = append(backends, golang.New(pool), tree.New(typescript.Language, pool), tree.New(python.Language, pool))
 	}
 	if choice != paths.Builtin {
 		backends = append(backends, cbm.New(cbm.Options{Cached: opts.Cached, Offline: opts.Offline, Index: indexSetting}))
@@ -50,6 +51,8 @@ func Work(name string, in io.Reader, out io.Writer) error {
 	switch name {
 	case golang.Worker:
 		return golang.Work(in, out)
+	case python.Language.Worker:
+		return python.Work(in, out)
 	}
 	return fmt.Errorf("there is no worker named %q", name)
 }

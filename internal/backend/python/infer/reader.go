@@ -1,0 +1,128 @@
+package infer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"graphside/internal/backend/python/bind"
+	"graphside/internal/backend/python/modules"
+	"graphside/internal/backend/python/syntax"
+	"graphside/internal/graph"
+)
+
+// A Reader answers questions about the names of one file. They must come in the same order each time.
+type Reader struct{ f, guesser *frame }
+
+// Open returns a Reader for a file.
+func (e *Engine) Open(file *bind.File) Reader {
+	f := frame{File: file, engine: e, infers: true, budget: inferredBudget + 1}
+	guesser := f
+	guesser.guesses = true
+	return Reader{&f, &guesser}
+}
+
+// Keys returns all that the answers so far depend on, with repeats.
+func (r Reader) Keys() []bind.Key { return append(r.f.allKeys(), r.guesser.allKeys()...) }
+
+// IsShadowed reports whether the file is a stub, whose definitions are those of the source beside it.
+func (r Reader) IsShadowed() bool { return r.f.engine.set.SourceOf(r.f, r.f.File) != nil }
+
+// start readies the frame for another question. A file's fuel grows with its size, so that
+// one costly expression does not starve the rest, and many of them do not take for ever.
+func (f *frame) start() *frame {
+	const (
+		perQuestion = 200
+		reserve     = 5 * maxFuel
+	)
+	if f.expressions == nil {
+		f.expressions, f.fuel = map[syntax.Node]union{}, reserve
+	}
+	f.fuel, f.noted = min(max(f.fuel, 0)+perQuestion, reserve), f.noted[:0]
+	return f
+}
+
+// Name returns the meaning of a Name.
+func (r Reader) Name(n syntax.Node) Meaning {
+	f := r.f.start()
+	if v := f.Value(f.ValueAt(n)); v.Kind == bind.Passed {
+		return Meaning{}
+	}
+	return f.meaning(f.named(n))
+}
+
+// Imported returns the meaning of a name in a from-import.
+func (r Reader) Imported(n syntax.Node) Meaning {
+	f := r.f.start()
+	return f.meaning(f.originsOfValue(f.ValueAt(f.Child(n, 0))))
+}
+
+// Exported returns the meaning of a string in __all__.
+func (r Reader) Exported(n syntax.Node) Meaning {
+	f := r.f.start()
+	m := strings.TrimSuffix(f.Path, path.Ext(f.Path))
+	if path.Base(m) == "__init__" {
+		m = path.Dir(m)
+	}
+	return f.meaning(f.inModule(modules.Module(m), f.Text(n)))
+}
+
+// IsGeneric reports whether the object of a Subscript is a class, so that its strings are types.
+func (r Reader) IsGeneric(n syntax.Node) bool {
+	f := r.f.start()
+	return slices.ContainsFunc(f.named(n+1), func(o origin) bool {
+		if o.scope != nil && o.scope.Kind == bind.ClassScope {
+			return len(f.class(o.scope).parameters) > 0
+		}
+		return o.library == "builtins.type" || strings.HasPrefix(o.library, "typing.")
+	})
+}
+
+// Attribute returns the meaning of an Attribute.
+func (r Reader) Attribute(n syntax.Node) Meaning {
+	f := r.f.start()
+	m := f.memberMeaning(f.typeOf(n+1), n, f.isClassName(n+1))
+	if !m.Unresolved || !isInTest(f.ScopeAt(n)) {
+		return m
+	}
+	f = r.guesser.start()
+	m = f.memberMeaning(f.typeOf(n+1), n, false)
+	for i := range m.Targets {
+		m.Targets[i].Certainty = graph.Possible
+	}
+	return m
+}
+
+// Field returns the meaning of a Keyword in a pattern for some class.
+func (r Reader) Field(keyword, class syntax.Node) Meaning {
+	f := r.f.start()
+	return f.memberMeaning(f.typeOf(class).instances(), keyword, false)
+}
+
+func (f *frame) isClassName(n syntax.Node) bool {
+	u := f.typeOf(n)
+	return len(u) == 1 && u[0].kind == classKind && f.named(n)[0].scope == u[0].scope
+}
+
+// Overridden returns the nearest methods that a method overrides, one along each of its class's bases.
+func (r Reader) Overridden(method *bind.Scope) (m Meaning) {
+	f, name := r.f.start(), method.Name()
+	if name == "__init__" || name == "__new__" || name == "__init_subclass__" || strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__") {
+		return m
+	}
+	var nearer []*bind.Scope
+	for _, base := range f.class(method.Parent).order[1:] {
+		if base.scope == nil || slices.ContainsFunc(nearer, func(s *bind.Scope) bool { return f.inherits(s, base.scope) }) {
+			continue
+		}
+		if s := f.ownMember(base.scope, name); s != nil {
+			for _, t := range f.meaning(f.origins(s)).Targets {
+				if t.Virtual {
+					m.add(t)
+					nearer = append(nearer, base.scope)
+				}
+			}
+		}
+	}
+	return m
+}
