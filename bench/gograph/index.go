@@ -39,26 +39,33 @@ func (b *bench) timeIndexing(ctx context.Context, runs int) error {
 
 // timeBuiltin measures from the request to a running sidecar until its mirror is ready.
 func (b *bench) timeBuiltin(ctx context.Context, describe bool) (time.Duration, error) {
-	pid, err := b.restart(ctx)
+	pid, err := b.Restart(ctx)
 	if err != nil {
 		return 0, err
 	}
-	start := time.Now()
-	peak, err := peakDuring(pid, func() error {
-		_, err := machine.Output(b.Augment(ctx, "warm", "-C", b.corpus))
+	var took time.Duration
+	peak, err := peakDuring(pid, func() (err error) {
+		took, err = b.Warm(ctx, b.corpus)
 		return err
 	})
 	if err != nil {
 		return 0, err
 	}
-	took := time.Since(start)
-	time.Sleep(settle)
-	after, _ := resident(pid)
+	time.Sleep(machine.Settle)
+	after, _ := machine.Resident(pid)
 	fmt.Printf("built-in  %6.2f s  peak %.0f MB, after %.0f MB\n", took.Seconds(), peak, after)
 	if describe {
 		err = b.describe()
 	}
 	return took, err
+}
+
+// peakDuring returns the most that a process and its descendants held together while work ran.
+func peakDuring(pid int, work func() error) (megabytes float64, err error) {
+	return machine.PeakDuring(func() float64 {
+		now, _ := machine.Resident(pid)
+		return now
+	}, work)
 }
 
 // describe shows what was built, since a graph without its dependencies is quick to build.

@@ -21,8 +21,10 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"text/tabwriter"
 	"time"
 
+	"graphside/bench/internal/edits"
 	"graphside/bench/internal/machine"
 	"graphside/graphclient"
 )
@@ -47,7 +49,7 @@ func run(args []string) error {
 	steps := flags.Int("steps", 200, "edits: how many to make")
 	kind := flags.String("kind", "", "edits: only this `kind`, of body, function, method, signature and rename")
 	memory := flags.String("memory", "", "index, worktrees: the memory `limit`, in place of the default")
-	if err := flags.Parse(args[1:]); err != nil || flags.NArg() != 1 || *runs < 1 || *symbols < 1 || *steps < 1 || *kind != "" && !slices.Contains(allKinds, *kind) {
+	if err := flags.Parse(args[1:]); err != nil || flags.NArg() != 1 || *runs < 1 || *symbols < 1 || *steps < 1 {
 		return usage
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -79,6 +81,15 @@ func run(args []string) error {
 type bench struct {
 	*machine.Machine
 	corpus string
+}
+
+func (b *bench) replayEdits(ctx context.Context, steps int, kind string) error {
+	sources, err := machine.SourcesOf(ctx, b.corpus)
+	if err != nil {
+		return err
+	}
+	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	return errors.Join(edits.Replay(ctx, w, b.Machine, sources, steps, kind), w.Flush())
 }
 
 // serve starts the built-in server and waits for its first graph.

@@ -34,7 +34,7 @@ func (b *bench) searchWorktrees(ctx context.Context, n int) error {
 	if err != nil {
 		return err
 	}
-	pid, err := b.restart(ctx)
+	pid, err := b.Restart(ctx)
 	if err != nil {
 		return err
 	}
@@ -65,9 +65,9 @@ func (b *bench) searchWorktrees(ctx context.Context, n int) error {
 }
 
 func (b *bench) reportHeld(ctx context.Context, pid int, when string) error {
-	time.Sleep(settle)
-	s, err := b.status(ctx)
-	megabytes, processes := resident(pid)
+	time.Sleep(machine.Settle)
+	s, err := b.Status(ctx)
+	megabytes, processes := machine.Resident(pid)
 	fmt.Printf("%s: %d projects, %d processes, %.0f MB\n", when, s.Projects, processes, megabytes)
 	return err
 }

@@ -61,7 +61,7 @@ func (c *goChecker) at(pos token.Pos) (file string, line int) {
 	return "", 0
 }
 
-// file adds the references of each function, method, type, variable and constant at the top of a file.
+// file adds each function, method, type, variable and constant at the top of a file, with its references.
 func (c *goChecker) file(f *ast.File, info *types.Info) {
 	file, _ := c.at(f.Pos())
 	if file == "" || c.seen[file] {
@@ -71,39 +71,51 @@ func (c *goChecker) file(f *ast.File, info *types.Info) {
 	for _, decl := range f.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			c.definition(decl, info)
+			c.definition(decl.Name, decl, info)
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
-				c.definition(spec, info)
+				switch spec := spec.(type) {
+				case *ast.TypeSpec:
+					c.definition(spec.Name, spec, info)
+				case *ast.ValueSpec:
+					c.definition(spec.Names[0], spec, info)
+				}
 			}
 		}
 	}
 }
 
-func (c *goChecker) definition(def ast.Node, info *types.Info) {
-	file, start := c.at(def.Pos())
+// placeOf returns no file unless an object is a method, or is declared at the top of one of the corpus's packages.
+func (c *goChecker) placeOf(obj types.Object) place {
+	_, isFunc := obj.(*types.Func)
+	if obj == nil || obj.Pkg() == nil || !isFunc && obj.Parent() != obj.Pkg().Scope() {
+		return place{}
+	}
+	file, line := c.at(obj.Pos())
+	return place{file, line, obj.Name()}
+}
+
+func (c *goChecker) definition(name *ast.Ident, def ast.Node, info *types.Info) {
+	file, start := c.at(name.Pos())
+	from := place{file, start, name.Name}
+	if name.Name == "_" {
+		from = place{File: file}
+	}
 	called := map[*ast.Ident]bool{}
-	ast.Inspect(def, func(n ast.Node) bool {
-		if call, ok := n.(*ast.CallExpr); ok && !info.Types[call.Fun].IsType() {
-			called[calleeName(call.Fun)] = true
+	for n := range ast.Preorder(def) {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			called[calleeName(n.Fun)] = !info.Types[n.Fun].IsType()
+		case *ast.Ident:
+			if at := c.placeOf(info.Defs[n]); at.File != "" {
+				c.Definitions = append(c.Definitions, definition{at, []int{at.Line}})
+			}
+			if to := c.placeOf(info.Uses[n]); to.File != "" {
+				_, line := c.at(n.Pos())
+				c.References = append(c.References, reference{File: file, Line: line, Call: called[n], From: from, To: to})
+			}
 		}
-		id, ok := n.(*ast.Ident)
-		if !ok || info.Uses[id] == nil {
-			return true
-		}
-		obj := info.Uses[id]
-		if v, ok := obj.(*types.Var); ok && v.IsField() {
-			return true
-		}
-		// What a definition declares itself is local to it, or is the definition.
-		if to, toLine := c.at(obj.Pos()); to != "" && (obj.Pos() < def.Pos() || obj.Pos() >= def.End()) {
-			_, line := c.at(id.Pos())
-			c.References = append(c.References, reference{
-				From: fmt.Sprint(file, ":", start), File: file, Line: line, Call: called[id], To: place{to, toLine, obj.Name()},
-			})
-		}
-		return true
-	})
+	}
 }
 
 func calleeName(e ast.Expr) *ast.Ident {

@@ -24,33 +24,48 @@ type judge struct {
 }
 
 func newJudge(source graph.Source, all []graph.Symbol, t truth, misses io.Writer) *judge {
-	j := &judge{source: source, judged: map[string]bool{}, refs: map[string][]reference{}, degree: map[string]int{}, misses: misses}
-	for _, file := range t.Files {
-		j.judged[file] = true
-	}
-	named := map[place][]graph.Symbol{}
-	for _, s := range all {
-		key := place{File: s.File, Name: s.Name}
-		named[key] = append(named[key], s)
-	}
-	counted := map[[2]string]bool{}
+	j := &judge{source: source, judged: setOf(t.Files), refs: map[string][]reference{}, degree: map[string]int{}, misses: misses}
+	incoming := map[place][]reference{}
 	for _, ref := range t.References {
-		for _, s := range named[place{File: ref.To.File, Name: ref.To.Name}] {
-			if ref.To.Line < s.Start || ref.To.Line > s.End {
-				continue
-			}
-			j.refs[s.Handle] = append(j.refs[s.Handle], ref)
-			if pair := [2]string{ref.From, s.Handle}; !counted[pair] {
-				counted[pair] = true
-				j.degree[s.Handle]++
-			}
+		if ref.From != ref.To {
+			incoming[ref.To] = append(incoming[ref.To], ref)
 		}
+	}
+	p := newPairing(t)
+	for _, s := range all {
+		at, _ := p.find(s.File, s.Name, s.Start, s.End)
+		referrers := map[place]bool{}
+		for _, ref := range incoming[at] {
+			referrers[ref.From] = true
+		}
+		j.refs[s.Handle], j.degree[s.Handle] = incoming[at], len(referrers)
 	}
 	return j
 }
 
 func (j *judge) onlyJudged(symbols []graph.Symbol) []graph.Symbol {
 	return slices.DeleteFunc(slices.Clone(symbols), func(s graph.Symbol) bool { return !j.judged[s.File] })
+}
+
+// reportAgreement adds the agreement of the backend's own degrees, if it has raw ones.
+func (j *judge) reportAgreement(ctx context.Context, w io.Writer, c corpus, all []graph.Symbol, hasRaw bool) error {
+	judged := j.onlyJudged(all)
+	fmt.Fprintf(w, "judged\t%d symbols in %d of %d files\n", len(judged), len(j.judged), len(c.Files))
+	for i, questions := range [][]question{commonWords(judged), directories(c.Root, judged)} {
+		if len(questions) == 0 {
+			continue
+		}
+		ranked, raw, err := j.agreement(ctx, questions)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "agreement, %d %s\t%.3f", len(questions), [...]string{"greps", "globs"}[i], ranked)
+		if hasRaw {
+			fmt.Fprintf(w, " (by raw degree %.3f)", raw)
+		}
+		fmt.Fprintln(w)
+	}
+	return nil
 }
 
 // agreement returns the mean share of a lookup's top rows that are in the compiler's,
@@ -98,48 +113,4 @@ func (j *judge) share(matches []graph.Symbol, text string, misses io.Writer) flo
 		}
 	}
 	return float64(hits) / float64(rows)
-}
-
-// A tally counts the direct callers of all symbols.
-type tally struct {
-	// sure and doubtful are the callers listed, and the confirmed ones call the symbol at the line given.
-	sure, sureConfirmed, doubtful, doubtfulConfirmed int
-	// truly are the compiler's callers, of which found are listed as sure.
-	truly, found int
-}
-
-func (j *judge) callers(ctx context.Context, all []graph.Symbol) (t tally, err error) {
-	for _, s := range j.onlyJudged(all) {
-		sites, callers, found := map[place]string{}, map[string]bool{}, map[string]bool{}
-		for _, ref := range j.refs[s.Handle] {
-			if ref.Call {
-				sites[place{File: ref.File, Line: ref.Line}], callers[ref.From] = ref.From, true
-			}
-		}
-		listed, err := j.source.Callers(ctx, s, 1)
-		if err != nil {
-			return t, err
-		}
-		for _, c := range listed {
-			from, confirmed := sites[place{File: c.File, Line: c.Line}]
-			switch {
-			case !j.judged[c.File]:
-			case !c.Sure && confirmed:
-				t.doubtfulConfirmed++
-				fallthrough
-			case !c.Sure:
-				t.doubtful++
-			case confirmed:
-				t.sure++
-				t.sureConfirmed++
-				found[from] = true
-			default:
-				t.sure++
-				fmt.Fprintf(j.misses, "unconfirmed: %s %s:%d from %s:%d\n", s.Name, s.File, s.Start, c.File, c.Line)
-			}
-		}
-		t.truly += len(callers)
-		t.found += len(found)
-	}
-	return t, nil
 }

@@ -1,7 +1,10 @@
-// Ranking judges the mirror's order and callers against go/types and the TypeScript compiler,
-// and measures what the mirror costs. From the repository's root:
+// Ranking judges the backends against go/types, tsc and Pyright, and measures what they cost.
+// From the repository's root:
 //
-//	CBM_BIN=/path/to/codebase-memory-mcp go run ./bench/ranking CORPUS...
+//	go run ./bench/ranking [flags] CORPUS...
+//
+// It takes the built-in backend of each corpus's main language, and CBM too if CBM_BIN names it.
+// A corpus is small, medium, large, go:MODULE@VERSION, npm:PACKAGE@VERSION, git:URL@REV or a directory.
 package main
 
 import (
@@ -17,15 +20,21 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"graphside/bench/internal/edits"
 	"graphside/bench/internal/machine"
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 )
 
 var (
 	accuracy = flag.Bool("accuracy", true, "judge against the compiler")
-	speed    = flag.Bool("speed", true, "measure loading, memory, the cache and lookups")
+	speed    = flag.Bool("speed", true, "measure the first answer, memory, the cache and lookups")
+	builtin  = flag.Bool("builtin", true, "take the built-in backend; without it, only CBM")
+	steps    = flag.Int("edits", 100, "how many edits to replay")
+	kind     = flag.String("kind", "", "replay only this `kind` of edit")
 	truths   = flag.String("truths", "", "keep the compilers' answers in this `directory`, by the corpus's name, and reuse them")
 	misses   = flag.Bool("misses", false, "list each disagreement with the compiler on stderr")
+	python   = flag.String("python", "python3", "the `program` that parses Python for its judge, of version 3.12 or later")
 )
 
 func main() {
@@ -37,6 +46,9 @@ func main() {
 }
 
 func run(corpora []string) error {
+	if len(corpora) == 0 {
+		return errors.New("name some Go, TypeScript, JavaScript or Python corpora")
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	m, err := machine.New(ctx)
@@ -44,100 +56,101 @@ func run(corpora []string) error {
 		return err
 	}
 	defer m.Close()
-	if m.CBM == "" || len(corpora) == 0 {
-		return errors.New("set CBM_BIN to CBM's executable, and name some Go or TypeScript corpora")
+	if !*builtin && m.CBM == "" {
+		return errors.New("with -builtin=false, set CBM_BIN to CBM's executable")
 	}
-	for _, corpus := range corpora {
+	for _, name := range corpora {
 		w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-		err := measure(ctx, w, m, corpus)
+		err := measure(ctx, w, m, name)
 		fmt.Fprintln(w)
 		if err = errors.Join(err, w.Flush()); err != nil {
-			return fmt.Errorf("%s: %w", corpus, err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil
 }
 
-func measure(ctx context.Context, w io.Writer, m *machine.Machine, corpus string) error {
-	root, err := m.Corpus(ctx, corpus)
-	if err != nil {
-		return err
-	}
-	ext, err := mainExtension(root)
-	if err != nil {
-		return err
-	}
-	index, err := m.Index(ctx, root)
-	if err != nil {
-		return err
-	}
-	defer index.Close()
-	s := &server{index, root}
+type corpus struct {
+	machine.Sources
+	// truth is empty without -accuracy.
+	truth truth
+}
 
-	first, err := s.load(ctx, nil)
+func (c corpus) name() string { return filepath.Base(c.Root) }
+
+func measure(ctx context.Context, w io.Writer, m *machine.Machine, name string) error {
+	root, err := m.Corpus(ctx, name)
 	if err != nil {
 		return err
 	}
-	all, err := first.Match(ctx, graph.Filter{Limit: math.MaxInt})
-	if err != nil {
+	var c corpus
+	if c.Sources, err = machine.SourcesOf(ctx, root); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "%s\t%d symbols, through CBM %s\n", filepath.Base(root), all.Total, s.Info().Version)
-	if *speed {
-		if err := reportSpeed(ctx, w, s, first, all.Top, ext); err != nil {
+	if *accuracy {
+		if c.truth, err = truthOf(ctx, c.Sources, *truths); err != nil {
 			return err
 		}
 	}
-	if !*accuracy {
+	var took time.Duration
+	if *builtin {
+		if took, err = c.measureBuiltin(ctx, w, m); err != nil {
+			return err
+		}
+	}
+	if m.CBM == "" || !*speed && !*accuracy {
 		return nil
 	}
-	t, err := truthOf(ctx, root, ext, *truths)
-	if err != nil {
-		return err
+	return c.measureCBM(ctx, w, m, took)
+}
+
+// measureBuiltin reports on the built-in backend, and returns its time to the first answer.
+func (c corpus) measureBuiltin(ctx context.Context, w io.Writer, m *machine.Machine) (time.Duration, error) {
+	err := m.Build(ctx)
+	if err == nil && c.Family == language.FamilyJS {
+		err = m.BuildTypeScript(ctx)
 	}
-	log := io.Discard
+	if err != nil {
+		return 0, err
+	}
+	b, err := buildIn(ctx, m, c.Sources)
+	if err != nil {
+		return 0, err
+	}
+	all, err := b.Match(ctx, graph.Filter{Limit: math.MaxInt})
+	if err != nil {
+		return 0, err
+	}
+	fmt.Fprintf(w, "%s\t%d symbols, through the built-in backend for %s\n", c.name(), all.Total, b.Project().Language)
+	if *speed {
+		fmt.Fprintf(w, "first answer\t%v\n", rounded(b.took))
+		fmt.Fprintf(w, "peak of the build process\t%.0f MB\n", b.peak)
+		if err := reportMirror(ctx, w, b.Mirror, all.Top, c.Extension()); err != nil {
+			return 0, err
+		}
+	}
+	if *accuracy {
+		if err := newJudge(b, all.Top, c.truth, missLog()).reportAgreement(ctx, w, c, all.Top, false); err != nil {
+			return 0, err
+		}
+		compareReferences(b.facts, c.truth).report(w, missLog(), c.Root)
+	}
+	if *steps > 0 {
+		err = edits.Replay(ctx, w, m, c.Sources, *steps, *kind)
+	}
+	return b.took, err
+}
+
+func missLog() io.Writer {
 	if *misses {
-		log = os.Stderr
+		return os.Stderr
 	}
-	return reportAccuracy(ctx, w, newJudge(first, all.Top, t, log), root, all.Top)
+	return io.Discard
 }
 
-func reportSpeed(ctx context.Context, w io.Writer, s *server, first load, all []graph.Symbol, ext string) error {
-	fmt.Fprintf(w, "first load\t%v, with at most %d MB of heap\n", first.took.Round(10*time.Millisecond), first.peak/megabyte)
-	if s.Took > 0 {
-		fmt.Fprintf(w, "indexing\t%v, of which the first load is %.2f\n", s.Took.Round(10*time.Millisecond), float64(first.took)/float64(s.Took))
-	}
-	again, err := s.load(ctx, first.Memo())
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(w, "refresh with no file changed\t%v\n", again.took.Round(10*time.Millisecond))
-	if err := reportCache(w, first.Mirror); err != nil {
-		return err
-	}
-	return reportLookups(ctx, w, first.Mirror, all, ext)
-}
+func rounded(d time.Duration) time.Duration { return d.Round(10 * time.Millisecond) }
 
-func reportAccuracy(ctx context.Context, w io.Writer, j *judge, root string, all []graph.Symbol) error {
-	judged := j.onlyJudged(all)
-	fmt.Fprintf(w, "judged\t%d symbols in %d files\n", len(judged), len(j.judged))
-	for i, questions := range [][]question{commonWords(judged), directories(root, judged)} {
-		if len(questions) == 0 {
-			continue
-		}
-		ranked, raw, err := j.agreement(ctx, questions)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(w, "agreement, %d %s\t%.3f (by raw degree %.3f)\n", len(questions), [...]string{"greps", "globs"}[i], ranked, raw)
-	}
-	t, err := j.callers(ctx, all)
-	fmt.Fprintf(w, "sure callers confirmed\t%s\n", percent(t.sureConfirmed, t.sure))
-	fmt.Fprintf(w, "true callers marked sure\t%s\n", percent(t.found, t.truly))
-	fmt.Fprintf(w, "doubtful callers confirmed\t%s\n", percent(t.doubtfulConfirmed, t.doubtful))
-	return err
-}
-
+// percent rounds down, so that a share just short of a target never reads as the target.
 func percent(part, whole int) string {
-	return fmt.Sprintf("%.1f%% of %d", 100*float64(part)/float64(max(whole, 1)), whole)
+	return fmt.Sprintf("%.2f%% of %d", float64(10_000*part/max(whole, 1))/100, whole)
 }

@@ -12,26 +12,11 @@ import (
 	"time"
 
 	"graphside/bench/internal/machine"
-	"graphside/internal/backend/cbm"
-	"graphside/internal/backend/cbm/loader"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
 )
 
 const megabyte = 1 << 20
-
-// A server is a CBM instance that has indexed one corpus.
-type server struct {
-	machine.Index
-	root string
-}
-
-// A load is a mirror with what it cost.
-type load struct {
-	*mirror.Mirror
-	took time.Duration
-	peak uint64
-}
 
 func heapBytes() uint64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
@@ -39,25 +24,12 @@ func heapBytes() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-func (s *server) load(ctx context.Context, memo []byte) (l load, err error) {
-	runtime.GC()
-	before, start, done := heapBytes(), time.Now(), make(chan struct{})
-	go func() {
-		defer close(done)
-		p := graph.Project{Graph: cbm.Name, Name: s.Project, Root: s.root}
-		l.Mirror, err = mirror.Build(ctx, p, nil, func(to graph.Receiver) (graph.Summary, error) { return loader.Load(ctx, s.Client, p, memo, to) })
-		l.took = time.Since(start)
-	}()
-	peak := before
-	for tick := time.Tick(10 * time.Millisecond); ; {
-		select {
-		case <-tick:
-			peak = max(peak, heapBytes())
-		case <-done:
-			l.peak = peak - before
-			return l, err
-		}
+// reportMirror measures what a mirror costs once it is built.
+func reportMirror(ctx context.Context, w io.Writer, m *mirror.Mirror, all []graph.Symbol, ext string) error {
+	if err := reportCache(w, m); err != nil {
+		return err
 	}
+	return reportLookups(ctx, w, m, all, ext)
 }
 
 func reportCache(w io.Writer, m *mirror.Mirror) error {

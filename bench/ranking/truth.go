@@ -1,88 +1,116 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"graphside/bench/internal/machine"
+	"graphside/internal/base/language"
 )
+
+// truthVersion goes up whenever a judge would answer differently, so that kept answers are made anew.
+const truthVersion = 2
 
 // A truth is what a compiler says of a corpus.
 type truth struct {
+	Version int `json:"version"`
 	// Files are those that the compiler read. Nothing in the others is judged.
-	Files      []string
-	References []reference
+	Files       []string     `json:"files"`
+	Definitions []definition `json:"definitions"`
+	// References leave out the names that an import or a re-export only passes on.
+	References []reference `json:"references"`
+	// Unknown are the names that the compiler cannot bind, such as a member of an untyped value.
+	Unknown []place `json:"unknown"`
+}
+
+// A place is where a name stands.
+type place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Name string `json:"name"`
+}
+
+// A definition is known by the place of its first name.
+type definition struct {
+	place
+	// Lines holds the line of the name in each declaration, such as each overload.
+	Lines []int `json:"lines"`
 }
 
 type reference struct {
-	// From names the referring definition.
-	From string
-	File string
-	Line int
-	Call bool
-	To   place
-}
-
-// A place is where a definition's name stands.
-type place struct {
-	File string
-	Line int
-	Name string
-}
-
-// mainExtension returns .go or .ts, whichever more of a corpus's files have.
-func mainExtension(root string) (string, error) {
-	lead := 0
-	err := filepath.WalkDir(root, func(name string, d fs.DirEntry, err error) error {
-		switch {
-		case err == nil && d.Name() == "node_modules":
-			return fs.SkipDir
-		case strings.HasSuffix(name, ".go"):
-			lead++
-		case strings.HasSuffix(name, ".ts"):
-			lead--
-		}
-		return err
-	})
-	if lead >= 0 {
-		return ".go", err
-	}
-	return ".ts", err
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Call bool   `json:"call"`
+	// From is the innermost definition around the reference. For a file's top level it has no line.
+	From place `json:"from"`
+	To   place `json:"to"`
 }
 
 // truthOf asks the compiler, or reads its earlier answer from a directory.
-func truthOf(ctx context.Context, root, ext, keep string) (t truth, err error) {
-	kept := filepath.Join(keep, filepath.Base(root)+".json")
-	if text, err := os.ReadFile(kept); keep != "" && err == nil {
-		return t, json.Unmarshal(text, &t)
+func truthOf(ctx context.Context, corpus machine.Sources, keep string) (t truth, err error) {
+	kept := filepath.Join(keep, filepath.Base(corpus.Root)+".json")
+	if text, err := os.ReadFile(kept); keep != "" && err == nil && json.Unmarshal(text, &t) == nil && t.Version == truthVersion {
+		return t, nil
 	}
-	if ext == ".go" {
-		t, err = goTruth(ctx, root)
+	if corpus.Family == language.FamilyGo {
+		t, err = goTruth(ctx, corpus.Root)
 	} else {
-		t, err = typeScriptTruth(ctx, root)
+		t, err = scriptTruth(ctx, corpus)
 	}
 	if err != nil || keep == "" {
 		return t, err
 	}
+	t.Version = truthVersion
 	text, err := json.Marshal(t)
-	if err != nil {
+	if err = errors.Join(err, os.MkdirAll(keep, 0o700)); err != nil {
 		return t, err
 	}
 	return t, os.WriteFile(kept, text, 0o600)
 }
 
-func typeScriptTruth(ctx context.Context, root string) (t truth, err error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "node", filepath.Join("bench", "ranking", "truth.ts"), root)
-	cmd.Stderr = &stderr
+// scriptTruth runs the judge of TypeScript and JavaScript, or that of Python.
+func scriptTruth(ctx context.Context, corpus machine.Sources) (t truth, err error) {
+	node, err := exec.LookPath("node")
+	if err != nil {
+		return t, err
+	}
+	name := "typescript"
+	if corpus.Family == language.FamilyPython {
+		name = "python"
+	}
+	dir, err := installJudge(ctx, name)
+	if err != nil {
+		return t, err
+	}
+	cmd := exec.CommandContext(ctx, node, "--max-old-space-size=8192", filepath.Join(dir, "main.ts"))
+	if corpus.Family == language.FamilyPython {
+		cmd = exec.CommandContext(ctx, *python, "-B", filepath.Join(dir, "main.py"), node)
+	}
+	cmd.Dir, cmd.Stdin, cmd.Stderr = corpus.Root, strings.NewReader(strings.Join(corpus.Files, "\n")), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return t, fmt.Errorf("the TypeScript compiler (run from the repository's root, after npm ci): %w\n%s", err, &stderr)
+		return t, fmt.Errorf("%s: %w", cmd, err)
 	}
 	return t, json.Unmarshal(out, &t)
+}
+
+// installJudge returns a judge's directory, with the packages that its lock file names.
+func installJudge(ctx context.Context, name string) (string, error) {
+	dir, err := filepath.Abs(filepath.Join("bench", "ranking", "judges", name))
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(dir); err != nil {
+		return "", fmt.Errorf("run this from the repository's root: %w", err)
+	}
+	cmd := exec.CommandContext(ctx, "npm", "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund")
+	cmd.Dir = dir
+	_, err = machine.Output(cmd)
+	return dir, err
 }

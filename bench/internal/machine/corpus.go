@@ -21,7 +21,7 @@ var sources = map[string]string{
 }
 
 // Corpus returns the real path of a corpus, which is one of the Standard ones,
-// go:MODULE@VERSION, npm:PACKAGE@VERSION for that package's src/, or a directory.
+// go:MODULE@VERSION, npm:PACKAGE@VERSION for that package's src/, git:URL@REV, or a directory.
 // All but a directory are copied to the machine.
 func (m *Machine) Corpus(ctx context.Context, name string) (string, error) {
 	source, standard := sources[name]
@@ -30,12 +30,12 @@ func (m *Machine) Corpus(ctx context.Context, name string) (string, error) {
 	}
 	kind, spec, _ := strings.Cut(source, ":")
 	find, ok := map[string]func(ctx context.Context, spec, scratch string) (string, error){
-		"go": goModule, "npm": npmSource, "goroot": goSource,
+		"go": goModule, "npm": npmSource, "git": gitRevision, "goroot": goSource,
 	}[kind]
 	if !ok {
 		return realPath(name)
 	}
-	root := filepath.Join(m.Path("corpora"), strings.ReplaceAll(path.Base(name), ":", "-"))
+	root := filepath.Join(m.Path("corpora"), directoryFor(name))
 	if _, err := os.Stat(root); err == nil {
 		return root, nil
 	}
@@ -52,12 +52,46 @@ func (m *Machine) Corpus(ctx context.Context, name string) (string, error) {
 	if err := errors.Join(os.CopyFS(whole, os.DirFS(from)), os.MkdirAll(filepath.Dir(root), 0o700)); err != nil {
 		return "", err
 	}
-	if kind == "go" { // go/types needs its dependencies
+	if _, err := os.Stat(filepath.Join(whole, "go.mod")); err == nil && kind != "goroot" { // go/types needs its dependencies
 		if _, err := run(ctx, whole, "go", "mod", "download"); err != nil {
 			return "", err
 		}
 	}
 	return root, os.Rename(whole, root)
+}
+
+// directoryFor returns the last part of a corpus's name, with its version, in which a branch may have slashes.
+func directoryFor(name string) string {
+	source, version := cutVersion(name)
+	if name = path.Base(source); version != "" {
+		name = strings.TrimSuffix(name, ".git") + "@" + version
+	}
+	return strings.NewReplacer(":", "-", "/", "-").Replace(name)
+}
+
+func cutVersion(spec string) (source, version string) {
+	if at := strings.LastIndex(spec, "@"); at >= 0 {
+		return spec[:at], spec[at+1:]
+	}
+	return spec, ""
+}
+
+// gitRevision takes a tag, a branch or the full hash of a commit, and fetches none of its history.
+func gitRevision(ctx context.Context, spec, scratch string) (string, error) {
+	url, revision := cutVersion(spec)
+	if revision == "" {
+		return "", errors.New("name a repository as git:URL@REV")
+	}
+	for _, args := range [][]string{
+		{"init", "--quiet", "clone"},
+		{"-C", "clone", "fetch", "--quiet", "--depth=1", "--", url, revision},
+		{"-C", "clone", "checkout", "--quiet", "FETCH_HEAD"},
+	} {
+		if _, err := run(ctx, scratch, "git", args...); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Join(scratch, "clone"), nil
 }
 
 func goModule(ctx context.Context, spec, scratch string) (string, error) {

@@ -105,8 +105,17 @@ func (m *Machine) Augment(ctx context.Context, args ...string) *exec.Cmd {
 
 // Build builds augment, augment-hook and any further packages as a release does.
 func (m *Machine) Build(ctx context.Context, more ...string) error {
-	args := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", m.Dir, "graphside/cmd/augment", "graphside/cmd/augment-hook"}
-	cmd := exec.CommandContext(ctx, "go", append(args, more...)...)
+	return m.build(ctx, append([]string{"-trimpath", "graphside/cmd/augment", "graphside/cmd/augment-hook"}, more...)...)
+}
+
+// BuildTypeScript builds augment-ts beside augment, from the repository's root. It takes minutes
+// to compile, so it is built as the tests build it, and shares their cached packages.
+func (m *Machine) BuildTypeScript(ctx context.Context) error {
+	return m.build(ctx, "-buildvcs=false", "./cmd/augment-ts")
+}
+
+func (m *Machine) build(ctx context.Context, args ...string) error {
+	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-ldflags=-s -w", "-o", m.Dir}, args...)...)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	_, err := Output(cmd)
 	return err
