@@ -106,7 +106,7 @@ func (e scriptEditor) try(kind string) (step, bool) {
 func indentOf(lines []string) string {
 	for _, line := range lines {
 		if code := strings.TrimSpace(line); code != "" && code[0] != '#' {
-			return line[:strings.Index(line, code)]
+			return strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
 		}
 	}
 	return ""
