@@ -6,11 +6,19 @@ Its argument is node's path. Python's own parser finds the names, and Pyright bi
 
 import ast
 import json
+import re
 import sys
 from pathlib import Path
 
 from langserver import LanguageServer
 from outline import Outline
+
+STATIC_CONDITION = re.compile(r"(?<=sys\.)(platform|version_info)\b|(?<=os\.)name\b")
+
+
+def for_all_platforms(text):
+    """Hides the tests of platform and version from Pyright, which binds no name in a branch that they rule out."""
+    return STATIC_CONDITION.sub(lambda name: name[0].upper(), text)
 
 
 def read_outlines(files):
@@ -36,7 +44,7 @@ def main():
     with LanguageServer(sys.argv[1]) as server:
         # All are opened first, since opening a file makes Pyright forget the types that it has worked out.
         for file, outline in outlines.items():
-            server.open(Path(file).resolve(), outline.text)
+            server.open(Path(file).resolve(), for_all_platforms(outline.text))
         for file, outline in outlines.items():
             path = Path(file).resolve()
             for use in outline.uses_of(wanted):
