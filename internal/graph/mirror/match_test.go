@@ -50,7 +50,7 @@ type naiveEdge struct {
 func drawRef(t *rapid.T) graph.Ref {
 	return graph.Ref{
 		Line:      rapid.Int32Range(1, 9).Draw(t, "line"),
-		Kind:      rapid.SampledFrom([]graph.RefKind{graph.Call, graph.Call, graph.Call, graph.Value, graph.Type, graph.Implements}).Draw(t, "kind"),
+		Kind:      rapid.SampledFrom([]graph.RefKind{graph.Call, graph.Call, graph.Call, graph.Value, graph.Type, graph.Implements, graph.Decorator, graph.Import}).Draw(t, "kind"),
 		Certainty: rapid.SampledFrom([]graph.Certainty{graph.Sure, graph.Sure, graph.Likely, graph.Possible}).Draw(t, "certainty"),
 	}
 }
@@ -111,7 +111,7 @@ func (g naive) hops(to int32, depth int, least graph.Certainty) map[int32]int {
 	for hop := 1; hop <= depth; hop++ {
 		for _, e := range g.edges {
 			_, seen := hops[e.from]
-			if at, ok := hops[e.to]; ok && at == hop-1 && !seen && e.Kind == graph.Call && e.Certainty >= least {
+			if at, ok := hops[e.to]; ok && at == hop-1 && !seen && g.calls(e) && e.Certainty >= least && (e.Kind == graph.Call || least < graph.Sure) {
 				hops[e.from] = hop
 			}
 		}
@@ -120,10 +120,14 @@ func (g naive) hops(to int32, depth int, least graph.Certainty) map[int32]int {
 	return hops
 }
 
+func (g naive) calls(e naiveEdge) bool {
+	return e.Kind == graph.Call || e.Kind == graph.Decorator || e.Kind == graph.Value && g.nodes[e.to].Label == "Function"
+}
+
 // lines returns all the lines at which one node calls another.
 func (g naive) lines(from, to int32) (lines []int) {
 	for _, e := range g.edges {
-		if e.from == from && e.to == to && e.Kind == graph.Call {
+		if e.from == from && e.to == to && g.calls(e) {
 			lines = append(lines, int(e.Line))
 		}
 	}
@@ -135,7 +139,7 @@ func (g naive) symbols() (all []graph.Symbol) {
 	for i, n := range g.nodes {
 		id, in, out := int32(i), map[int32]bool{}, map[int32]bool{}
 		for _, e := range g.edges {
-			if e.from == e.to || e.Kind == graph.Implements || e.Certainty == graph.Possible {
+			if e.from == e.to || e.Kind == graph.Implements || e.Kind == graph.Import || e.Certainty == graph.Possible {
 				continue
 			}
 			if e.to == id {

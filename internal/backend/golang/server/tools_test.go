@@ -76,8 +76,8 @@ func TestTools(t *testing.T) {
 	fixture.Write(t, filepath.Join(root, "new.rs"), "")
 	for file, want := range map[string]string{
 		"a_test.go":       `partial [{"detail":"undefined: nothing","kind":"parse_partial","path":"a_test.go","ranges":[{"end":3,"start":3}]}]`,
-		"job.py":          `skipped [{"detail":"Python; the built-in graph holds only Go","kind":"skipped","path":"job.py"}]`,
-		"new.rs":          `skipped [{"detail":"Rust; the built-in graph holds only Go","kind":"skipped","path":"new.rs"}]`,
+		"job.py":          `skipped [{"detail":"Python; no graph here holds that language","kind":"skipped","path":"job.py"}]`,
+		"new.rs":          `skipped [{"detail":"Rust; no graph here holds that language","kind":"skipped","path":"new.rs"}]`,
 		"./testdata/b.go": `excluded [{"detail":"Go builds leave out testdata/","kind":"not_indexed_dir","path":"testdata"}]`,
 		"testdata/b.json": `no_recorded_issue []`, "README.md": `no_recorded_issue []`, "go.mod": `no_recorded_issue []`,
 	} {
