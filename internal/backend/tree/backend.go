@@ -11,7 +11,6 @@ import (
 
 	"graphside/internal/backend/survey"
 	"graphside/internal/backend/worker"
-	"graphside/internal/base/paths"
 	"graphside/internal/graph"
 )
 
@@ -73,7 +72,7 @@ func (b *Backend) findProgram(anew bool) (path string, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if anew || b.program == "" {
-		if b.program, err = paths.Sibling(b.language.Program); err != nil {
+		if b.program, err = b.pool.Find(b.language.Program); err != nil {
 			return "", &graph.Problem{
 				Reason: graph.NoGraph, Cause: fmt.Sprintf("the built-in %s graph needs %s, which is neither beside augment nor on PATH", b.language.Name, b.language.Program),
 				Fix: fmt.Sprintf("put %[1]s from the release archive beside augment, or run `go install ./cmd/%[1]s` in a clone of graphside", b.language.Program),

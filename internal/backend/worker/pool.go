@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"graphside/internal/base/paths"
 	"graphside/internal/graph"
 )
 
@@ -46,6 +47,9 @@ type Pool struct {
 func NewPool(self string, limit int64) *Pool {
 	return &Pool{self: self, limit: limit, needs: map[[2]string]int64{}, changed: make(chan struct{})}
 }
+
+// Find returns the path of a program that belongs beside the pool's own.
+func (p *Pool) Find(program string) (string, error) { return paths.SiblingOf(p.self, program) }
 
 // A Job is one build.
 type Job struct {

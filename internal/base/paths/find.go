@@ -72,12 +72,16 @@ func namedCBM(named string) (string, error) {
 	return named, nil
 }
 
-// Sibling finds augment or augment-hook beside the running executable, then on PATH.
+// Sibling finds another of graphside's programs beside the running executable, then on PATH.
 func Sibling(name string) (string, error) {
-	if self, err := os.Executable(); err == nil {
-		if path := filepath.Join(filepath.Dir(self), executable(name)); runnable(path) {
-			return path, nil
-		}
+	self, _ := os.Executable() // without it, PATH is left
+	return SiblingOf(self, name)
+}
+
+// SiblingOf finds a program beside another, then on PATH.
+func SiblingOf(program, name string) (string, error) {
+	if path := filepath.Join(filepath.Dir(program), executable(name)); filepath.IsAbs(path) && runnable(path) {
+		return path, nil
 	}
 	if path := OnPath(name); path != "" {
 		return path, nil
