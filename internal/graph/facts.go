@@ -93,11 +93,12 @@ const (
 	Implements         // From satisfies the interface To, or is a method that overrides To
 	Decorator          // a function that is applied to a definition, without arguments
 	Import             // a name that an import or a re-export only passes on
+	Export             // the value of an export, as in `module.exports = {f}`
 )
 
 // String returns the kind's name in JSON.
 func (k RefKind) String() string {
-	return [...]string{"call", "value", "type", "implements", "decorator", "import", "", ""}[k&7]
+	return [...]string{"call", "value", "type", "implements", "decorator", "import", "export", ""}[k&7]
 }
 
 // Certainty says how well the evidence supports a Ref.

@@ -62,7 +62,7 @@ func (d *declarer) declareNode(n *ast.Node) {
 			d.addToGroup(n, nameOf(n), d.ownerOf(n), Method)
 		}
 	case ast.KindPropertySignature:
-		if n.Type() != nil && ast.IsFunctionTypeNode(ast.SkipTypeParentheses(n.Type())) && d.ownerOf(n) != "" {
+		if n.Type() != nil && ast.IsFunctionTypeNode(ast.SkipTypeParentheses(n.Type())) && isInNamedType(n) {
 			d.add(n, nameOf(n), d.ownerOf(n), Method)
 		}
 	case ast.KindPropertyDeclaration, ast.KindPropertyAssignment:
@@ -96,7 +96,7 @@ func (d *declarer) declareProperty(n *ast.Node) {
 
 func (d *declarer) declareVariable(n *ast.Node) {
 	root := ast.GetRootDeclaration(n)
-	if !ast.IsVariableDeclaration(root) || !ast.IsIdentifier(n.Name()) {
+	if !ast.IsVariableDeclaration(root) || nameOf(n) == "" {
 		return
 	}
 	switch label := labelOf(n.Initializer()); {

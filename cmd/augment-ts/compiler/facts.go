@@ -73,8 +73,10 @@ const (
 	AsType
 	AsOverridden
 	AsDecorator
-	// AsImport is in an import or an export, which only passes the name on.
+	// AsImport is in an import or a re-export, which only passes the name on.
 	AsImport
+	// AsExport is the value of an export, or one of its members.
+	AsExport
 )
 
 // A Mention is a name on a line that is bound to nothing, and that some definition has.

@@ -101,6 +101,9 @@ func (b *binding) passedOn(declaration *ast.Node) []definition {
 		value, sure = b.destructured(declaration), isModuleValue(ast.GetRootDeclaration(declaration).Initializer())
 	case ast.KindVariableDeclaration:
 		value, sure = b.symbolOfValue(declaration.Initializer()), isModuleValue(declaration.Initializer())
+	case ast.KindBinaryExpression:
+		right := declaration.AsBinaryExpression().Right
+		value, sure = b.symbolOfValue(right), isExported(right)
 	case ast.KindExportAssignment:
 		// A component is often exported inside wrappers, as in memo(Button).
 		wrapped := valueOf(declaration.Expression())
@@ -116,13 +119,15 @@ func (b *binding) passedOn(declaration *ast.Node) []definition {
 	return defs
 }
 
-// symbolOfValue returns nil unless a value is a name or a member.
+// symbolOfValue returns nil unless a value is a name, a member or a required module.
 func (b *binding) symbolOfValue(value *ast.Node) *ast.Symbol {
 	if value == nil {
 		return nil
 	}
 	if value = valueOf(value); ast.IsIdentifier(value) || b.names[lastName(value)] > 0 {
 		return b.checker.GetSymbolAtLocation(value)
+	} else if ast.IsInJSFile(value) && ast.IsRequireCall(value, true) {
+		return b.checker.ResolveExternalModuleSymbol(b.checker.ResolveExternalModuleName(value.Arguments()[0]))
 	}
 	return nil
 }
@@ -130,7 +135,7 @@ func (b *binding) symbolOfValue(value *ast.Node) *ast.Symbol {
 // destructured returns the member that an element of a pattern takes, or nil.
 func (b *binding) destructured(element *ast.Node) *ast.Symbol {
 	name := element.PropertyNameOrName()
-	if !isNamedPart(element) || !ast.IsIdentifier(name) || b.names[name.Text()] == 0 && name.Text() != "default" {
+	if !isNamedPart(element) || name == nil || !ast.IsIdentifier(name) || b.names[name.Text()] == 0 && name.Text() != "default" {
 		return nil
 	} else if symbol := element.Symbol(); symbol != nil && symbol.Flags&ast.SymbolFlagsAlias != 0 {
 		return symbol
@@ -146,11 +151,11 @@ func (b *binding) implementationOf(declared definition) []definition {
 	if script == nil {
 		return nil
 	}
-	return script.find(declared.def().Owner, declared.def().Name, false)
+	return script.find(declared.def().Owner, declared.def().Name)
 }
 
-// find returns the file's first definition with an owner and a name, if it has one.
-func (f *file) find(owner, name string, sure bool) []definition {
+// find returns the file's first definition with an owner and a name, if it has one. It is not sure.
+func (f *file) find(owner, name string) []definition {
 	var first *ast.Node
 	for node, index := range f.byNode {
 		if d := &f.defs[index]; d.Name == name && d.Owner == owner && (first == nil || node.Pos() < first.Pos()) {
@@ -160,7 +165,7 @@ func (f *file) find(owner, name string, sure bool) []definition {
 	if first == nil {
 		return nil
 	}
-	return []definition{{file: f, node: first, sure: sure}}
+	return []definition{{file: f, node: first}}
 }
 
 // isForeign reports whether a symbol is imported from a module that is not the tree's.

@@ -16,7 +16,20 @@ func (b *binding) byPrototype(name *ast.Node) []definition {
 	if owner == "" {
 		return nil
 	}
-	return f.find(owner, name.Text(), true)
+	found := f.find(owner, name.Text())
+	for i, d := range found {
+		// A plain object's functions are often mixed into others, where this is something else.
+		found[i].sure = isOnPrototype(d.node)
+	}
+	return found
+}
+
+func isOnPrototype(method *ast.Node) bool {
+	if ast.IsBinaryExpression(method) {
+		return isPrototype(method.AsBinaryExpression().Left.Expression())
+	}
+	assignment := outermost(method.Parent).Parent
+	return ast.IsBinaryExpression(assignment) && isPrototype(assignment.AsBinaryExpression().Left)
 }
 
 // classOf returns the Owner of an object's methods and their file, or "".

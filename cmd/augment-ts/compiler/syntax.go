@@ -76,6 +76,15 @@ func isAtTop(variable *ast.Node) bool {
 	return ast.IsVariableStatement(statement) && (ast.IsSourceFile(statement.Parent) || ast.IsModuleBlock(statement.Parent))
 }
 
+// isInNamedType reports whether a member is one of an interface or a type alias itself, and not of a type inside it.
+func isInNamedType(member *ast.Node) bool {
+	n := member.Parent
+	for ast.IsTypeLiteralNode(n) || n.Kind == ast.KindIntersectionType || n.Kind == ast.KindUnionType || n.Kind == ast.KindParenthesizedType {
+		n = n.Parent
+	}
+	return ast.IsInterfaceDeclaration(n) || ast.IsTypeAliasDeclaration(n)
+}
+
 // isModuleValue reports whether a value, which may be nil, is a required or imported module, or a part of one.
 func isModuleValue(value *ast.Node) bool {
 	for value != nil && (isWrapper(value) || ast.IsPropertyAccessExpression(value) || ast.IsAwaitExpression(value)) {

@@ -49,7 +49,7 @@ func useOf(name *ast.Node) Use {
 		return AsType
 	case ast.KindShorthandPropertyAssignment, ast.KindPropertyAssignment:
 		if isExported(parent.Parent) {
-			return AsImport
+			return AsExport
 		}
 	case ast.KindVariableDeclaration:
 		if isModuleValue(n) {
@@ -57,7 +57,7 @@ func useOf(name *ast.Node) Use {
 		}
 	}
 	if isExported(n) {
-		return AsImport
+		return AsExport
 	}
 	return AsValue
 }
@@ -65,13 +65,14 @@ func useOf(name *ast.Node) Use {
 // fits tells apart a type and a value that share their name.
 func (d definition) fits(use Use, name *ast.Node) bool {
 	label := d.def().Label
-	if isType := label == Interface || label == TypeAlias; use == AsImport || !d.twofold {
+	isType := label == Interface || label == TypeAlias
+	switch {
+	case !d.twofold, use == AsImport, use == AsExport && ast.IsExportAssignment(name.Parent):
 		return true
-	} else if use == AsType && !ast.IsPartOfTypeQuery(name) && !isExtended(name) {
+	case use == AsType && !ast.IsPartOfTypeQuery(name) && !isExtended(name):
 		return isType || label == Class || label == Enum
-	} else {
-		return !isType
 	}
+	return !isType
 }
 
 // isExtended reports whether a name is what a class extends, which is a value.

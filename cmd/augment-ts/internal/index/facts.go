@@ -17,6 +17,7 @@ var (
 	kinds = [...]graph.RefKind{
 		compiler.AsCallee: graph.Call, compiler.AsValue: graph.Value, compiler.AsType: graph.Type,
 		compiler.AsOverridden: graph.Implements, compiler.AsDecorator: graph.Decorator, compiler.AsImport: graph.Import,
+		compiler.AsExport: graph.Export,
 	}
 )
 
