@@ -3,12 +3,14 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
 	"time"
 
+	"graphside/internal/base/paths"
 	"graphside/internal/graph"
 )
 
@@ -46,10 +48,15 @@ func NewPool(self string, limit int64) *Pool {
 	return &Pool{self: self, limit: limit, needs: map[[2]string]int64{}, changed: make(chan struct{})}
 }
 
+// Find returns the path of a program that belongs beside the pool's own.
+func (p *Pool) Find(program string) (string, error) { return paths.SiblingOf(p.self, program) }
+
 // A Job is one build.
 type Job struct {
 	// Worker names the code that the process runs, and Root the project.
 	Worker, Root string
+	// Program is the executable that holds that code, if it is not the pool's own.
+	Program string
 	// Input is what that code's Serve receives.
 	Input any
 	// Memory is an estimate, in bytes. A build that outgrows it is run again with more.
@@ -103,11 +110,11 @@ func (p *Pool) try(ctx context.Context, job Job, grant int64, to graph.Receiver)
 	}
 	defer p.release(grant)
 	to.Progress("starting to build the graph")
-	child, err := start(p.self, job)
+	child, err := start(cmp.Or(job.Program, p.self), job)
 	if err != nil {
 		return graph.Summary{}, err
 	}
-	last, err := child.ask(ctx, to, grant, job.Input)
+	last, err := child.ask(ctx, to, opening{protocol, grant}, job.Input)
 	switch {
 	case err != nil:
 		return graph.Summary{}, err
