@@ -18,7 +18,7 @@ var Language = &tree.Language{
 	Language: survey.Language{Name: language.Python, Excuse: excuse},
 	Limits:   survey.Limits{Files: 30_000, Bytes: 96 << 20, FileBytes: 2 << 20, Entries: 500_000},
 	Worker:   "python", Markers: markers,
-	BaseMemory: 250_000_000, MemoryPerByte: 14,
+	Memory: func(t *survey.Tree) (estimate, least int64) { return 250_000_000 + 16*t.Bytes, 10 * t.Bytes },
 }
 
 // Work is the build process.

@@ -61,7 +61,9 @@ func (b *Backend) prepare(root string) (*survey.Tree, worker.Job, error) {
 	if err != nil {
 		return nil, worker.Job{}, survey.Refusal(err)
 	}
-	return tree, worker.Job{Worker: l.Worker, Root: root, Program: program, Memory: l.BaseMemory + l.MemoryPerByte*tree.Bytes}, nil
+	j := worker.Job{Worker: l.Worker, Root: root, Program: program}
+	j.Memory, j.Least = l.Memory(tree)
+	return tree, j, nil
 }
 
 // findProgram returns "" for a language that augment itself builds.

@@ -18,8 +18,8 @@ type Language struct {
 	Program string
 	// Markers are the files that make a directory outside git a project.
 	Markers []string
-	// A build takes about BaseMemory, and MemoryPerByte for each byte of source.
-	BaseMemory, MemoryPerByte int64
+	// Memory estimates a build's memory in bytes, and the least with which it could succeed.
+	Memory func(*survey.Tree) (estimate, least int64)
 }
 
 func (l *Language) filter(root string) survey.Filter { return survey.NewFilter(root, l.Language) }

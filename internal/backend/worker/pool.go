@@ -61,6 +61,8 @@ type Job struct {
 	Input any
 	// Memory is an estimate, in bytes. A build that outgrows it is run again with more.
 	Memory int64
+	// Least is the memory below which the build is not even tried.
+	Least int64
 }
 
 func (j Job) key() [2]string { return [2]string{j.Worker, j.Root} }
@@ -85,22 +87,22 @@ func (p *Pool) HasRoom(job Job) bool {
 // memory there is fails with graph.ErrTooLarge.
 func (p *Pool) Build(ctx context.Context, job Job, to graph.Receiver) (graph.Summary, error) {
 	all, grant := p.all(), p.grantFor(job)
-	for {
+	for job.Least <= all {
 		s, err := p.try(ctx, job, grant, to)
 		if !errors.Is(err, errOutgrown) {
 			return s, err
-		}
-		if grant == all {
-			return s, &graph.Problem{
-				Reason: graph.Refused, Cause: fmt.Sprintf("building the graph of %s takes more than the memory limit of %d MB", job.Root, p.limit/1_000_000),
-				Fix: "raise memory in the settings and run `augment stop`, list what need not be indexed in .cbmignore, or index it with CBM", Err: graph.ErrTooLarge,
-			}
+		} else if grant == all {
+			break
 		}
 		grant = min(3*grant, all)
 		p.mu.Lock()
 		p.needs[job.key()] = grant
 		p.mu.Unlock()
 		to.Restart()
+	}
+	return graph.Summary{}, &graph.Problem{
+		Reason: graph.Refused, Cause: fmt.Sprintf("building the graph of %s takes more than the memory limit of %d MB", job.Root, p.limit/1_000_000),
+		Fix: "raise memory in the settings and run `augment stop`, list what need not be indexed in .cbmignore, or index it with CBM", Err: graph.ErrTooLarge,
 	}
 }
 
