@@ -98,12 +98,13 @@ type Caller struct {
 	Line int `json:"line"`
 	// Sure is false when the evidence for the call, or for one on the way to it, is weak.
 	Sure bool `json:"sure"`
-	// Kind is the name of a RefKind. Only a mirror knows it.
-	Kind string `json:"kind,omitempty"`
+
 	// Hop is 1 for a direct caller.
 	Hop int `json:"hop"`
 	// Stale says that File changed since it was indexed, and that Line may be off.
 	Stale bool `json:"stale,omitempty"`
 	// Lines are all its call sites. Only a mirror's Callers gives them, for direct callers.
 	Lines []int `json:"lines,omitempty"`
+	// Kind is the name of a RefKind. Only a mirror knows it.
+	Kind string `json:"kind,omitempty"`
 }

@@ -163,7 +163,7 @@ func (d *declarer) addToGroup(n *ast.Node, name, owner string, label Label) {
 	}
 }
 
-// ownerOf names the class, type or object that has a member.
+// ownerOf names the class, type or object that has a member, or the function that returns that object.
 func (d *declarer) ownerOf(member *ast.Node) string {
 	for n := member.Parent; n != nil; n = n.Parent {
 		if index, ok := d.byNode[n]; ok {
@@ -174,7 +174,7 @@ func (d *declarer) ownerOf(member *ast.Node) string {
 			return nameOf(n)
 		case ast.IsAssignmentExpression(n, true) && isPrototype(n.AsBinaryExpression().Left):
 			return lastName(n.AsBinaryExpression().Left.Expression())
-		case ast.IsFunctionLike(n), ast.IsStatement(n):
+		case ast.IsFunctionLike(n):
 			return ""
 		}
 	}

@@ -93,7 +93,7 @@ func (x *extractor) symbolOf(n *ast.Node) (symbol *ast.Symbol, use Use, isUse bo
 			return parent.Symbol(), AsImport, parent.Initializer() != nil && ast.IsRequireCall(parent.Initializer(), true)
 		}
 	case ast.KindPropertyAccessExpression:
-		if _, declares := x.file.byNode[parent.Parent]; declares && parent.Name() == n && ast.IsBinaryExpression(parent.Parent) && ast.IsAssignmentTarget(parent) {
+		if parent.Name() == n && x.isDefinedBy(parent) {
 			return nil, 0, false
 		}
 		return x.checker.GetSymbolAtLocation(n), useOf(n), true
@@ -109,6 +109,15 @@ func (x *extractor) symbolOf(n *ast.Node) (symbol *ast.Symbol, use Use, isUse bo
 		return nil, 0, false
 	}
 	return x.checker.GetSymbolAtLocation(n), useOf(n), true
+}
+
+// isDefinedBy reports whether a member is the left side of an assignment that defines or exports it.
+func (x *extractor) isDefinedBy(member *ast.Node) bool {
+	assignment := member.Parent
+	if !ast.IsBinaryExpression(assignment) || assignment.AsBinaryExpression().Left != member {
+		return false
+	}
+	return x.file.byNode[assignment] > 0 || isExported(assignment.AsBinaryExpression().Right)
 }
 
 // overrides records the members of a method's bases and interfaces that it stands in for.

@@ -167,8 +167,8 @@ func (p *Project) redirect(edits []edit) map[*file][]string {
 	stems, edited := map[string]bool{}, map[*file]bool{}
 	for _, e := range edits {
 		edited[e.after] = true
-		for _, f := range []*file{e.before, e.after} {
-			if f != nil && (e.before == nil || e.after == nil || e.before.name != e.after.name) {
+		for _, f := range e.sides() {
+			if e.before == nil || e.after == nil || e.before.name != e.after.name {
 				stems[stemOf(f.name)] = true
 			}
 		}

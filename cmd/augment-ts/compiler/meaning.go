@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -146,12 +147,20 @@ func (b *binding) destructured(element *ast.Node) *ast.Symbol {
 
 // implementationOf finds a declared definition in the JavaScript beside its declaration file, which imports never lead to.
 func (b *binding) implementationOf(declared definition) []definition {
-	stem, extension, _ := strings.Cut(declared.file.name, ".d.")
-	script := b.files[stem+"."+strings.Replace(extension, "ts", "js", 1)]
-	if script == nil {
+	extension := path.Ext(declared.file.name)
+	script := b.files[strings.TrimSuffix(declared.file.name, ".d"+extension)+strings.Replace(extension, "ts", "js", 1)]
+	if script == nil || script.origin != fromTree {
 		return nil
 	}
 	return script.find(declared.def().Owner, declared.def().Name)
+}
+
+// declarationsOf returns the name that the declaration file of a script would have, or "".
+func declarationsOf(script string) string {
+	if extension := path.Ext(script); strings.HasSuffix(extension, "js") {
+		return strings.TrimSuffix(script, extension) + ".d" + strings.Replace(extension, "js", "ts", 1)
+	}
+	return ""
 }
 
 // find returns the file's first definition with an owner and a name, if it has one. It is not sure.

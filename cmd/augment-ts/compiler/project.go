@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"runtime"
 	"slices"
@@ -79,6 +80,13 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 
 // An edit is a source before and after a Change. Either may be nil.
 type edit struct{ before, after *file }
+
+// sides yields the file before as 0 and the file after as 1, where there is one.
+func (e edit) sides() iter.Seq2[int, *file] {
+	return func(yield func(int, *file) bool) {
+		_ = (e.before == nil || yield(0, e.before)) && (e.after == nil || yield(1, e.after))
+	}
+}
 
 // replace returns the names that the project has gained or lost altogether.
 func (p *Project) replace(e edit) (toggled []string) {

@@ -56,34 +56,44 @@ func (r *reach) of(edits []edit, redirected map[*file][]string) (paths []string)
 
 // compare declares what an edit has added, removed or altered.
 func (r *reach) compare(e edit) {
-	sums, namesakes := map[uint64]int{}, map[[2]string][2]int{}
-	for side, f := range []*file{e.before, e.after} {
-		if f == nil {
-			continue
-		}
+	sums := map[uint64]int{}
+	for side, f := range e.sides() {
 		for _, p := range f.outlined().pieces {
 			sums[p.sum+uint64(p.audience)] += 2*side - 1
 		}
-		for _, d := range f.defs {
-			counts := namesakes[[2]string{d.Owner, d.Name}]
-			counts[side]++
-			namesakes[[2]string{d.Owner, d.Name}] = counts
-		}
 	}
-	for _, f := range []*file{e.before, e.after} {
-		if f == nil {
-			continue
-		}
+	for _, f := range e.sides() {
 		for _, p := range f.outline.pieces {
 			if sums[p.sum+uint64(p.audience)] != 0 {
 				r.declare(e.after, p.declares, p.audience)
 			}
 		}
 	}
-	// Namesakes are told apart by their order, so one more or less may give the others new IDs.
-	for name, counts := range namesakes {
-		if counts[0] != counts[1] && min(counts[0], counts[1]) > 0 {
-			r.declare(e.after, []word{{plain, name[1]}, {member, name[1]}}, importers)
+	r.compareDefs(e)
+}
+
+// compareDefs declares the names whose references lead to other IDs now, though their types may be the same.
+func (r *reach) compareDefs(e edit) {
+	namesakes, declaring := map[[2]string][2]string{}, (*file)(nil)
+	for side, f := range e.sides() {
+		declaring = r.files[declarationsOf(f.name)]
+		for _, d := range f.defs {
+			labels := namesakes[[2]string{d.Owner, d.Name}]
+			labels[side] += string(rune(d.Label))
+			namesakes[[2]string{d.Owner, d.Name}] = labels
+		}
+	}
+	for name, labels := range namesakes {
+		if labels[0] == labels[1] {
+			continue
+		}
+		spellings := []word{{plain, name[1]}, {member, name[1]}}
+		// Namesakes are told apart by their order.
+		if labels[0] != "" && labels[1] != "" {
+			r.declare(e.after, spellings, importers)
+		}
+		if declaring != nil && declaring.origin == fromTree {
+			r.declare(declaring, spellings, importers)
 		}
 	}
 }

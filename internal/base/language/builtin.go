@@ -42,7 +42,7 @@ func IsManifest(builtin, name string) bool {
 	case Go:
 		return name == "go.mod" || name == "go.work"
 	case Python:
-		return name == "pyproject.toml" || name == "setup.cfg"
+		return name == "pyproject.toml" || name == "setup.cfg" || name == "setup.py"
 	case TypeScript:
 		return name == "package.json" || name == "jsconfig.json" || strings.HasPrefix(name, "tsconfig.") && strings.HasSuffix(name, ".json")
 	}

@@ -3,76 +3,23 @@ package index_test
 import (
 	"context"
 	"errors"
-	"flag"
 	"maps"
-	"math/rand/v2"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"graphside/internal/backend/python/index"
 	"graphside/internal/backend/tree"
+	"graphside/internal/base/language"
+	"graphside/internal/testenv/marked"
 )
 
-var edits = flag.Int("edits", 20, "the number of random edits to each archive")
+var python = marked.Language{Name: language.Python, Comment: "#", Open: index.New}
 
-// TestEditsMatchFreshBuild makes seeded edits, and compares the facts that are kept with those of a new resolver.
-func TestEditsMatchFreshBuild(t *testing.T) {
-	for name, original := range archives(t) {
-		t.Run(name, func(t *testing.T) {
-			random := rand.New(rand.NewPCG(1, 2))
-			files := maps.Clone(original)
-			paths := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(p string) bool { return !strings.HasPrefix(path.Ext(p), ".py") })
-			p := build(t, files)
-			for step := range *edits {
-				edit := tree.Source{Path: paths[random.IntN(len(paths))]}
-				text, exists := files[edit.Path]
-				switch choice := random.IntN(10); {
-				case !exists || choice < 2:
-					edit.Text = original[edit.Path]
-				case choice == 2:
-					edit.Gone = true
-				default:
-					edit.Text = mutate(random, text)
-				}
-				if files[edit.Path] = edit.Text; edit.Gone {
-					delete(files, edit.Path)
-				}
-				p.change(t, edit)
-				if diff := cmp.Diff(build(t, files).facts, p.facts); diff != "" {
-					t.Fatalf("step %d changed %s from\n%s\nto\n%s\n(-fresh +kept):\n%s", step, edit.Path, text, edit.Text, diff)
-				}
-			}
-		})
-	}
-}
-
-var (
-	word    = regexp.MustCompile(`\w+`)
-	comment = regexp.MustCompile(` *#.*`)
-)
-
-// mutate drops, copies or swaps lines, or puts one word in the place of another.
-func mutate(random *rand.Rand, text string) string {
-	text = comment.ReplaceAllString(text, "")
-	lines, words := strings.Split(text, "\n"), word.FindAllStringIndex(text, -1)
-	i, j := random.IntN(len(lines)), random.IntN(len(lines))
-	switch choice := random.IntN(6); {
-	case choice == 0 || len(words) == 0:
-		lines = slices.Delete(lines, i, i+1)
-	case choice == 1:
-		lines = slices.Insert(lines, i, lines[j])
-	case choice == 2:
-		lines[i], lines[j] = lines[j], lines[i]
-	default:
-		old, other := words[random.IntN(len(words))], words[random.IntN(len(words))]
-		return text[:old[0]] + text[other[0]:other[1]] + text[old[1]:]
-	}
-	return strings.Join(lines, "\n")
-}
+func TestMarkers(t *testing.T)              { python.TestMarkers(t) }
+func TestEditsMatchFreshBuild(t *testing.T) { python.TestEdits(t) }
 
 func TestDependents(t *testing.T) {
 	const library = `
@@ -109,8 +56,8 @@ def inferred():
 		"missing name":        {"class B:", "def later(): ...\nclass B:", []string{"hopeful.py"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := build(t, files).change(t, tree.Source{Path: "lib.py", Text: strings.Replace(library, c.old, c.new, 1)})
-			if slices.Sort(got); !slices.Equal(got, c.want) {
+			got := python.Build(t, files).Change(t, tree.Source{Path: "lib.py", Text: strings.Replace(library, c.old, c.new, 1)})
+			if !slices.Equal(got, c.want) {
 				t.Errorf("dependents are %v, want %v", got, c.want)
 			}
 		})
@@ -125,12 +72,12 @@ func TestOrderDoesNotMatter(t *testing.T) {
 		name, text, _ := strings.Cut(strings.TrimSuffix(text, ";"), " ")
 		files[name] = text
 	}
-	p := build(t, files)
+	p := python.Build(t, files)
 	for _, first := range slices.Sorted(maps.Keys(files)) {
-		p.change(t, tree.Source{Path: first, Text: files[first]})
+		p.Change(t, tree.Source{Path: first, Text: files[first]})
 		for name := range files {
-			err := p.resolver.Resolve(t.Context(), []string{name}, func(f tree.File) {
-				if diff := cmp.Diff(p.facts[name], f); diff != "" {
+			err := p.Resolver.Resolve(t.Context(), []string{name}, func(f tree.File) {
+				if diff := cmp.Diff(p.Facts[name], f); diff != "" {
 					t.Errorf("%s after %s:\n%s", name, first, diff)
 				}
 			})
@@ -143,12 +90,12 @@ func TestOrderDoesNotMatter(t *testing.T) {
 
 func TestCancelledChangeChangesNothing(t *testing.T) {
 	files := map[string]string{"a.py": "def f(): ...\n", "b.py": "import a\na.f()  #: call f\n"}
-	p := build(t, files)
+	p := python.Build(t, files)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := p.resolver.Change(ctx, []tree.Source{{Path: "a.py", Gone: true}}); !errors.Is(err, context.Canceled) {
+	if _, err := p.Resolver.Change(ctx, []tree.Source{{Path: "a.py", Gone: true}}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("Change returned %v", err)
 	}
-	p.change(t, tree.Source{Path: "b.py", Text: files["b.py"]})
-	checkMarkers(t, p, files)
+	p.Change(t, tree.Source{Path: "b.py", Text: files["b.py"]})
+	p.CheckMarkers(t, files)
 }

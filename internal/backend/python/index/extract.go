@@ -44,8 +44,8 @@ func extract(file *bind.File, reader infer.Reader) tree.File {
 func (x *extractor) record(n syntax.Node, kind graph.RefKind, m infer.Meaning) {
 	for _, t := range m.Targets {
 		ref := graph.Ref{To: t.ID, From: x.from, Line: x.Line(n), Kind: kind, Certainty: t.Certainty}
-		if t.Property && kind == graph.Call {
-			ref.Kind = graph.Value
+		if t.Property && kind == graph.Value {
+			ref.Kind = graph.Call // its getter or setter runs
 		}
 		if t.Virtual && x.Kind(n) != syntax.Name && kind != graph.Implements {
 			x.facts.Virtual = append(x.facts.Virtual, int32(len(x.facts.Refs)))

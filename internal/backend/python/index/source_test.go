@@ -8,17 +8,18 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"graphside/internal/graph"
+	"graphside/internal/testenv/marked"
 )
 
 func outline(defs []graph.Def) (lines []string) {
 	for _, d := range defs[1:] {
-		lines = append(lines, fmt.Sprintf("%s %s %d-%d", d.Label, qualified(d), d.Start, d.End))
+		lines = append(lines, fmt.Sprintf("%s %s %d-%d", d.Label, marked.Qualified(d), d.Start, d.End))
 	}
 	return lines
 }
 
 func TestDefinitions(t *testing.T) {
-	f := build(t, map[string]string{"a.py": `import os
+	f := python.Build(t, map[string]string{"a.py": `import os
 LIMIT = (
     1
 )
@@ -48,7 +49,7 @@ class Shape:
         """
 
     # A comment behind the last statement.
-`}).facts["a.py"]
+`}).Facts["a.py"]
 	want := []string{
 		"Variable LIMIT 2-4", "Variable first 6-6", "Variable second 6-6", "Variable Names 7-7",
 		"Function parse 9-15", "Function nested 15-15", "Class Shape 17-28", "Method Shape.area 23-28",
@@ -76,9 +77,9 @@ func TestEncodings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{"a.py": text}
-			p := build(t, files)
-			if checkMarkers(t, p, files); p.facts["a.py"].Gap != nil {
-				t.Errorf("gap: %v", *p.facts["a.py"].Gap)
+			p := python.Build(t, files)
+			if p.CheckMarkers(t, files); p.Facts["a.py"].Gap != nil {
+				t.Errorf("gap: %v", *p.Facts["a.py"].Gap)
 			}
 		})
 	}
@@ -109,10 +110,10 @@ func TestGaps(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{"a.py": c.text}
-			p := build(t, files)
-			checkMarkers(t, p, files)
+			p := python.Build(t, files)
+			p.CheckMarkers(t, files)
 			want := &graph.Gap{File: "a.py", Kind: graph.Partial, Ranges: c.ranges, Detail: c.detail}
-			if diff := cmp.Diff(want, p.facts["a.py"].Gap); diff != "" {
+			if diff := cmp.Diff(want, p.Facts["a.py"].Gap); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -142,7 +143,7 @@ func TestTangles(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{"a.py": text + "class Z:\n    def m(self): ...\nZ().m()  #: call Z, call Z.m+\n"}
-			checkMarkers(t, build(t, files), files)
+			python.Build(t, files).CheckMarkers(t, files)
 		})
 	}
 }
