@@ -1,9 +1,11 @@
 // Package evidence decides which definitions really refer to which.
 //
-// A graph that links by name joins every ".length" to one method called length. The source
-// tells more: what a file imports, what stands before the dot, which names are local. A Reader
-// resolves each mention of a defined name as far as the source allows, and weighs the graph's
-// edges where it does not.
+// A graph that links by name joins every ".length" to one method called length. The text of a
+// file tells more: what stands before the dot, which names are local, which are imported. A Reader
+// notes that much about each mention of a defined name, and weighs the graph's edges with it.
+//
+// It reads every language in the same way, one file at a time. Following imports and inferring
+// types is the work of the built-in backends.
 package evidence
 
 import (
@@ -85,45 +87,34 @@ func (l Link) Ref(label string) graph.Ref {
 // unknown stands for a Def that the source does not settle.
 const unknown = -1
 
-// A mention is an occurrence of a defined name that may refer to a Def.
-type mention struct {
-	from, to, line int32
-	// name is the first Def of that name.
-	name int32
-	call bool
-	// member says that a dot precedes the name.
-	member bool
-	// dynamic says that the receiver is an interface, so that any implementation may run.
-	dynamic bool
-}
-
 // A Reading is what one file's source says. The zero value says nothing.
 type Reading struct {
 	// Minified says that the file is a build product, whose names mean nothing.
 	Minified bool
 	read     bool
 	mentions []mention
+	// skipped holds the defined names in what the lexer took for strings and comments.
+	skipped []place
 }
 
 // A Reader reads the files of one project. It is not safe for concurrent use.
 type Reader struct {
-	source func(file string) []byte
 	files  []string
 	defs   []Def
 	inFile [][]int32
-	named  map[string][]int32
-
-	golang  *goProgram
-	modules *modules
+	// named holds the definitions by name, those of the graph first.
+	named map[string][]int32
+	// nested holds the definitions inside a function or a variable, which no other file can name.
+	nested map[int32]bool
 }
 
 // NewReader takes the project's files, sorted, and the Defs in them, which it does not change.
-// source returns a file's content, or nil.
-func NewReader(source func(file string) []byte, files []string, defs []Def) *Reader {
+func NewReader(files []string, defs []Def) *Reader {
 	r := &Reader{
-		source: source, files: files, defs: defs[:len(defs):len(defs)],
+		files: files, defs: defs[:len(defs):len(defs)],
 		inFile: make([][]int32, len(files)),
 		named:  make(map[string][]int32, len(defs)),
+		nested: map[int32]bool{},
 	}
 	for i, d := range defs {
 		r.inFile[d.File] = append(r.inFile[d.File], int32(i))
@@ -131,52 +122,45 @@ func NewReader(source func(file string) []byte, files []string, defs []Def) *Rea
 			r.named[d.Name] = append(r.named[d.Name], int32(i))
 		}
 	}
-	r.golang, r.modules = newGoProgram(r), newModules(r)
 	return r
 }
 
 // Defs returns the Defs given, followed by the declarations found so far that the graph lacks.
 func (r *Reader) Defs() []Def { return r.defs }
 
-// Read resolves the mentions in a file, which must be as it was when it was indexed.
+// Read finds the mentions in a file, which must be as it was when it was indexed.
+// Every file is read before the first is weighed.
 func (r *Reader) Read(file int32, src []byte) Reading {
 	lang := languageOf(r.files[file])
 	switch {
 	case lang == nil || src == nil:
 		return Reading{}
-	case lang == golang:
-		return r.golang.read(file, src)
 	case isMinified(r.files[file], src):
 		return Reading{Minified: true, read: true}
 	}
-	return Reading{read: true, mentions: r.modules.read(file, src)}
+	p := r.newPage(file, string(src))
+	return Reading{read: true, mentions: p.scan(), skipped: p.skipped()}
 }
-
-// Done frees what only Read needs. Weigh may still be called.
-func (r *Reader) Done() { r.golang, r.modules = nil, nil }
 
 // topLevel returns the Def that stands for the code outside a file's definitions.
 func (r *Reader) topLevel(file int32) int32 {
 	for _, id := range r.inFile[file] {
-		if r.defs[id].Label == "File" {
+		if d := r.defs[id]; d.Label == "File" || d.Label == "" && d.Start == 0 {
 			return id
 		}
 	}
-	return r.hidden(Def{Name: path.Base(r.files[file]), File: file})
+	return r.add(Def{Name: path.Base(r.files[file]), File: file})
 }
 
-// hidden returns the Def of a declaration that the graph lacks, adding it at first sight.
-func (r *Reader) hidden(d Def) int32 {
-	for _, id := range r.inFile[d.File] {
-		if r.defs[id] == d {
-			return id
-		}
-	}
+// add appends a Def that the graph lacks.
+func (r *Reader) add(d Def) int32 {
 	id := int32(len(r.defs))
 	r.defs = append(r.defs, d)
 	r.inFile[d.File] = append(r.inFile[d.File], id)
 	return id
 }
+
+func (d Def) isMethod() bool { return d.Label == "Method" || d.Owner != "" }
 
 func isType(label string) bool {
 	switch label {

@@ -75,14 +75,13 @@ func (p *project) edges(t testing.TB, text string) (edges []Edge) {
 
 // links does not read the files named stale.*.
 func (p *project) links(edges []Edge) string {
-	r := NewReader(func(file string) []byte { return p.sources[file] }, p.files, p.defs)
+	r := NewReader(p.files, p.defs)
 	readings := make([]Reading, len(p.files))
 	for f, file := range p.files {
 		if !strings.HasPrefix(path.Base(file), "stale.") {
 			readings[f] = r.Read(int32(f), p.sources[file])
 		}
 	}
-	r.Done()
 	verbs := map[Kind]string{use: "likely uses", sureUse: "uses", possibleCall: "may call", likelyCall: "likely calls", sureCall: "calls"}
 	var lines []string
 	for f := range p.files {
@@ -152,23 +151,24 @@ func TestMinified(t *testing.T) {
 	}
 }
 
-// FuzzRead takes any text for a file of any language that imports itself.
+// FuzzRead takes any text for a file of any language.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		"package a\nimport . \"m\"\ntype T struct{ *T } // @Struct T\nvar v = v.f() // @Variable v\nfunc (t T[X]) f() { for k := range t { switch y := k.(type) { case T: y.f() } } } // @Method T.f",
 		"import {a as b} from './a'; export * from './a'\nclass A extends A { // @Class A 3\n f(x: A): this { `${b(/[/]/)}`; const y = x.f(); y?.f!() } // @Method A.f\n}",
 		"from . import a as b\nclass A(A): # @Class A 3\n  def f(self, x: A) -> A: # @Method A.f 2\n    f'{self.f()}'",
+		"class A { int f(A a) { return $\"{f()}\" + @\"\\\" + r#\"\"# + a.f(); } } // @Method A.f",
 		"fn f<'a>(x: &'a A) { A::f::<u8>(x); 'c'; } // @Function f",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		sources := map[string][]byte{"go.mod": []byte("module m")}
-		for _, file := range []string{"a.go", "a.ts", "a.py", "a.rs", "a.java"} {
+		sources := map[string][]byte{}
+		for _, file := range []string{"a.go", "a.ts", "a.py", "a.rs", "a.java", "a.cs", "a.rb"} {
 			sources[file] = []byte(src)
 		}
 		p := newProject(sources)
-		r := NewReader(func(file string) []byte { return sources[file] }, p.files, p.defs)
+		r := NewReader(p.files, p.defs)
 		for i, file := range p.files {
 			for _, l := range r.Weigh(int32(i), r.Read(int32(i), sources[file]), nil) {
 				if from, to := r.Defs()[l.From], r.Defs()[l.To]; int(from.File) != i || to.File != from.File || l.Line < 1 {

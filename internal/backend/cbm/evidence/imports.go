@@ -1,183 +1,82 @@
 package evidence
 
-import "strings"
+import "path"
 
-// A binding ties a name to one in a module. With no module it is a name of the same file.
-type binding struct{ module, name string }
-
-// wholeModule is the name of a binding to a module itself.
-const wholeModule = "*"
-
-// imports is what a file takes from other modules and passes on to them.
+// imports tells which names a file takes from other modules. Where those modules lie is not
+// worked out, because only the build's configuration can tell.
 type imports struct {
-	taken, given map[string]binding
-	// stars are the modules whose every name is passed on.
-	stars []string
-	// namespaces are declared in the file, whose top level the graph gives their members.
-	namespaces []string
-	// exports says that the file has an export statement, and so is no script.
-	exports bool
+	// imported holds the original of each name, which differs if the import renames it.
+	imported map[string]string
+	// isModule says that the file imports or exports something, and so is no script that shares its names.
+	isModule bool
+	// everything says that the file takes all the names of some module.
+	everything bool
 }
 
-// readImports finds the import and export statements, and marks their lexemes.
-func readImports(lang *language, ls lexemes) imports {
-	im := imports{taken: map[string]binding{}, given: map[string]binding{}}
+// readImports finds the import and re-export statements, and marks their lexemes.
+func readImports(ls lexemes) imports {
+	im := imports{imported: map[string]string{}}
 	for i := 0; i < len(ls); i++ {
-		if !ls[i].word || ls.is(i-1, ".") {
-			continue
-		}
-		start, end := i, i
-		im.exports = im.exports || ls.is(i, "export")
-		switch text := ls[i].text; {
-		case lang == python && (text == "import" || text == "from") && ls.startsLine(i):
-			end = im.python(ls, i)
-		case lang != javascript:
-			if ls.is(i, "use", "import", "using") && ls.startsLine(i) && !ls.is(i+1, "(") || ls.is(i, "use") && ls.is(i-1, "pub") {
-				end = statementEnd(ls, i)
-			}
-		case (text == "require" || text == "import") && ls.is(i+1, "(") && ls.at(i+2).quoted:
-			start, end = im.required(ls, i)
-		case text == "namespace" && ls.is(i+2, "{"):
-			im.namespaces = append(im.namespaces, strings.Clone(ls[i+1].text))
-		case text == "import":
-			end = im.clause(ls, i+1, im.taken)
-		case text == "export" && ls.is(i+1, "default"):
-			name := i + 2
-			for ls.is(name, "async", "abstract", "function", "class", "interface", "*") {
-				name++
-			}
-			if name > i+2 || !ls.is(name+1, "(", ".") {
-				im.given["default"] = binding{name: ls.at(name).text}
-			}
-		case text == "export" && (ls.is(i+1, "{", "*") || ls.is(i+1, "type") && ls.is(i+2, "{", "*")):
-			end = im.clause(ls, i+1, im.given)
-		}
-		for j := start; j < min(end, len(ls)); j++ {
+		start, end := importAt(ls, i)
+		im.isModule = im.isModule || start < end || ls.is(i, "export")
+		for j := start; j < end; j++ {
 			ls[j].imported = true
+			if ls[j].word && !ls.is(start, "export") {
+				im.imported[ls[j].text] = originalName(ls, j)
+			}
+			im.everything = im.everything || ls.is(j, "*") && ls.is(j-1, "import") && !ls.is(j+1, "as")
 		}
 		i = max(i, end-1)
 	}
 	return im
 }
 
-// statementEnd returns the lexeme after a statement that ends with its line, outside brackets.
-func statementEnd(ls lexemes, i int) int {
-	for ; i < len(ls); i++ {
-		i = max(i, int(ls[i].pair))
-		if ls.is(i, ";") || ls.at(i+1).line != ls[i].line && !ls.is(i, `\`) {
-			break
-		}
+// originalName undoes the renaming of the imported word at i, in `a as b`, `a: b` and Go's `b "dir/a"`.
+func originalName(ls lexemes, i int) string {
+	switch {
+	case ls.is(i-1, "as", ":") && ls.at(i-2).word && !ls.is(i-2, "default"):
+		return ls[i-2].text
+	case ls.at(i+1).quoted && !ls.startsLine(i+1):
+		return path.Base(ls[i+1].text)
 	}
-	return min(i+1, len(ls))
+	return ls[i].text
 }
 
-// clause reads `a, {b as c}, * as d from "m"` into names, and returns the lexeme after it.
-func (im *imports) clause(ls lexemes, i int, names map[string]binding) int {
-	found, star, module := map[string]string{}, false, ""
-	for ; ; i++ {
-		switch {
-		case ls.is(i, "from") && ls.at(i+1).quoted:
-			module = ls[i+1].text
-			i += 2
-		case ls.is(i, ","), ls.is(i, "type") && !ls.is(i+1, "from", ","):
-			continue
-		case ls.is(i, "{") && ls[i].pair > 0:
-			renamings(ls, i+1, int(ls[i].pair), "as", found)
-			if i = int(ls[i].pair); ls.is(i+1, "from") {
-				continue
-			}
-			i++
-		case ls.is(i, "*") && ls.is(i+1, "as"):
-			i += 2
-			found[ls.at(i).text] = wholeModule
-			continue
-		case ls.is(i, "*"):
-			star = true
-			continue
-		case ls.at(i).word && ls.is(i+1, ",", "from"):
-			found[ls[i].text] = "default"
-			continue
-		}
-		break
-	}
-	for local, name := range found {
-		names[local] = binding{module, name}
-	}
-	if star && module != "" {
-		im.stars = append(im.stars, module)
-	}
-	return i
-}
-
-// renamings reads a list such as `a, b as c` into a map from the new names to the old.
-func renamings(ls lexemes, i, end int, as string, found map[string]string) {
-	for ; i < end; i++ {
-		switch {
-		case !ls[i].word, ls.is(i, "type") && ls.at(i+1).word && !ls.is(i+1, as):
-		case ls.is(i+1, as):
-			found[ls.at(i+2).text] = ls[i].text
-			i += 2
-		default:
-			found[ls[i].text] = ls[i].text
-		}
-	}
-}
-
-// required reads `{a, b: c} = require("m")` and its kin around the call at i, and returns its span.
-func (im *imports) required(ls lexemes, i int) (start, end int) {
-	module, last := ls[i+2].text, i-2
-	if ls.is(i-1, "await") {
-		last--
-	}
-	found := map[string]string{}
-	switch open := int(ls.at(last).pair); {
-	case !ls.is(last+1, "="):
+// importAt returns the span of the import whose keyword is at i. It is empty if there is none.
+func importAt(ls lexemes, i int) (start, end int) {
+	if !ls[i].word || ls.is(i-1, ".") {
 		return i, i
-	case ls.is(last, "}") && open >= 0:
-		renamings(ls, open+1, last, ":", found)
-		last = open
-	case ls.at(last).word && ls.is(i+4, "."):
-		found[ls[last].text] = ls.at(i + 5).text
-	case ls.at(last).word:
-		found[ls[last].text] = wholeModule
 	}
-	for local, name := range found {
-		im.taken[local] = binding{module, name}
+	first := ls.startsLine(i) || ls.is(i-1, ";", "pub")
+	switch {
+	case ls.is(i, "require", "import") && ls.is(i+1, "(") && ls.at(i+2).quoted && !first:
+		// The names are those that the call is assigned to.
+		if start = i - 2; ls.is(i-1, "await") {
+			start--
+		}
+		if start < 0 || !ls.is(start+1, "=") {
+			return i, i
+		}
+		if ls.is(start, "}") && ls[start].pair >= 0 {
+			start = int(ls[start].pair)
+		}
+		return start, i + 1
+	case !first:
+	case ls.is(i, "import") && !ls.is(i+1, ".", ":"),
+		ls.is(i, "use", "using") && ls.at(i+1).word && !ls.is(i+2, "=") && !ls.is(i+3, "="),
+		ls.is(i, "from") && hasImport(ls, i),
+		ls.is(i, "export") && (ls.is(i+1, "{", "*") || ls.is(i+1, "type") && ls.is(i+2, "{", "*")):
+		return i, ls.statementEnd(i)
 	}
-	return max(last, 0), i + 1
+	return i, i
 }
 
-// python reads `import a.b as c, d` or `from .a import b as c`, and returns the lexeme after it.
-func (im *imports) python(ls lexemes, i int) int {
-	end := statementEnd(ls, i)
-	dotted := func() string {
-		var name strings.Builder
-		for i++; i < end && !ls.is(i, "import", "as", ",", ";"); i++ {
-			name.WriteString(ls[i].text)
+// hasImport tells `from a import b` from a variable that is called from.
+func hasImport(ls lexemes, i int) bool {
+	for i++; ls.at(i).word || ls.is(i, ".", "..", "..."); i++ {
+		if ls.is(i, "import") || ls.startsLine(i) {
+			return !ls.startsLine(i)
 		}
-		return name.String()
 	}
-	if ls.is(i, "from") {
-		module, found := dotted(), map[string]string{}
-		if ls.is(i+1, "*") {
-			im.stars = append(im.stars, module)
-		}
-		renamings(ls, i+1, end, "as", found)
-		for local, name := range found {
-			im.taken[local] = binding{module, name}
-		}
-		return end
-	}
-	for i < end {
-		module := dotted()
-		local, _, _ := strings.Cut(module, ".")
-		if ls.is(i, "as") {
-			local = ls.at(i + 1).text
-			i += 2
-		} else {
-			module = local
-		}
-		im.taken[local] = binding{module, wholeModule}
-	}
-	return end
+	return false
 }

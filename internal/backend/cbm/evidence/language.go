@@ -7,7 +7,7 @@ import (
 	languages "graphside/internal/base/language"
 )
 
-// A language is the little that the lexer and the resolver need to know of one.
+// A language is the little that a Reader needs to know of one.
 type language struct {
 	// family is shared by languages whose definitions can refer to each other.
 	family string
@@ -17,14 +17,16 @@ type language struct {
 	apostrophes bool
 	// arrows select members, as dots do.
 	arrows bool
-	// imports says that a name from another file is visible only through an import that we parse.
+	// imports says that a name from another file is visible only through an import.
 	imports bool
+	// packages says that the files of a directory see each other's names, and no others.
+	packages bool
 	// implicitThis says that a method may be called by its bare name.
 	implicitThis bool
 }
 
 var (
-	golang     = &language{family: languages.FamilyGo}
+	golang     = &language{family: languages.FamilyGo, slashes: true, packages: true}
 	javascript = &language{family: languages.FamilyJS, slashes: true, apostrophes: true, imports: true}
 	python     = &language{family: languages.FamilyPython, hashes: true, apostrophes: true, imports: true}
 )
@@ -53,6 +55,12 @@ func byFamily(list []*language) map[string]*language {
 
 // languageOf returns nil for a file that this package cannot read.
 func languageOf(file string) *language { return readable[languages.Syntax(file)] }
+
+// showsScope says that a file shows where each of its bare names comes from.
+func (l *language) showsScope() bool { return l.imports || l.packages }
+
+// typeFirst says that a declaration may have a type where other languages have a keyword.
+func (l *language) typeFirst() bool { return l.implicitThis && l.slashes }
 
 func familyOf(file string) string { return languages.Family(file) }
 

@@ -3,49 +3,14 @@ package evidence
 import (
 	"strings"
 	"unicode/utf8"
+
+	languages "graphside/internal/base/language"
 )
 
 const byteOrderMark = "\uFEFF"
 
-// A lexeme is a word, a string or a sign. Comments and numbers leave nothing that is a word.
-type lexeme struct {
-	text string
-	line int32
-	// inside is the bracket that is open here, and pair a bracket's other half; -1 for none.
-	inside, pair int32
-	word, quoted bool
-	// imported says that the lexeme is part of an import or a re-export, which is no use of a name.
-	imported bool
-}
-
-// lexemes may be indexed out of range, which gives an empty one.
-type lexemes []lexeme
-
-var noLexeme = lexeme{inside: -1, pair: -1}
-
-func (ls lexemes) at(i int) *lexeme {
-	if i < 0 || i >= len(ls) {
-		return &noLexeme
-	}
-	return &ls[i]
-}
-
-// is says whether the lexeme at i is one of some words or signs.
-func (ls lexemes) is(i int, texts ...string) bool {
-	l := ls.at(i)
-	for _, text := range texts {
-		if l.text == text {
-			return !l.quoted
-		}
-	}
-	return false
-}
-
-// startsLine says that nothing stands before the lexeme at i on its line.
-func (ls lexemes) startsLine(i int) bool { return ls.at(i-1).line < ls.at(i).line }
-
-// A lexer reads the languages that look roughly like C or Python. It never fails:
-// what it misreads costs at most the rest of a line, a comment or a template.
+// A lexer reads the languages that look roughly like C or Python. It never fails, but it may
+// take code for a string or a comment, so that a name which it does not find proves nothing.
 type lexer struct {
 	lang *language
 	src  string
@@ -71,6 +36,7 @@ func (x *lexer) next() {
 	switch c := rest[0]; {
 	case c <= ' ':
 		x.skip(1)
+	case x.raw(rest):
 	case inWord(c) || c == '#' && x.lang == javascript && len(rest) > 1 && inWord(rest[1]):
 		n := 1
 		for n < len(rest) && inWord(rest[n]) {
@@ -151,6 +117,28 @@ func (x *lexer) text(quote string, interpolates bool) {
 	x.pos = len(x.src)
 }
 
+// raw reads a string in which a backslash escapes nothing, if one starts here.
+func (x *lexer) raw(rest string) bool {
+	var start int
+	var end string
+	switch family := x.lang.family; {
+	case family == languages.FamilyGo && rest[0] == '`':
+		start, end = 1, "`"
+	case family == languages.FamilyDotNet && strings.HasPrefix(rest, `@"`):
+		start, end = 2, `"`
+	case family == languages.FamilyDotNet && strings.HasPrefix(rest, `@$"`):
+		start, end = 3, `"`
+	case family == languages.FamilyRust && rest[0] == 'r' && strings.HasPrefix(strings.TrimLeft(rest[1:], "#"), `"`):
+		start = strings.IndexByte(rest, '"') + 1
+		end = `"` + rest[1:start-1]
+	default:
+		return false
+	}
+	text, _, _ := strings.Cut(rest[start:], end)
+	x.emit(lexeme{text: text, quoted: true}, start+len(text)+len(end))
+	return true
+}
+
 // pattern skips a regular expression, if the slash starts one.
 func (x *lexer) pattern(rest string) bool {
 	last := len(x.out) - 1
@@ -177,7 +165,7 @@ func (x *lexer) pattern(rest string) bool {
 
 func (x *lexer) sign(rest string) {
 	text := rest[:1]
-	for _, long := range [...]string{"...", "===", "?.", "=>", "->", "::", "==", "!=", "<=", ".."} {
+	for _, long := range [...]string{"...", "===", "?.", "=>", "->", "::", "==", "!=", "<=", ":=", ".."} {
 		if long[0] == rest[0] && strings.HasPrefix(rest, long) {
 			text = long
 			break

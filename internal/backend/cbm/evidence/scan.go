@@ -1,182 +1,109 @@
 package evidence
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+	"unique"
+)
 
-// A scan goes through a page's words from left to right, resolving each.
-type scan struct {
-	*page
-	m    *modules
-	file int32
-	// values holds what the expression that ends at each word stands for.
-	values   []thing
-	locals   map[string]local
-	mentions []mention
-	// unlisted is the top-level declaration being read, if the graph lacks it.
-	unlisted *Def
-}
-
-// A local hides any definition of its name up to a line.
-type local struct {
-	until int32
-	// hint is its declared type. Without one, its initial value ends at the lexeme value.
-	hint  string
-	value int
-}
-
-func (m *modules) read(file int32, src []byte) []mention {
-	s := &scan{page: m.r.newPage(file, src), m: m, file: file, locals: map[string]local{}}
-	m.outlines[file] = s.outline
-	s.values = make([]thing, len(s.ls))
-	for i, l := range s.ls {
-		if _, declared := s.declares[i]; s.followTopLevel(i) || declared || !l.word || l.imported {
+// scan returns the file's mentions, in order.
+func (p *page) scan() (mentions []mention) {
+	ls, locals, firsts := p.ls, map[string]local{}, p.ls.chainStarts()
+	for i, l := range ls {
+		if !l.word || l.imported {
 			continue
 		}
+		selected := ls.is(i-1, ".", "::")
+		binds := !selected && !p.declares[i] && p.binds(i)
+		if binds {
+			locals[l.text] = p.localAt(i)
+		}
+		original, isImported := p.imported[l.text]
+		rivals := p.r.named[l.text]
+		if isImported && !selected {
+			rivals = p.r.named[original]
+		}
+		if rivals == nil || !selected && p.isPrimitive(i) {
+			continue
+		}
+		m := mention{name: rivals[0], to: unknown, first: firsts[i], line: l.line, call: p.isCall(i), owner: noWord, module: noWord}
+		// In `size = size()` the local does not exist yet.
+		hidden := l.line <= locals[l.text].until && (!ls.is(i-1, "=", ":=") || !ls.is(i-2, l.text))
 		switch {
-		case s.ls.is(i-1, ".", "::") && s.lang.imports:
-			s.member(i)
-		case s.ls.is(i-1, ".", "::"):
-			s.looseMember(i)
-		case s.binds(i):
-			s.locals[l.text] = local{until: s.scopeEnd(i), hint: s.localHint(i), value: s.initialValue(i)}
-		case s.lang == javascript && primitiveTypes[l.text] && !s.ls.is(i+1, "(", "."):
-		case !s.isKey(i):
-			s.bare(i)
+		case p.declares[i] || binds || !selected && (p.isKey(i) || p.isSignature(i)):
+			m.form = inert
+		case selected:
+			p.qualify(&m, i, locals)
+		case hidden && (!m.call || !p.lang.implicitThis): // In Java a local hides no method.
+			m.form = inert
+		case isImported:
+			m.form, m.to = imported, p.visible(l.text, l.line)
+		case p.lang.imports && p.isModule && !p.everything:
+			m.form, m.to = unbound, p.visible(l.text, l.line)
+		case !hidden:
+			m.to = p.visible(l.text, l.line)
+		}
+		// An inert name matters only where the graph may have taken it for a call.
+		if m.form == inert && !m.call {
+			continue
+		}
+		if m.from = p.definitionAt(l.line); m.from == unknown {
+			m.from = p.r.topLevel(p.file)
+		}
+		mentions = append(mentions, m)
+	}
+	return mentions
+}
+
+// skipped returns the defined names that a line holds although the lexer found none there.
+func (p *page) skipped() (places []place) {
+	rest, n, seen := p.ls, int32(0), map[string]bool{}
+	for line := range strings.Lines(p.text) {
+		clear(seen)
+		for n++; len(rest) > 0 && rest[0].line <= n; rest = rest[1:] {
+			if rest[0].word {
+				seen[rest[0].text] = true
+			}
+		}
+		for w := range strings.FieldsFuncSeq(line, func(c rune) bool { return c < utf8.RuneSelf && !inWord(byte(c)) }) {
+			if ids := p.r.named[w]; ids != nil && !seen[w] {
+				seen[w], places = true, append(places, place{ids[0], n})
+			}
 		}
 	}
-	return s.mentions
+	return places
 }
 
-var primitiveTypes = set(`any bigint boolean never number object string symbol undefined unknown`)
-
-// followTopLevel keeps unlisted up to date, and reports whether the word at i declares it. The graph
-// holds only one of an interface and a constant that share a name, yet each is a referrer.
-func (s *scan) followTopLevel(i int) bool {
-	l := s.ls[i]
-	switch {
-	case s.lang != javascript || !l.word || l.inside >= 0:
-	case s.ls.is(i-1, "interface", "type", "class", "function", "const") && !l.imported && s.definitionAt(l.line) == unknown:
-		s.unlisted = &Def{Name: strings.Clone(l.text), File: s.file, Start: l.line, End: l.line}
-		return true
-	case s.ls.startsLine(i) && !s.ls.is(i, "extends", "implements") && !s.ls.is(i-1, "extends", "=", ","):
-		s.unlisted = nil
-	}
-	return false
+func (p *page) moduleAt(i int) word {
+	text := p.ls.at(i).text
+	return unique.Make(cmp.Or(p.imported[text], text))
 }
 
-// note records the word at i as a mention of a Def, or of an unknown one.
-func (s *scan) note(i int, to int32, dynamic bool) {
-	r, l := s.m.r, s.ls[i]
-	m := mention{from: s.definitionAt(l.line), to: to, name: unknown, line: l.line, call: s.isCall(i), member: s.ls.is(i-1, "."), dynamic: dynamic}
-	if to == unknown {
-		rivals := r.named[l.text]
-		if len(rivals) == 0 {
-			return
-		}
-		m.name = rivals[0]
-	} else if label := r.defs[to].Label; label == "Interface" || label == "Type" {
-		m.call = false
+// qualify notes what the word before the member at i tells of its owner.
+func (p *page) qualify(m *mention, i int, locals map[string]local) {
+	ls, before := p.ls, p.ls.at(i-2)
+	if m.form = member; ls.is(i-1, "::") {
+		m.form, m.declared = scoped, true
 	}
-	if m.from == unknown && s.unlisted != nil {
-		m.from = r.hidden(*s.unlisted)
-	} else if m.from == unknown {
-		m.from = r.topLevel(s.file)
-	}
-	s.mentions = append(s.mentions, m)
-}
-
-func (s *scan) isCall(i int) bool {
-	next := i + 1
-	if s.ls.is(next, ".", "::") && s.ls.is(next+1, "(", "<") { // f?.() and f::<T>()
-		next++
-	}
-	return s.ls.is(s.pastArguments(next), "(") || s.ls.is(i-1, "new") && !s.ls.is(next, ".", "::")
-}
-
-func (s *scan) bare(i int) {
-	r, l := s.m.r, s.ls[i]
-	around := s.definitionAt(l.line)
-	if s.ls.is(i, "this", "self", "cls", "super") {
-		if owner := s.typeAround(r, around); owner != unknown {
-			s.values[i] = thing{definition, owner}
+	named := i - 2
+	switch v := locals[before.text]; {
+	case ls.is(i-2, "this", "self", "Self", "$this", "cls") || ls[i].text[0] == '#':
+		m.owner = unique.Make(p.ownerAt(m.line))
+		return
+	case !before.word:
+		return
+	case before.line <= v.until && (!ls.is(i-3, ".") || p.lang.implicitThis && ls.is(i-4, "this")):
+		named, m.declared = v.typ, true
+	case !isCapitalized(before.text), p.lang.packages && ls.is(i-3, "."), p.lang.imports && p.imported[before.text] != "" && p.r.named[before.text] == nil:
+		if !ls.is(i-3, ".") {
+			m.module = p.moduleAt(i - 2)
 		}
 		return
 	}
-	if v, ok := s.locals[l.text]; ok && l.line <= v.until {
-		if v.hint != "" && s.lang.imports {
-			s.values[i] = s.m.typeNamed(s.file, v.hint)
+	if named >= 0 {
+		if m.owner = unique.Make(ls[named].text); ls.is(named-1, ".") && p.lang.packages {
+			m.module = p.moduleAt(named - 2)
 		}
-		if s.values[i].sort == unsettled && v.value < i {
-			s.values[i] = s.valueAt(v.value)
-		}
-		return
-	}
-	t := thing{}
-	for in := around; in != unknown && t.sort == unsettled; in = s.parent[in] {
-		if id, ok := s.defs[slot{in, l.text}]; ok && (s.lang.implicitThis || r.defs[id].Label != "Method" && !isType(r.defs[in].Label)) {
-			t = thing{definition, id}
-		}
-	}
-	if t.sort == unsettled {
-		t = s.m.global(s.file, l.text)
-	}
-	if t.sort == definition {
-		s.note(i, t.id, false)
-	} else if t.sort == unsettled && s.isOpen(l.text) {
-		s.note(i, unknown, false)
-	}
-	if s.lang.imports {
-		s.values[i] = s.m.valueOf(t)
-	}
-}
-
-// isOpen says that a name which was not found may yet be one of the project's: in a language
-// or a script without imports, or when its import could not be followed to the end.
-func (s *scan) isOpen(name string) bool {
-	_, imported := s.taken[name]
-	return !s.lang.imports || imported || s.lang == javascript && len(s.taken) == 0 && !s.exports
-}
-
-// valueAt returns what the expression that ends at a lexeme stands for.
-func (s *scan) valueAt(i int) thing {
-	if s.ls.is(i, "!") {
-		i--
-	}
-	if s.ls.is(i, ")") {
-		i = int(s.ls[i].pair) - 1
-	}
-	if l := s.ls.at(i); l.quoted {
-		return thing{sort: outside}
-	} else if l.word {
-		return s.values[i]
-	}
-	return thing{}
-}
-
-func (s *scan) member(i int) {
-	name := s.ls[i].text
-	switch of := s.valueAt(i - 2); of.sort {
-	case module:
-		t := s.m.exported(of.id, name)
-		if t.sort == definition {
-			s.note(i, t.id, false)
-		}
-		s.values[i] = s.m.valueOf(t)
-	case definition:
-		find := s.m.member
-		if s.ls.is(i-2, "super") || s.ls.is(i-4, "super") && s.ls.is(i-3, "(") {
-			find = s.m.inherited
-		}
-		def, value, _ := find(of.id, name, 0)
-		s.values[i] = value
-		if label := s.m.r.defs[of.id].Label; def != unknown || label != "Class" && label != "Enum" {
-			s.note(i, def, def == unknown && label != "Variable")
-		}
-	case unsettled:
-		if id, ok := s.defs[slot{s.typeAround(s.m.r, s.definitionAt(s.ls[i].line)), name}]; ok && name[0] == '#' {
-			s.note(i, id, false)
-		} else {
-			s.note(i, unknown, false)
-		}
-	case outside:
 	}
 }

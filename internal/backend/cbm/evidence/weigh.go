@@ -2,67 +2,133 @@ package evidence
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"graphside/internal/backend/cbm/reply"
 )
 
-// confident is the confidence from which the graph resolved a call by more than its name.
-const confident = 85
+// mostGuesses is the largest number of definitions that one call is listed under.
+const mostGuesses = 4
+
+// A weighing holds what a file's source and the graph's edges from it say, by the name referred to.
+type weighing struct {
+	*Reader
+	file     int32
+	lang     *language
+	claims   map[string][]Edge
+	mentions map[string][]mention
+	skipped  map[place]bool
+	// choices saves going through the definitions of a common name at each of its mentions.
+	choices map[mention]choice
+	// near holds the files that this one is known to refer to.
+	near  map[int32]bool
+	links []Link
+}
 
 // Weigh returns the Links from a file's definitions, given its Reading and the graph's edges from it.
 func (r *Reader) Weigh(file int32, reading Reading, edges []Edge) []Link {
 	if reading.Minified {
 		return nil
 	}
-	family := familyOf(r.files[file])
-	claims := map[string][]Edge{}
-	var links []Link
+	w := &weighing{
+		Reader: r, file: file, lang: languageOf(r.files[file]),
+		claims: map[string][]Edge{}, mentions: map[string][]mention{}, skipped: map[place]bool{},
+		choices: map[mention]choice{}, near: map[int32]bool{file: true},
+	}
+	for _, p := range reading.skipped {
+		w.skipped[p] = true
+	}
+	for _, m := range reading.mentions {
+		name := r.defs[m.name].Name
+		w.mentions[name] = append(w.mentions[name], m)
+		if c := w.choiceOf(m); len(c.ids) == 1 && (c.closed || m.form == imported) {
+			w.near[r.defs[c.ids[0]].File] = true
+		}
+	}
 	for _, e := range edges {
-		to := r.defs[e.To]
-		switch {
-		case !reply.IsDefinition(to.Label, r.files[to.File]) || familyOf(r.files[to.File]) != family:
-		case reading.read:
-			claims[to.Name] = append(claims[to.Name], e)
-		default:
-			links = append(links, Link{e.From, e.To, e.Line, r.byGraph(e)})
-		}
-	}
-
-	near := map[int32]bool{file: true}
-	for _, m := range reading.mentions {
-		if m.to != unknown {
-			near[r.defs[m.to].File] = true
+		if to := r.defs[e.To]; reply.IsDefinition(to.Label, r.files[to.File]) && familyOf(r.files[to.File]) == familyOf(r.files[file]) {
+			w.claims[to.Name] = append(w.claims[to.Name], e)
+			w.links = append(w.links, Link{e.From, e.To, e.Line, w.unmatched(e, reading.read)})
 		}
 	}
 	for _, m := range reading.mentions {
-		if m.to != unknown {
-			links = append(links, Link{m.from, m.to, m.line, settled(m)})
-		}
-		if m.to != unknown && !m.dynamic || m.name == unknown {
-			continue
-		}
-		if e, ok := claimFor(m, claims[r.defs[m.name].Name]); ok && e.To != m.to {
-			links = append(links, Link{m.from, e.To, m.line, r.byBoth(m, e, near[r.defs[e.To].File])})
-		}
+		w.weigh(m, w.choiceOf(m))
 	}
-	return distinct(links)
+	return distinct(w.links)
 }
 
-func settled(m mention) Kind {
-	if m.call {
-		return sureCall
+// unmatched weighs an edge that no mention speaks of, and returns zero for any other. The graph
+// has a parser and we have only a lexer, so that finding no call is no reason to drop one.
+func (w *weighing) unmatched(e Edge, read bool) Kind {
+	name := w.defs[e.To].Name
+	switch {
+	case !read, e.Type == Calls && w.skipped[place{w.named[name][0], e.Line}]:
+		return w.byGraph(e)
+	case e.Line == 0 || e.Confidence < confident || slices.ContainsFunc(w.mentions[name], e.isAt):
+		return 0
 	}
-	return sureUse
+	// The name is not on that line at all. In Go the line is that of a merged namesake's file.
+	return when(!w.lang.packages, possibleCall)
 }
+
+// weigh adds the links of one mention.
+func (w *weighing) weigh(m mention, c choice) {
+	name := w.defs[m.name].Name
+	e, claimed := claimFor(m, w.claims[name])
+	// The graph also knows the calls that have no parentheses.
+	if claimed && e.Type == Calls && e.Line == m.line && !m.call {
+		m.call = !slices.ContainsFunc(w.mentions[name], func(other mention) bool { return other.call && e.isAt(other) })
+	}
+	switch {
+	case c.closed && len(c.ids) == 0:
+		return
+	case c.closed && len(c.ids) == 1:
+		w.link(m, c.ids[0], sureCall)
+		if claimed && e.To != c.ids[0] && w.isAbstract(w.defs[c.ids[0]].Owner) {
+			w.link(m, e.To, possibleCall)
+		}
+		return
+	case claimed && slices.Contains(c.ids, e.To):
+		kind := w.byBoth(m, e, len(c.ids) == 1)
+		if w.link(m, e.To, kind); kind&Sure != 0 {
+			return
+		}
+	case claimed && e.isAt(m) && e.Confidence >= confident:
+		// The word before the dot may name a module whose directory is called something else.
+		ofModule := m.module != noWord && m.owner == noWord && len(c.ids) == 0 && !w.defs[e.To].isMethod() && !w.nested[e.To]
+		w.link(m, e.To, possibleCall|when(ofModule && e.Confidence > followed, sureCall))
+		fallthrough
+	default:
+		if len(c.ids) == 1 {
+			w.link(m, c.ids[0], w.byName(m, w.defs[c.ids[0]]))
+		}
+	}
+	// One of these is meant, and nothing shows which.
+	if len(c.ids) > 1 && len(c.ids) <= mostGuesses && w.lang.showsScope() && (c.closed || m.form == imported) {
+		for _, id := range c.ids {
+			w.link(m, id, when(!claimed || id != e.To, possibleCall))
+		}
+	}
+}
+
+// link takes the Kind of a call, and makes a use of it where the mention is no call or only converts to a type.
+func (w *weighing) link(m mention, to int32, kind Kind) {
+	label := w.defs[to].Label
+	if !m.call || label == "Interface" || label == "Type" || isType(label) && w.lang == golang {
+		kind &^= Call
+	}
+	w.links = append(w.links, Link{m.from, to, m.line, kind})
+}
+
+// isAt says that a call's edge is of a mention's line. The graph gives the line on which a chain begins.
+func (e Edge) isAt(m mention) bool { return e.Type == Calls && m.first <= e.Line && e.Line <= m.line }
 
 // claimFor picks the edge that speaks of a mention: the one at its line, else one from its definition.
 func claimFor(m mention, edges []Edge) (best Edge, ok bool) {
 	most := -1
 	for _, e := range edges {
 		fit := 0
-		if e.Line == m.line {
+		if e.isAt(m) {
 			fit += 4
 		}
 		if e.From == m.from {
@@ -76,78 +142,6 @@ func claimFor(m mention, edges []Edge) (best Edge, ok bool) {
 		}
 	}
 	return best, most >= 0
-}
-
-// byBoth weighs a mention that the source leaves open with the graph's edge for it.
-// near says that the file surely refers to something else in the target's file.
-func (r *Reader) byBoth(m mention, e Edge, near bool) Kind {
-	to := r.defs[e.To]
-	file := r.files[r.defs[m.from].File]
-	lang := languageOf(file)
-	method := to.Label == "Method" || to.Owner != ""
-	alone := r.rivals(to) == 1
-	// The graph tells Go's methods apart only by package, so that its types prove less there.
-	resolved := e.Type == Calls && e.Line == m.line && (e.Typed || !m.member && e.Confidence >= confident) && (lang != golang || alone)
-
-	switch {
-	case m.member && !method && (lang.imports || lang == golang), !m.member && method && !lang.implicitThis:
-		return 0
-	case m.dynamic:
-		return when(m.call, possibleCall)
-	case m.call && resolved:
-		return sureCall
-	case isType(to.Label):
-		sibling := path.Dir(file) == path.Dir(r.files[to.File])
-		return when(alone || near || sibling, use|when(m.call, Call))
-	case !m.call:
-		return when(e.Type == Reference || alone && isDistinctive(to.Name) && (near || !m.member), use)
-	case alone && isDistinctive(to.Name) && (near || !m.member):
-		return sureCall
-	case isStock(to.Name):
-		return 0
-	case alone && (near || !m.member || isDistinctive(to.Name)):
-		return likelyCall
-	}
-	return when(near || !m.member || isDistinctive(to.Name), possibleCall)
-}
-
-// byGraph weighs an edge from a file whose source cannot be consulted.
-func (r *Reader) byGraph(e Edge) Kind {
-	to := r.defs[e.To]
-	alone, local := r.rivals(to) == 1, r.defs[e.From].File == to.File
-	switch {
-	case e.Type == Calls && e.Confidence >= confident && (e.Typed || to.Label != "Method" || alone && !isStock(to.Name)):
-		return sureCall
-	case e.Type == Calls && (to.Label == "Method" && isStock(to.Name)):
-		return when(local, possibleCall)
-	case e.Type == Calls:
-		return possibleCall | when(alone, Counts)
-	case e.Type == Reference || isType(to.Label):
-		return use
-	case to.Label == "Function":
-		return 0
-	}
-	return when(local && !isStock(to.Name) || to.Label == "Variable" && alone && isDistinctive(to.Name), use)
-}
-
-// rivals counts the definitions that have d's name in d's language, d included.
-func (r *Reader) rivals(d Def) int {
-	n, family := 0, familyOf(r.files[d.File])
-	for _, id := range r.named[d.Name] {
-		if familyOf(r.files[r.defs[id].File]) == family {
-			if n++; n > 1 {
-				break
-			}
-		}
-	}
-	return n
-}
-
-func when(ok bool, k Kind) Kind {
-	if ok {
-		return k
-	}
-	return 0
 }
 
 // distinct sorts links, and drops those that repeat or that the evidence rejected.

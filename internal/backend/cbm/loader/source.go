@@ -50,7 +50,7 @@ type judge struct {
 // readSource reads the files that are still as they were indexed, one at a time.
 func (l *loader) readSource(ctx context.Context, s source) (judge, error) {
 	j := judge{readings: make([]evidence.Reading, len(l.files))}
-	j.reader = evidence.NewReader(s.read, l.paths, l.defs)
+	j.reader = evidence.NewReader(l.paths, l.defs)
 	for f, path := range l.paths {
 		if err := ctx.Err(); err != nil {
 			return judge{}, err
@@ -69,7 +69,6 @@ func (l *loader) readSource(ctx context.Context, s source) (judge, error) {
 			j.readings[f] = j.reader.Read(int32(f), text)
 		}
 	}
-	j.reader.Done()
 	return j, nil
 }
 

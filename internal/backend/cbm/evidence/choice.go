@@ -1,0 +1,117 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A choice holds the definitions that a mention could mean, going by its name and its form.
+type choice struct {
+	ids []int32
+	// closed says that the source rules out anything else, such as a dependency's definition.
+	// A closed choice of one is settled, and an empty one overrules the graph.
+	closed bool
+}
+
+func (w *weighing) choiceOf(m mention) choice {
+	key := mention{name: m.name, to: m.to, form: m.form, declared: m.declared, owner: m.owner, module: m.module}
+	c, ok := w.choices[key]
+	if !ok {
+		c = w.choose(key)
+		w.choices[key] = c
+	}
+	return c
+}
+
+func (w *weighing) choose(m mention) choice {
+	switch {
+	case m.form == inert:
+		return choice{closed: true}
+	case m.to != unknown:
+		return choice{[]int32{m.to}, true}
+	case m.form == unbound:
+		return choice{}
+	case m.form == member || m.form == scoped:
+		return w.memberChoice(m)
+	case w.lang.packages:
+		// A name that its own package lacks may come from a dot import.
+		ids := w.namesakes(m, func(d Def) bool { return !d.isMethod() && w.isSibling(d) })
+		return choice{ids, ids != nil}
+	}
+	return choice{ids: w.namesakes(m, func(d Def) bool {
+		return (!d.isMethod() || w.lang.implicitThis) && (d.File != w.file || m.form != imported || !w.lang.imports)
+	})}
+}
+
+// memberChoice goes by the word before the dot, where that is the owner, a variable of the
+// owner's type, or a module.
+func (w *weighing) memberChoice(m mention) choice {
+	owner, module := m.owner.Value(), m.module.Value()
+	switch {
+	case owner != "":
+		ids := w.namesakes(m, func(d Def) bool {
+			switch {
+			case !w.lang.packages:
+				return d.Owner == owner || d.Owner == "" && moduleName(w.files[d.File]) == owner
+			case module != "":
+				return d.Owner == owner && moduleName(w.files[d.File]) == module
+			}
+			return d.Owner == owner && w.isSibling(d)
+		})
+		if own := slices.IndexFunc(ids, func(id int32) bool { return w.defs[id].File == w.file }); own >= 0 && w.lang.imports {
+			ids = ids[own : own+1]
+		}
+		// A short name may be a type parameter, which can stand for any of the project's types.
+		if foreign := len(owner) > 2 && w.named[owner] == nil; ids != nil || foreign {
+			return choice{ids, ids != nil || m.declared}
+		}
+	case module != "":
+		for _, fits := range []func(file string) bool{
+			func(file string) bool { return moduleName(file) == module },
+			func(file string) bool { return w.lang.imports && isModuleOf(module, file) },
+		} {
+			if ids := w.namesakes(m, func(d Def) bool { return !d.isMethod() && fits(w.files[d.File]) }); ids != nil {
+				return choice{ids, m.form == scoped}
+			}
+		}
+	}
+	return choice{ids: w.namesakes(m, func(d Def) bool { return d.isMethod() || !w.lang.showsScope() })}
+}
+
+// namesakes returns the definitions of a mention's name that fit, among those that the file can refer to.
+func (w *weighing) namesakes(m mention, fits func(Def) bool) (ids []int32) {
+	for _, id := range w.named[w.defs[m.name].Name] {
+		if d := w.defs[id]; fits(d) && (!w.nested[id] || d.File == w.file && m.module == noWord) && familyOf(w.files[d.File]) == w.lang.family {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func (w *weighing) isSibling(d Def) bool {
+	return path.Dir(w.files[d.File]) == path.Dir(w.files[w.file])
+}
+
+// isAbstract says that the methods of a type of this name are run by its implementations.
+func (r *Reader) isAbstract(name string) bool {
+	return slices.ContainsFunc(r.named[name], func(id int32) bool { return r.defs[id].Label == "Interface" || r.defs[id].Label == "Trait" })
+}
+
+func (r *Reader) namesType(name string) bool {
+	return slices.ContainsFunc(r.named[name], func(id int32) bool { return isType(r.defs[id].Label) })
+}
+
+// moduleName returns the word that, by custom, qualifies a file's definitions.
+func moduleName(file string) string {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if name == "mod" || name == "index" || name == "__init__" || path.Ext(file) == ".go" {
+		return path.Base(path.Dir(file))
+	}
+	return name
+}
+
+// isModuleOf says that a word names a file, or a directory that may pass the file's definitions on.
+func isModuleOf(word, file string) bool {
+	return word != "" && (moduleName(file) == word || strings.Contains("/"+file, "/"+word+"/"))
+}
