@@ -67,8 +67,8 @@ func printWarmed(c *cobra.Command, r sidecar.Report) error {
 	}
 	for _, p := range r.Covering {
 		if !p.Ready {
-			c.PrintErrf("augment: %s is not ready on the %s graph; augment status says why\n", plain.Cut(p.Name, 200), p.Graph)
-		} else if _, err := fmt.Fprintf(c.OutOrStdout(), "%s is ready on the %s graph: %s\n", plain.Cut(p.Name, 200), p.Graph, status.Freshness(p)); err != nil {
+			c.PrintErrf("augment: %s is not ready on the %s; augment status says why\n", plain.Cut(p.Name, 200), p.Describe())
+		} else if _, err := fmt.Fprintf(c.OutOrStdout(), "%s is ready on the %s: %s\n", plain.Cut(p.Name, 200), p.Describe(), status.Freshness(p)); err != nil {
 			return err
 		}
 	}

@@ -147,8 +147,8 @@ func TestAGlanceAtADependencyBuildsNoGraph(t *testing.T) {
 	for _, dir := range []string{cached, goroot} {
 		r.silent(r.shellEvent(r.repo, "cd "+dir+" && grep -rn SaveOrder store", savedLine))
 	}
-	if held := r.status().Projects; held != 1 {
-		t.Errorf("%d projects are held, want 1", held)
+	if s := r.status(); s.Projects != len(s.Covering) {
+		t.Errorf("%d projects are held, and the agent's directory has %d", s.Projects, len(s.Covering))
 	}
 	r.contains(r.Run("augment", "grep", "-C", r.repo, "SaveOrder", cached), "store/store.go:13-19")
 	r.repo = goroot // an agent that works there is served

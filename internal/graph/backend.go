@@ -59,8 +59,10 @@ func (p Project) Speaks(file string) bool {
 	return p.Language == "" || p.Language == language.Builtin(file)
 }
 
-// Backend names the project's backend for a reader, as in "builtin Go".
-func (p Project) Backend() string { return strings.TrimSpace(p.Graph + " " + p.Language) }
+// Describe names the project's graph for a reader, as in "builtin graph for Go".
+func (p Project) Describe() string {
+	return strings.TrimSuffix(p.Graph+" graph for "+p.Language, " for ")
+}
 
 // SharesBackend reports whether two projects are of the same backend.
 func (p Project) SharesBackend(other Project) bool {
@@ -76,7 +78,7 @@ func (p Project) StandsInFor(other Project) bool {
 // store of unrelated work.
 const MaxLoose = 8
 
-// An Area is where one lookup goes. Its paths are absolute, and but for WorkDir have their links resolved.
+// An Area is where one lookup goes. Its paths are absolute, and but for WorkDir and Dir have their links resolved.
 type Area struct {
 	// Paths are the files and directories that the agent named. There is at least one.
 	Paths []string
@@ -88,7 +90,8 @@ type Area struct {
 	// Trees are directories to look for further projects in: checkouts, or else searched directories.
 	Trees []string
 	// WorkDir is where the agent works. A glance at a dependency elsewhere is not worth a build.
-	WorkDir string
+	// A command is taken to work at the path that it names, and Dir is where it ran.
+	WorkDir, Dir string
 	// Checkouts is shared by all that look at the area, one after the other.
 	Checkouts *checkout.Finder
 }

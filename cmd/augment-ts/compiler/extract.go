@@ -160,7 +160,7 @@ func (x *extractor) inScope(defs []definition, n *ast.Node) []definition {
 	}
 	defs = slices.Clone(defs)
 	for i := range defs {
-		defs[i].sure = defs[i].sure && x.file.isGlobal() && x.names[n.Text()] == 1
+		defs[i].sure = defs[i].sure && x.file.isGlobal() && len(defs) == 1
 	}
 	return defs
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -67,10 +68,7 @@ func (c *coverage) addArea(ctx context.Context) {
 	}
 	var tops []string
 	for _, path := range c.area.Paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			path = filepath.Dir(path)
-		}
-		if top := c.rootOf(path); top != "" && !slices.Contains(tops, top) {
+		if top := c.rootOf(directoryOf(path)); top != "" && !slices.Contains(tops, top) {
 			tops = append(tops, top)
 			c.addBelow(ctx, top)
 		}
@@ -112,35 +110,51 @@ func (c *coverage) rootOf(dir string) string {
 	if slices.ContainsFunc(c.projects, func(p graph.Project) bool { return p.Root == root || root == "" && checkout.Holds(p.Root, dir) }) {
 		return ""
 	}
-	workDir := checkout.Real(c.area.WorkDir)
 	if root == "" || checkout.IsShared(root) {
-		root = c.looseRoot(dir, workDir)
+		root = c.looseRoot(dir)
 	}
-	isPackageDir := func(name string) bool { return slices.Contains(packageDirs, name) }
-	if !checkout.Holds(root, workDir) && slices.ContainsFunc(strings.Split(filepath.ToSlash(root), "/"), isPackageDir) {
+	if slices.ContainsFunc(strings.Split(filepath.ToSlash(root), "/"), holdsPackages) && !checkout.Holds(root, checkout.Real(c.area.WorkDir)) {
 		return "" // a glance at a dependency
 	}
 	return root
 }
 
-func (c *coverage) looseRoot(dir, workDir string) (root string) {
-	for at := dir; !checkout.IsShared(at); at = filepath.Dir(at) {
-		if c.language.isMarked(at) {
-			root = at
-		}
-	}
-	if root != "" {
+// holdsPackages knows the directories of installed packages, and those of Go's module cache.
+func holdsPackages(name string) bool {
+	return slices.Contains(packageDirs, name) || strings.Contains(name, "@v")
+}
+
+func (c *coverage) looseRoot(dir string) string {
+	if root := outermost(dir, c.language.isMarked); root != "" {
 		return root
 	}
-	if info, err := os.Stat(workDir); err == nil && !info.IsDir() {
-		workDir = filepath.Dir(workDir) // a command about one file
+	for _, work := range []string{c.area.Dir, c.area.WorkDir} {
+		work = directoryOf(checkout.Real(work))
+		root := cmp.Or(outermost(work, isProject), work)
+		if !checkout.IsShared(root) && checkout.Holds(root, dir) {
+			return root
+		}
 	}
-	if !checkout.Holds(workDir, dir) || checkout.IsShared(workDir) {
-		return ""
+	return ""
+}
+
+// isProject reports whether a directory is the top of some work, in whatever language.
+func isProject(dir string) bool {
+	return holdsAny(dir, "go.mod", "package.json", "pyproject.toml", "__init__.py")
+}
+
+func outermost(dir string, is func(dir string) bool) (found string) {
+	for ; !checkout.IsShared(dir); dir = filepath.Dir(dir) {
+		if is(dir) {
+			found = dir
+		}
 	}
-	// Imports name a Python package from above, wherever in it the work is.
-	for root = workDir; holdsAny(root, "__init__.py") && holdsAny(filepath.Dir(root), "__init__.py"); {
-		root = filepath.Dir(root)
+	return found
+}
+
+func directoryOf(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return filepath.Dir(path)
 	}
-	return root
+	return path
 }

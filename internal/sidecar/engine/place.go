@@ -32,7 +32,7 @@ func placeOf(q Request) place {
 	for _, base := range p.named {
 		p.Paths = append(p.Paths, checkout.Real(base))
 	}
-	p.WorkDir = cmp.Or(q.WorkDir, p.Paths[0])
+	p.WorkDir, p.Dir = cmp.Or(q.WorkDir, p.Paths[0]), cmp.Or(q.WorkDir, q.Dir)
 	if q.Kind == lookup.Read {
 		p.Sources = sourcesAmong(p.Paths)
 		return p

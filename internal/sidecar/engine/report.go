@@ -86,7 +86,7 @@ func (r *Report) addProjects(q *query, patience Patience) {
 	for _, t := range q.trackers {
 		s, name := t.state(), ""
 		if len(q.trackers) > 1 {
-			name = t.project.Name + " (" + t.project.Backend() + "): "
+			name = t.project.Name + " (" + t.project.Describe() + "): "
 		}
 		failure := t.failure(patience)
 		r.Covering = append(r.Covering, q.describe(t, s, failure == nil))

@@ -29,7 +29,7 @@ func (s Status) String() string {
 		line("project", "none covers %s", s.Dir)
 	}
 	for _, p := range s.Covering {
-		line("project", "%s at %s, from the %s graph", p.Name, p.Root, p.Backend())
+		line("project", "%s at %s, from the %s", p.Name, p.Root, p.Describe())
 		line("answers", "%s", Freshness(p))
 	}
 	for _, h := range s.Hosts {

@@ -1,4 +1,4 @@
-// Package conformance holds one suite of what graphside expects of a graph server.
-// It runs through graphclient against the built-in graph, and against real CBM
-// when CBM_BIN names it.
+// Package conformance holds what graphside expects of every graph. Run is the suite for a backend,
+// through the real commands. The package's own tests apply it to each backend but TypeScript's,
+// which is in another module, and check the tools of both graph servers.
 package conformance
