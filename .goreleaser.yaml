@@ -20,6 +20,11 @@ builds:
     id: augment-hook
     main: ./cmd/augment-hook
     binary: augment-hook
+  - <<: *build
+    id: augment-ts
+    dir: cmd/augment-ts
+    main: .
+    binary: augment-ts
 
 archives:
   - formats: [tar.gz]

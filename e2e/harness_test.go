@@ -170,6 +170,16 @@ func TestHarnessGetsBlockFromTheRootOfTwoModules(t *testing.T) {
 	}
 }
 
+// Nothing is warmed or indexed here, and there is no CBM.
+func TestFirstSearchesInPythonAndTypeScriptGetTheirBlocks(t *testing.T) {
+	r := newRig(t)
+	r.must(os.Link(testenv.BuildApart(t, "./cmd/augment-ts"), filepath.Join(r.bin, "augment-ts")))
+	r.env.Set("AUGMENT_GRAPH", "")
+	r.converse(r.install(claude),
+		step{claude.shell("rg -n 'def order_total'"), "def order_total(rows)", []string{"jobs/report.py:1-2", "größe"}},
+		step{claude.grep("function orderSize"), "export function orderSize", []string{":6-8", "renderOrder"}})
+}
+
 // checkGuidance checks that the model was offered our skill and our agent.
 func (r *rig) checkGuidance() {
 	r.Helper()

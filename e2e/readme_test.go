@@ -10,7 +10,7 @@ import (
 	"graphside/internal/testenv"
 )
 
-const testCommand = "go test ./..."
+const testCommand = "go test -timeout 30m work"
 
 var (
 	fenced = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")

@@ -10,7 +10,7 @@ permissions:
 jobs:
   release:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 120
     permissions:
       contents: write
     steps:
@@ -22,7 +22,7 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
-      - run: go test -timeout 30m ./...
-      - run: go run github.com/goreleaser/goreleaser/v2@v2.11.2 release --clean
+      - run: go test -timeout 30m work
+      - run: go run github.com/goreleaser/goreleaser/v2@v2.11.2 release --clean --timeout 90m
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}

@@ -34,7 +34,8 @@ func main() {
 		Long: `augment adds what a code graph knows to a grep, glob or read: which matching
 definitions matter most, who calls them, and where the index cannot be trusted.
 
-Go has a built-in graph. Other languages get theirs from codebase-memory-mcp (CBM),
+Go, TypeScript, JavaScript and Python have built-in graphs.
+Other languages get theirs from codebase-memory-mcp (CBM),
 once "augment index" has had it index the repository.`,
 		Example: `  augment grep SaveOrder
   augment callers Store.SaveOrder --depth 2

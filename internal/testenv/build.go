@@ -35,24 +35,35 @@ func Bin(t testing.TB) string {
 // Build builds one of the module's commands once, and returns its path.
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
+	return build(t, pkg, "")
+}
+
+// BuildApart is Build for a program whose presence beside augment would change the other tests.
+func BuildApart(t testing.TB, pkg string) string {
+	t.Helper()
+	return build(t, pkg, "-apart")
+}
+
+func build(t testing.TB, pkg, suffix string) string {
+	t.Helper()
 	built.Lock()
 	defer built.Unlock()
 	if built.dir == "" {
 		t.Fatal("call testenv.Main from TestMain")
 	}
-	err, done := built.done[pkg]
+	err, done := built.done[pkg+suffix]
 	if !done {
-		cmd := Go("build", "-buildvcs=false", "-ldflags=-s -w", "-o", built.dir+string(os.PathSeparator), pkg)
+		cmd := Go("build", "-buildvcs=false", "-ldflags=-s -w", "-o", built.dir+suffix+string(os.PathSeparator), pkg)
 		var out []byte
 		if out, err = cmd.CombinedOutput(); err != nil {
 			err = fmt.Errorf("building %s: %w\n%s", pkg, err, out)
 		}
-		built.done[pkg] = err
+		built.done[pkg+suffix] = err
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Join(built.dir, filepath.Base(pkg))
+	return filepath.Join(built.dir+suffix, filepath.Base(pkg))
 }
 
 // Go returns a go command in the module's root, with the developer's own caches.

@@ -11,7 +11,7 @@ import (
 	"graphside/internal/base/paths"
 )
 
-const goInstall = "run `go install ./cmd/augment ./cmd/augment-hook` in the source tree, then `augment install`"
+const goInstall = "run `go install ./cmd/augment ./cmd/augment-hook ./cmd/augment-ts` in the source tree, then `augment install`"
 
 // binaries is the format of installed.json, from which the shims learn what to run.
 type binaries struct {

@@ -95,7 +95,7 @@ func (j *job) harvestDuringInstall(ctx context.Context, at site) item {
 	h, err := j.harvest(ctx)
 	switch {
 	case errors.Is(err, paths.ErrNoCBM):
-		return remark("found no CBM, so only Go is covered; for other languages run `augment cbm install`, then `augment install omp`")
+		return remark("found no CBM, so only Go, TypeScript, JavaScript and Python are covered; for other languages run `augment cbm install`, then `augment install omp`")
 	case err != nil:
 		return remark(fmt.Sprintf("skipped CBM's guidance (%v); `augment cbm harvest` does that step alone", err))
 	}

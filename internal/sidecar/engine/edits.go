@@ -21,6 +21,8 @@ const (
 	// A compiler's memory is given back when its project has not been used for this long.
 	sessionIdle = 5 * time.Minute
 	updateLimit = 5 * time.Minute
+	// Work that has lasted this many times a caller's patience is not waited for, since that would slow each search in vain.
+	hopeless = 4
 )
 
 // Edited tells the engine of files that an agent in workDir has changed, and returns once it has
@@ -59,7 +61,7 @@ func (q *query) suspect(abs string) {
 // answer.
 func (q *query) catchUp(ctx context.Context) {
 	behind := slices.DeleteFunc(slices.Clone(q.trackers), (*tracker).isCurrent)
-	if len(behind) == 0 {
+	if len(behind) == 0 && !slices.ContainsFunc(q.trackers, q.awaitsFirstBuild) {
 		return
 	}
 	patience := forever
@@ -75,6 +77,20 @@ func (q *query) catchUp(ctx context.Context) {
 	for _, t := range behind {
 		t.catchUp(ctx, patience)
 	}
+	for _, t := range q.trackers {
+		if q.awaitsFirstBuild(t) && time.Since(t.born)/hopeless < patience {
+			select {
+			case <-t.tried.Done():
+			case <-ctx.Done():
+			}
+		}
+	}
+}
+
+// awaitsFirstBuild reports whether the lookup is about files that nothing can answer for until
+// then. A small project is built within the deadline, so that its first search gets a block.
+func (q *query) awaitsFirstBuild(t *tracker) bool {
+	return t.live == nil && t.files.View() == nil && t.tried.Err() == nil && standIn(q.trackers, t) == nil && slices.ContainsFunc(q.Sources, t.project.Speaks)
 }
 
 // lags reports whether a compiler has yet to see an edit, which may change what names mean in other files.
@@ -89,10 +105,8 @@ func (s state) isSettling() bool {
 	return s.session != nil && s.view != nil && (len(s.view.Due) > 0 || s.view.Pending || s.reshaped || !s.resolvingSince.IsZero())
 }
 
-// catchUp waits for a look at the files, and then for the session. It does not wait for one that
-// has been at work for several times the caller's patience, since that would slow each search in vain.
+// catchUp waits for a look at the files, and then for the session.
 func (t *tracker) catchUp(ctx context.Context, patience time.Duration) {
-	const hopeless = 4
 	if !t.files.Current() {
 		t.looker.Rush(ctx)
 	}

@@ -28,6 +28,7 @@ const (
 
 // refresh asks the backend how it stands, and loads the mirror if that is due.
 func (t *tracker) refresh(ctx context.Context) (rest time.Duration) {
+	defer t.markTried()
 	began := time.Now()
 	t.update(func(s *state) { s.nextCheck = began.Add(pendingPoll) })
 	t.files.Doubt()
@@ -146,6 +147,7 @@ func (t *tracker) load(ctx context.Context, old state, changed []string) {
 	if err == nil {
 		t.looker.Rush(ctx) // for what has changed meanwhile
 	}
+	t.markTried()
 	t.keep(m)
 }
 

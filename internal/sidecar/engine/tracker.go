@@ -33,6 +33,10 @@ type tracker struct {
 	resolving sync.Mutex
 
 	opened chan struct{} // closed once the cache has been read
+	// tried ends once the first refresh, which began at born, has given a mirror or none.
+	tried     context.Context
+	markTried context.CancelFunc
+	born      time.Time
 	// used and reloaded are guarded by the engine's lock.
 	used, reloaded time.Time
 
@@ -93,6 +97,8 @@ func newTracker(e *Engine, p routed) *tracker {
 	t.paused = newDebouncer(pauseFor, forever, t.refresher.Want)
 	t.files = follow.New(p.Project, e.opts.Watcher, t.stirred.touch)
 	t.ctx, t.stop = context.WithCancel(e.ctx)
+	t.born = time.Now()
+	t.tried, t.markTried = context.WithCancel(t.ctx)
 	return t
 }
 

@@ -65,7 +65,7 @@ func Gather(ctx context.Context, self, version, dir string, progress func(string
 		s.problem("mode", "the mode is "+string(settings.Mode)+", so nothing is appended", "unset AUGMENT_MODE, and mode in "+paths.Config())
 	}
 	if _, err := paths.Sibling("augment-hook"); err != nil {
-		s.problem("no-hook", err.Error(), "install both programs, as with: go install ./cmd/augment ./cmd/augment-hook")
+		s.problem("no-hook", err.Error(), "install all the programs, as with: go install ./cmd/augment ./cmd/augment-hook ./cmd/augment-ts")
 	}
 	if err := tryWrite(s.StateDir); err != nil {
 		s.problem("state", "nothing can be logged or cached: "+err.Error(), "make room there, or set AUGMENT_STATE_DIR")
