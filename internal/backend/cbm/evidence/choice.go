@@ -15,7 +15,7 @@ type choice struct {
 }
 
 func (w *weighing) choiceOf(m mention) choice {
-	key := mention{name: m.name, to: m.to, form: m.form, declared: m.declared, owner: m.owner, module: m.module}
+	key := mention{name: m.name, to: m.to, form: m.form, declared: m.declared, owner: m.owner, module: m.module, origin: m.origin}
 	c, ok := w.choices[key]
 	if !ok {
 		c = w.choose(key)
@@ -39,9 +39,29 @@ func (w *weighing) choose(m mention) choice {
 		ids := w.namesakes(m, func(d Def) bool { return !d.isMethod() && w.isSibling(d) })
 		return choice{ids, ids != nil}
 	}
-	return choice{ids: w.namesakes(m, func(d Def) bool {
+	return w.byOrigin(m.origin.Value(), w.namesakes(m, func(d Def) bool {
 		return (!d.isMethod() || w.lang.implicitThis) && (d.File != w.file || m.form != imported || !w.lang.imports)
-	})}
+	}))
+}
+
+// byOrigin keeps the definitions in the module that an import spells, or else in its top package,
+// whose other modules may pass them on. A name from any other package is a dependency's.
+func (w *weighing) byOrigin(origin string, ids []int32) choice {
+	module, relative := strings.CutPrefix(origin, ".")
+	top, _, _ := strings.Cut(module, "/")
+	for _, part := range []string{strings.TrimPrefix(module, "/"), top} {
+		fitting := slices.DeleteFunc(slices.Clone(ids), func(id int32) bool {
+			file := w.files[w.defs[id].File]
+			return !strings.Contains("/"+strings.TrimSuffix(file, path.Ext(file))+"/", "/"+part+"/")
+		})
+		if len(fitting) > 0 {
+			return choice{ids: fitting}
+		}
+	}
+	if origin == "" || relative {
+		return choice{ids: ids}
+	}
+	return choice{closed: true}
 }
 
 // memberChoice goes by the word before the dot, where that is the owner, a variable of the

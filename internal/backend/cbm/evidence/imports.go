@@ -1,12 +1,17 @@
 package evidence
 
-import "path"
+import (
+	"path"
+	"strings"
+)
 
 // imports tells which names a file takes from other modules. Where those modules lie is not
 // worked out, because only the build's configuration can tell.
 type imports struct {
 	// imported holds the original of each name, which differs if the import renames it.
 	imported map[string]string
+	// from holds the module that Python's `from a.b import name` spells, as a/b. A relative one starts with ./
+	from map[string]string
 	// isModule says that the file imports or exports something, and so is no script that shares its names.
 	isModule bool
 	// everything says that the file takes all the names of some module.
@@ -15,20 +20,36 @@ type imports struct {
 
 // readImports finds the import and re-export statements, and marks their lexemes.
 func readImports(ls lexemes) imports {
-	im := imports{imported: map[string]string{}}
+	im := imports{imported: map[string]string{}, from: map[string]string{}}
 	for i := 0; i < len(ls); i++ {
 		start, end := importAt(ls, i)
 		im.isModule = im.isModule || start < end || ls.is(i, "export")
+		module, names := spelledModule(ls, start, end)
 		for j := start; j < end; j++ {
 			ls[j].imported = true
-			if ls[j].word && !ls.is(start, "export") {
-				im.imported[ls[j].text] = originalName(ls, j)
+			if ls[j].word && !ls.is(start, "export") && j >= names {
+				im.imported[ls[j].text], im.from[ls[j].text] = originalName(ls, j), module
 			}
 			im.everything = im.everything || ls.is(j, "*") && ls.is(j-1, "import") && !ls.is(j+1, "as")
 		}
 		i = max(i, end-1)
 	}
 	return im
+}
+
+// spelledModule returns the module of a statement that starts with from, and where its names begin.
+func spelledModule(ls lexemes, start, end int) (module string, names int) {
+	if start == end || !ls.is(start, "from") {
+		return "", start
+	}
+	for names = start + 1; names < end && !ls.is(names, "import"); names++ {
+		if ls[names].word {
+			module += "/" + ls[names].text
+		} else if module == "" {
+			module = "."
+		}
+	}
+	return strings.TrimPrefix(module, "/"), names
 }
 
 // originalName undoes the renaming of the imported word at i, in `a as b`, `a: b` and Go's `b "dir/a"`.

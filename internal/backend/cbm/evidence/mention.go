@@ -14,6 +14,8 @@ type mention struct {
 	declared bool
 	// owner is the type of a member's receiver, and module the word that qualifies the member or that type.
 	owner, module word
+	// origin is where an imported name is from, as in imports.from.
+	origin word
 }
 
 // A word is a piece of source that does not keep the rest of its file in memory.

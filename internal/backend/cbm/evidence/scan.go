@@ -10,7 +10,11 @@ import (
 // scan returns the file's mentions, in order.
 func (p *page) scan() (mentions []mention) {
 	ls, locals, firsts := p.ls, map[string]local{}, p.ls.chainStarts()
+	decorated := -1 // the first lexeme after the latest decorators
 	for i, l := range ls {
+		if i > decorated && ls.is(i, "@") && ls.startsLine(i) && p.lang.imports {
+			decorated = ls.afterDecorators(i)
+		}
 		if !l.word || l.imported {
 			continue
 		}
@@ -27,7 +31,7 @@ func (p *page) scan() (mentions []mention) {
 		if rivals == nil || !selected && p.isPrimitive(i) {
 			continue
 		}
-		m := mention{name: rivals[0], to: unknown, first: firsts[i], line: l.line, call: p.isCall(i), owner: noWord, module: noWord}
+		m := mention{name: rivals[0], to: unknown, first: firsts[i], line: l.line, call: p.isCall(i), owner: noWord, module: noWord, origin: noWord}
 		// In `size = size()` the local does not exist yet.
 		hidden := l.line <= locals[l.text].until && (!ls.is(i-1, "=", ":=") || !ls.is(i-2, l.text))
 		switch {
@@ -38,7 +42,7 @@ func (p *page) scan() (mentions []mention) {
 		case hidden && (!m.call || !p.lang.implicitThis): // In Java a local hides no method.
 			m.form = inert
 		case isImported:
-			m.form, m.to = imported, p.visible(l.text, l.line)
+			m.form, m.to, m.origin = imported, p.visible(l.text, l.line), unique.Make(p.from[l.text])
 		case p.lang.imports && p.isModule && !p.everything:
 			m.form, m.to = unbound, p.visible(l.text, l.line)
 		case !hidden:
@@ -48,12 +52,22 @@ func (p *page) scan() (mentions []mention) {
 		if m.form == inert && !m.call {
 			continue
 		}
-		if m.from = p.definitionAt(l.line); m.from == unknown {
+		if m.from = p.definitionAt(ls[max(i, decorated)].line); m.from == unknown {
 			m.from = p.r.topLevel(p.file)
 		}
 		mentions = append(mentions, m)
 	}
 	return mentions
+}
+
+// afterDecorators returns the first lexeme of what the decorators at i are on. The graph leaves them out of that definition's lines.
+func (ls lexemes) afterDecorators(i int) int {
+	for j := i + 1; j < len(ls); j++ {
+		if ls[j].inside == ls[i].inside && ls.startsLine(j) && !ls.is(j, "@", ")") {
+			return j
+		}
+	}
+	return i
 }
 
 // skipped returns the defined names that a line holds although the lexer found none there.
