@@ -157,15 +157,15 @@ func (f *file) addPiece(root *ast.Node, p piece, apart func(*ast.Node) bool) {
 			return false
 		}
 		maphash.WriteComparable(&sum, [...]uint32{uint32(n.Kind), uint32(n.Flags & (ast.NodeFlagsBlockScoped | ast.NodeFlagsOptionalChain))})
-		if ast.IsMemberName(n) || ast.IsLiteralKind(n.Kind) || ast.IsTemplateLiteralKind(n.Kind) {
-			if n.Kind != ast.KindJsxText {
-				sum.WriteString(n.Text())
-			}
-		} else if ast.IsPrefixUnaryExpression(n) {
+		switch {
+		case n.Kind == ast.KindJsxText:
+		case ast.IsMemberName(n), ast.IsLiteralKind(n.Kind), ast.IsTemplateLiteralKind(n.Kind):
+			sum.WriteString(n.Text())
+		case ast.IsPrefixUnaryExpression(n):
 			maphash.WriteComparable(&sum, n.AsPrefixUnaryExpression().Operator)
-		} else if ast.IsTypeOperatorNode(n) {
+		case ast.IsTypeOperatorNode(n):
 			maphash.WriteComparable(&sum, n.AsTypeOperatorNode().Operator)
-		} else if ast.IsHeritageClause(n) {
+		case ast.IsHeritageClause(n):
 			maphash.WriteComparable(&sum, n.AsHeritageClause().Token)
 		}
 		eachWord(n, false, func(w word) {

@@ -92,8 +92,8 @@ func (*program) SourceFileMayBeEmitted(*ast.SourceFile, bool) bool        { retu
 func (*program) GetSymlinkCache() *symlinks.KnownSymlinks                 { return nil }
 func (*program) GetGlobalTypingsCacheLocation() string                    { return "" }
 func (*program) GetRedirectTargets(tspath.Path) []string                  { return nil }
-func (*program) GetNearestAncestorDirectoryWithPackageJson(string) string { return "" }
-func (*program) GetPackageJsonInfo(string) *packagejson.InfoCacheEntry    { return nil }
+func (*program) GetNearestAncestorDirectoryWithPackageJson(string) string { return "" }  //nolint:revive // the checker names it
+func (*program) GetPackageJsonInfo(string) *packagejson.InfoCacheEntry    { return nil } //nolint:revive // the checker names it
 
 func (*program) GetJSXRuntimeImportSpecifier(tspath.Path) (string, *ast.Node) { return "", nil }
 

@@ -15,11 +15,8 @@ const (
 
 // Builtin returns the language of the built-in graph that holds a file, or "".
 func Builtin(file string) string {
-	switch name := Of(file); {
-	case name == Go:
-		return Go
-	case name == "":
-		return ""
+	if name := Of(file); name == Go || name == "" {
+		return name
 	}
 	switch Family(file) {
 	case FamilyJS:

@@ -64,7 +64,7 @@ func unresolvedLines(places []graph.Place, o Options) (text string) {
 	if len(places) == 0 {
 		return ""
 	}
-	text = "\n" + countUnresolved(len(places)) + " of the name, which may be calls"
+	text = "\n" + countUnresolved(len(places)) + ", where the name may mean this definition"
 	for i, p := range places {
 		next := "," + strconv.Itoa(p.Line)
 		if i == 0 || p.File != places[i-1].File {
