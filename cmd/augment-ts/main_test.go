@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,6 +49,9 @@ import { Gift } from "./gift";
 export const unwrap = () => wrap(new Gift()).open();
 -- dist/gift.js --
 export class Gift { open() {} }
+-- src/box.ts --
+-- lib/esm/box.js --
+export function open() {}
 -- gift.js --
 export class Gift { open() {} }
 -- vendor.min.js --
@@ -65,6 +69,24 @@ func TestInstallingADependencyResolvesWhatWasOnlyMentioned(t *testing.T) {
 	env.Run("augment", "warm", "-C", root)
 	if out := env.Run("augment", "callers", "-C", root, "open"); strings.Contains(out, "unresolved") || !strings.Contains(out, "unwrap use.ts:3\n") {
 		t.Errorf("after:\n%s", out)
+	}
+}
+
+func TestAnEditThatNoNameLeadsFromIsNeverLeftStale(t *testing.T) {
+	install(t)
+	const registry = "export class A { run() {} }\nexport class B { run() {} }\ninterface All { one: %s }\nexport declare function get<K extends keyof All>(k: K): All[K];\n"
+	env, root := testenv.New(t), fixture.New(t, "-- use.ts --\nimport { get } from './all';\nexport const use = () => get('one').run();\n")
+	env.Set("AUGMENT_GRAPH", "builtin")
+	for i, class := range []string{"A", "B", "A"} {
+		fixture.Write(t, filepath.Join(root, "all.ts"), fmt.Sprintf(registry, class))
+		if i == 2 { // the sidecar ends before it has confirmed this one
+			env.Run("augment", "grep", "-C", root, "run")
+			env.Run("augment", "stop")
+		}
+		env.Run("augment", "warm", "-C", root)
+		if out := env.Run("augment", "callers", "-C", root, class+".run"); !strings.Contains(out, "use use.ts:2\n") {
+			t.Errorf("step %d:\n%s", i, out)
+		}
 	}
 }
 

@@ -148,6 +148,9 @@ type Summary struct {
 	Cost time.Duration
 	// Pending says that an Update has left some dependents for the next.
 	Pending bool
+	// Unconfirmed says that an edit may, in rare cases, have reached further than the Updates went.
+	// An Update without files makes sure, at up to the cost of a Load. Until then no Check gives this Generation.
+	Unconfirmed bool
 	// Session, if a Load sets it, follows edits from the facts of that Load on.
 	Session Session
 }

@@ -117,7 +117,7 @@ func (d *declarer) declareAssignment(n *ast.Node) {
 	left, value := n.AsBinaryExpression().Left, n.AsBinaryExpression().Right
 	label, holder := labelOf(value), left.Expression()
 	switch kind := ast.GetAssignmentDeclarationKind(n); {
-	case kind == ast.JSDeclarationKindExportsProperty && ast.IsEntityNameExpression(value):
+	case kind == ast.JSDeclarationKindExportsProperty && ast.IsEntityNameExpression(valueOf(value)):
 		d.names = append(d.names, nameOf(left))
 	case kind == ast.JSDeclarationKindExportsProperty:
 		d.addHolder(n, value, nameOf(left), "", label)

@@ -22,7 +22,7 @@ func (b *binding) extract(f *file) ([]Ref, []Mention) {
 	var visit ast.Visitor
 	visit = func(n *ast.Node) bool {
 		switch n.Kind {
-		case ast.KindIdentifier, ast.KindPrivateIdentifier, ast.KindStringLiteral:
+		case ast.KindIdentifier, ast.KindPrivateIdentifier, ast.KindStringLiteral, ast.KindNoSubstitutionTemplateLiteral:
 			// Most names are those of locals and of libraries, and their types cost the most.
 			if x.names[n.Text()] > 0 || f.renames[n.Text()] {
 				x.name(n)
@@ -54,8 +54,8 @@ func (x *extractor) name(n *ast.Node) {
 	if len(m.defs) == 0 && !m.bound && ast.IsInJSFile(n) {
 		m.defs = x.byPrototype(n)
 	}
-	if len(m.defs) == 0 && !m.bound && !x.isOfLibrary(n) && x.names[n.Text()] > 0 {
-		x.unresolved = append(x.unresolved, Mention{n.Text(), x.file.lastLine(n)})
+	if name := importedName(symbol, n); len(m.defs) == 0 && !m.bound && x.names[name] > 0 && !x.isOfLibrary(n) {
+		x.unresolved = append(x.unresolved, Mention{name, x.file.lastLine(n)})
 	}
 	for _, d := range x.inScope(m.defs, n) {
 		if !d.fits(use, n) {
@@ -71,14 +71,24 @@ func (x *extractor) name(n *ast.Node) {
 	}
 }
 
+// importedName returns the name under which a symbol, which may be nil, was imported, or else the one written.
+func importedName(symbol *ast.Symbol, written *ast.Node) string {
+	if symbol != nil && len(symbol.Declarations) == 1 && ast.IsImportSpecifier(symbol.Declarations[0]) {
+		return symbol.Declarations[0].PropertyNameOrName().Text()
+	}
+	return written.Text()
+}
+
 // symbolOf returns nil for a use that the checker cannot bind.
 func (x *extractor) symbolOf(n *ast.Node) (symbol *ast.Symbol, use Use, isUse bool) {
 	parent := n.Parent
 	switch parent.Kind {
 	case ast.KindImportClause, ast.KindImportSpecifier, ast.KindExportSpecifier:
 		return parent.Symbol(), AsImport, parent.Kind == ast.KindImportClause || parent.PropertyNameOrName() == n
-	case ast.KindShorthandPropertyAssignment:
-		if parent.Name() == n {
+	case ast.KindShorthandPropertyAssignment, ast.KindPropertyAssignment:
+		if parent.Name() == n && ast.IsAssignmentTarget(parent.Parent) {
+			return x.checker.GetPropertySymbolOfDestructuringAssignment(n), AsValue, true
+		} else if parent.Name() == n && parent.Kind == ast.KindShorthandPropertyAssignment {
 			return x.checker.GetShorthandAssignmentValueSymbol(parent), useOf(n), true
 		}
 	case ast.KindBindingElement:
@@ -105,7 +115,7 @@ func (x *extractor) symbolOf(n *ast.Node) (symbol *ast.Symbol, use Use, isUse bo
 			return nil, 0, false
 		}
 	}
-	if ast.IsDeclarationName(n) || ast.IsStringLiteral(n) && !isKey(n) {
+	if ast.IsDeclarationName(n) || ast.IsStringLiteralLike(n) && !isKey(n) {
 		return nil, 0, false
 	}
 	return x.checker.GetSymbolAtLocation(n), useOf(n), true

@@ -10,7 +10,7 @@ type Source struct {
 	// Path is slash-separated and relative to the root.
 	Path string
 	Text string
-	// Embedded is the extension of the language of a Text that was taken out of a component.
+	// Embedded is .ts or .tsx for a Text that was taken out of a component.
 	Embedded string
 	// Gone says that the file is no longer part of the tree.
 	Gone bool

@@ -20,10 +20,14 @@ const (
 	fromTree
 )
 
+// embeddedMark keeps the script in a.svelte apart from the module a.svelte.ts.
+const embeddedMark = "#"
+
+var components = []string{".vue", ".svelte", ".astro"}
+
 // A file is one revision of a file of the program.
 type file struct {
-	// name is the compiler's. That of a component ends in the extension of its script, which is
-	// where an import of the component leads.
+	// name is the compiler's. That of a component ends in embeddedMark and the extension of its script.
 	name   string
 	origin origin
 	syntax *ast.SourceFile
@@ -56,7 +60,10 @@ func (p *Project) parseSource(s Source) (f *file) {
 			f.flaws = compilerFailed
 		}
 	}()
-	name := p.abs(s.Path) + s.Embedded
+	name := p.abs(s.Path)
+	if s.Embedded != "" {
+		name += embeddedMark + s.Embedded
+	}
 	f = parse(name, s.Text, fromTree, s.Embedded != "" || tspath.FileExtensionIsOneOf(name, []string{".mjs", ".mts", ".cts"}))
 	f.path, f.feeds = s.Path, make([]int32, 0, strings.Count(s.Text, "\n"))
 	for at := 0; len(f.feeds) < cap(f.feeds); at++ {

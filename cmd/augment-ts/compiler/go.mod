@@ -3,7 +3,10 @@ module github.com/microsoft/typescript-go/graphside
 
 go 1.26.0
 
-require github.com/microsoft/typescript-go v0.0.0-20260708042240-2bd066d87f5b
+require (
+	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/microsoft/typescript-go v0.0.0-20260708042240-2bd066d87f5b
+)
 
 require (
 	github.com/go-json-experiment/json v1.27.2 // indirect

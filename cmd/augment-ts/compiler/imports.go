@@ -3,7 +3,6 @@ package compiler
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -69,49 +68,47 @@ func (c *config) typesOf(name, from string) string {
 // lookUp prefers the disk as it is, where that leads to source or to an installed package.
 func (p *Project) lookUp(f *file, specifier string) target {
 	configs, onDisk := p.configs.forFile(f), ""
+	pkg, _ := splitPackage(specifier)
 	if tspath.IsExternalModuleNameRelative(specifier) {
 		configs = configs[:1]
 	}
 	for _, c := range configs {
-		name := resolveWith(c.asItIs, specifier, f.name)
-		if to := p.files[name]; to != nil && to.origin == fromTree && !p.workspace.isOutput(name) {
+		switch name := resolveWith(c.asItIs, specifier, f.name); {
+		case p.isSource(name) && !p.workspace.isOutput(name) && (p.workspace.byName[pkg] == "" || p.workspace.sourceOf(name) == ""):
 			return target{name: name}
-		} else if name != "" && !p.isInTree(name) {
+		case p.isInTree(name):
+			onDisk = cmp.Or(onDisk, name)
+		case name != "" && !p.workspace.local[pkg]: // an installed copy of the tree's own package does not count
 			return target{name: name, foreign: true}
 		}
-		onDisk = cmp.Or(onDisk, name)
 	}
 	if f.origin != fromTree && onDisk == "" {
 		return target{foreign: true}
 	}
-	built := resolveWith(configs[0].asBuilt, specifier, f.name)
-	if to := p.files[built]; to != nil && to.origin == fromTree && onDisk == "" {
+	built := resolveWith(configs[0].asBuilt, cmp.Or(p.workspace.expand(specifier, f.name), specifier), f.name)
+	if p.isSource(built) && onDisk == "" && (p.workspace.byName[pkg] == "" || p.workspace.sourceOf(built) == "") {
 		return target{name: built}
 	}
 	name := cmp.Or(p.workspace.sourceOf(onDisk), p.workspace.sourceOf(built), p.workspace.guessEntry(specifier), onDisk)
-	return target{name: name, foreign: name == "" && p.namesPackage(specifier)}
+	return target{name: name, foreign: name == "" && p.isLibrary(specifier)}
+}
+
+func (p *Project) isSource(name string) bool {
+	return p.files[name] != nil && p.files[name].origin == fromTree
 }
 
 func resolveWith(r *module.Resolver, specifier, from string) string {
+	if slices.Contains(components, path.Ext(specifier)) {
+		if name := resolveWith(r, specifier+embeddedMark, from); name != "" {
+			return name
+		}
+	}
 	for _, mode := range [...]core.ResolutionMode{core.ResolutionModeESM, core.ResolutionModeCommonJS} {
 		if found, _ := r.ResolveModuleName(specifier, from, mode, nil); found.IsResolved() {
 			return found.ResolvedFileName
 		}
 	}
 	return ""
-}
-
-var packageName = regexp.MustCompile(`^(\w+:.*|(@\w[\w.-]*/)?\w[\w.-]*)$`)
-
-// namesPackage tells a package that is not installed from an alias that only a bundler knows.
-func (p *Project) namesPackage(specifier string) bool {
-	name, _ := splitPackage(specifier)
-	if !packageName.MatchString(name) || p.workspace.byName[name] != "" {
-		return false
-	}
-	first, _, nested := strings.Cut(strings.TrimPrefix(specifier, "@"), "/")
-	disk := p.configs.asItIs.FS
-	return !nested || !disk.DirectoryExists(p.abs(first)) && !disk.DirectoryExists(p.abs("src/"+first))
 }
 
 // load adds those of the files that the program lacks and that declare types.

@@ -70,6 +70,10 @@ func (b *binding) declaredBy(symbol *ast.Symbol) (m meaning) {
 	m.bound = symbol.Name != ast.InternalSymbolNameIndex && symbol.CheckFlags&ast.CheckFlagsUnresolved == 0
 	for _, declaration := range symbol.Declarations {
 		f := b.fileOf(declaration)
+		// An ignored file may have been built from source, and Object.defineProperty may hand out anything.
+		if f.origin == fromDependency && b.isInTree(f.name) || ast.IsCallExpression(declaration) {
+			m.bound = false
+		}
 		if f.origin != fromTree {
 			continue
 		}
@@ -114,6 +118,9 @@ func (b *binding) passedOn(declaration *ast.Node) []definition {
 		value = b.symbolOfValue(wrapped)
 	}
 	defs := slices.Clone(b.meaningOf(value).defs)
+	if len(defs) > 0 && (ast.IsVariableDeclaration(declaration) || ast.IsBindingElement(declaration)) {
+		sure = sure && !isReassigned(declaration)
+	}
 	for i := range defs {
 		defs[i].sure = defs[i].sure && sure
 	}

@@ -11,6 +11,8 @@ import (
 type outline struct {
 	pieces []piece
 	words  words
+	// sum covers all that the types in other files could depend on.
+	sum uint64
 }
 
 // A piece is a statement, or a member of a class or an interface, without the code that no type depends on.
@@ -72,6 +74,7 @@ func (f *file) outlined() *outline {
 		visit(statement)
 		f.outlineStatement(statement)
 	}
+	f.outline.sum = sumOf(f.syntax.AsNode(), isHiddenBody, func(*ast.Node) {})
 	return f.outline
 }
 
@@ -148,12 +151,24 @@ func (f *file) outlineMembers(holder *ast.Node, declares []word, seenBy audience
 
 // addPiece gives a piece its sum and its mentions, from all below a node that is not apart.
 func (f *file) addPiece(root *ast.Node, p piece, apart func(*ast.Node) bool) {
+	mentions := words{}
+	p.sum = sumOf(root, func(n *ast.Node) bool { return apart != nil && apart(n) || isPlainCall(n) || isHiddenBody(n) }, func(n *ast.Node) {
+		eachWord(n, false, func(w word) {
+			if !mentions[w] && (p.passes == "" || w.space == anyOf) {
+				mentions[w], p.mentions = true, append(p.mentions, w)
+			}
+		})
+	})
+	f.outline.pieces = append(f.outline.pieces, p)
+}
+
+// sumOf hashes the syntax below a node, without its spacing and comments, and shows each node that it takes.
+func sumOf(root *ast.Node, skip func(*ast.Node) bool, show func(*ast.Node)) uint64 {
 	var sum maphash.Hash
 	sum.SetSeed(seed)
-	mentions := words{}
 	var visit ast.Visitor
 	visit = func(n *ast.Node) bool {
-		if apart != nil && apart(n) || isHidden(n) {
+		if skip(n) {
 			return false
 		}
 		maphash.WriteComparable(&sum, [...]uint32{uint32(n.Kind), uint32(n.Flags & (ast.NodeFlagsBlockScoped | ast.NodeFlagsOptionalChain))})
@@ -168,16 +183,11 @@ func (f *file) addPiece(root *ast.Node, p piece, apart func(*ast.Node) bool) {
 		case ast.IsHeritageClause(n):
 			maphash.WriteComparable(&sum, n.AsHeritageClause().Token)
 		}
-		eachWord(n, false, func(w word) {
-			if !mentions[w] && (p.passes == "" || w.space == anyOf) {
-				mentions[w], p.mentions = true, append(p.mentions, w)
-			}
-		})
+		show(n)
 		n.ForEachChild(visit)
 		_ = sum.WriteByte(0)
 		return false
 	}
 	visit(root)
-	p.sum = sum.Sum64()
-	f.outline.pieces = append(f.outline.pieces, p)
+	return sum.Sum64()
 }

@@ -26,6 +26,10 @@ type Project struct {
 	dependencyBytes int
 	// names counts the definitions of each name, and the exports that rename one. No other name needs the checker.
 	names map[string]int
+	// stems counts the sources by the last name that an import of them would have.
+	stems map[string]int
+	// doubted holds the files whose types may have changed since the last Doubts, and whether all files see each.
+	doubted map[string]bool
 	// idle is a binding that has seen the present files, and whose types are worth keeping.
 	idle *binding
 }
@@ -33,7 +37,7 @@ type Project struct {
 // Open returns a project without sources. manifests holds the text of each package.json and
 // each configuration, by its path from the root.
 func Open(root string, manifests map[string]string, host Host) *Project {
-	p := &Project{root: strings.TrimSuffix(tspath.NormalizePath(root), "/"), host: host, files: map[string]*file{}, names: map[string]int{}}
+	p := &Project{root: strings.TrimSuffix(tspath.NormalizePath(root), "/"), host: host, files: map[string]*file{}, names: map[string]int{}, stems: map[string]int{}, doubted: map[string]bool{}}
 	p.workspace = newWorkspace(p, manifests)
 	p.configs = newConfigs(p, slices.Sorted(maps.Keys(manifests)))
 	return p
@@ -43,7 +47,7 @@ func (p *Project) abs(path string) string { return p.root + "/" + path }
 
 // source returns the file of a Source, or nil.
 func (p *Project) source(path string) *file {
-	for _, embedded := range [...]string{"", ".ts", ".tsx", ".js", ".jsx"} {
+	for _, embedded := range [...]string{"", embeddedMark + ".ts", embeddedMark + ".tsx"} {
 		if f := p.files[p.abs(path)+embedded]; f != nil && f.path == path {
 			return f
 		}
@@ -75,6 +79,7 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 	}
 	redirected := p.redirect(edits)
 	p.link(arrived)
+	p.doubt(edits, redirected)
 	return r.of(edits, redirected)
 }
 
@@ -92,9 +97,11 @@ func (e edit) sides() iter.Seq2[int, *file] {
 func (p *Project) replace(e edit) (toggled []string) {
 	if f := e.before; f != nil {
 		delete(p.files, f.name)
+		p.stems[stemOf(f.name)]--
 	}
 	if f := e.after; f != nil {
 		p.files[f.name] = f
+		p.stems[stemOf(f.name)]++
 		for _, name := range f.names {
 			if p.names[name]++; p.names[name] == 1 {
 				toggled = append(toggled, name)

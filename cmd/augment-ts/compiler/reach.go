@@ -7,7 +7,7 @@ import (
 
 // A reach works out which files a change bears on, by names alone. The type of an expression
 // follows from the words in its file, through the pieces that declare those and the words that
-// they mention in turn. So a file that uses no changed word keeps its facts.
+// they mention in turn. So a file that uses no changed word nearly always keeps its facts. Doubts covers the rest.
 type reach struct {
 	*Project
 	// toggled are the names that the project has gained or lost altogether.
@@ -141,14 +141,7 @@ func (r *reach) eachWith(name string, visit func(*file)) {
 
 func (r *reach) importers(of *file) []*file {
 	if r.importersOf == nil {
-		r.importersOf = map[string][]*file{}
-		for _, f := range r.files {
-			for _, to := range f.imports {
-				if f.origin == fromTree {
-					r.importersOf[to.name] = append(r.importersOf[to.name], f)
-				}
-			}
-		}
+		r.importersOf = r.allImporters()
 	}
 	return r.importersOf[of.name]
 }

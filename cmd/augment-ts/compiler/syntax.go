@@ -85,6 +85,15 @@ func isInNamedType(member *ast.Node) bool {
 	return ast.IsInterfaceDeclaration(n) || ast.IsTypeAliasDeclaration(n)
 }
 
+// isReassigned reports whether the file assigns to a variable's name anywhere.
+func isReassigned(variable *ast.Node) bool {
+	var assigns ast.Visitor
+	assigns = func(n *ast.Node) bool {
+		return ast.IsIdentifier(n) && n.Text() == nameOf(variable) && ast.IsAssignmentTarget(n) || n.ForEachChild(assigns)
+	}
+	return ast.GetCombinedNodeFlags(variable)&ast.NodeFlagsConst == 0 && assigns(ast.GetSourceFileOfNode(variable).AsNode())
+}
+
 // isModuleValue reports whether a value, which may be nil, is a required or imported module, or a part of one.
 func isModuleValue(value *ast.Node) bool {
 	for value != nil && (isWrapper(value) || ast.IsPropertyAccessExpression(value) || ast.IsAwaitExpression(value)) {

@@ -11,7 +11,7 @@ func isKey(n *ast.Node) bool {
 func accessOf(n *ast.Node) *ast.Node {
 	parent := n.Parent
 	if ast.IsPropertyAccessExpression(parent) && parent.Name() == n ||
-		ast.IsElementAccessExpression(parent) && parent.Expression() != n && ast.IsStringLiteral(n) {
+		ast.IsElementAccessExpression(parent) && parent.Expression() != n && ast.IsStringLiteralLike(n) {
 		return parent
 	}
 	return nil

@@ -13,7 +13,7 @@ func eachWord(n *ast.Node, keys bool, visit func(word)) {
 		if !ast.IsImportDeclaration(parent) && !ast.IsExportDeclaration(parent) || takesWhole(parent) {
 			visit(word{allOf, n.Text()})
 		}
-	case ast.IsStringLiteral(n):
+	case ast.IsStringLiteralLike(n):
 		// A literal type may pick a member, as in Pick<T, "a">.
 		if accessOf(n) != nil || ast.IsLiteralTypeNode(parent) || keys && parent.Name() == n {
 			visit(word{member, n.Text()})
@@ -88,18 +88,23 @@ func mentionsExports(n *ast.Node) bool {
 	return ast.IsIdentifier(n) && n.Text() == "exports" || !ast.IsFunctionLike(n) && n.ForEachChild(mentionsExports)
 }
 
-// isHidden reports whether no type outside a function can depend on a node in it.
-func isHidden(n *ast.Node) bool {
-	if ast.IsExpressionStatement(n) {
-		call := n.Expression()
-		if ast.IsAwaitExpression(call) {
-			call = call.Expression()
-		}
-		// An array takes its type from what is pushed.
-		return ast.IsCallExpression(call) && !ast.IsSourceFile(n.Parent) && lastName(call.Expression()) != "push" && lastName(call.Expression()) != "unshift"
+// isPlainCall reports whether a statement in a function only makes a call. That bears on a type
+// only if it asserts one, or pushes to an array.
+func isPlainCall(n *ast.Node) bool {
+	if !ast.IsExpressionStatement(n) || ast.IsSourceFile(n.Parent) {
+		return false
 	}
+	call := n.Expression()
+	if ast.IsAwaitExpression(call) {
+		call = call.Expression()
+	}
+	return ast.IsCallExpression(call) && lastName(call.Expression()) != "push" && lastName(call.Expression()) != "unshift"
+}
+
+// isHiddenBody reports whether a node is the body of a function, and no type outside that can depend on it.
+func isHiddenBody(n *ast.Node) bool {
 	function := n.Parent
-	if !ast.IsFunctionLike(function) || function.Body() != n || ast.IsInJSFile(n) && n.SubtreeFacts()&ast.SubtreeContainsLexicalThis != 0 {
+	if function == nil || !ast.IsFunctionLike(function) || function.Body() != n || ast.IsInJSFile(n) && n.SubtreeFacts()&ast.SubtreeContainsLexicalThis != 0 {
 		return false
 	}
 	returnsValue := func(statement *ast.Node) bool { return statement.Expression() != nil }

@@ -2,8 +2,6 @@ package compiler
 
 import (
 	"cmp"
-	"encoding/json"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,9 +13,7 @@ import (
 // A workspace knows the tree's own packages, and which source their built files come from.
 type workspace struct {
 	project *Project
-	// byName holds the directory of each package, and dirs those with a package.json.
-	byName map[string]string
-	dirs   map[string]bool
+	packages
 	// outputs holds the directories of source for each that a configuration builds into.
 	outputs map[string][]string
 }
@@ -26,27 +22,15 @@ var (
 	// Bundlers are configured by scripts, which are never run, so their output is known by the usual names.
 	outputNames = []string{"dist", "build", "lib", "out", "es", "esm", "cjs", "umd", "module", "types", "typings", "dts", "dev", "prod", "src"}
 	sourceNames = []string{"src", "source", "lib", "."}
-	// A package below one of these only plays a part, and may have the name of a real dependency.
-	mockNames = []string{"fixtures", "fixture", "__fixtures__", "__mocks__", "testdata"}
+	// usualAliases are those that frameworks set up by themselves, and where they lead in a package.
+	usualAliases = map[string]string{"@": "src", "~": "src", "$lib": "src/lib"}
 )
 
 func newWorkspace(p *Project, manifests map[string]string) *workspace {
-	w := &workspace{project: p, byName: map[string]string{}, dirs: map[string]bool{}, outputs: map[string][]string{}}
+	w := &workspace{p, readPackages(p, manifests), map[string][]string{}}
 	p.host.Depend(p.abs(packagesDir))
-	byDepth := func(a, b string) int { return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), cmp.Compare(a, b)) }
-	for _, file := range slices.SortedFunc(maps.Keys(manifests), byDepth) {
-		if path.Base(file) != "package.json" {
-			continue
-		}
-		dir := path.Dir(p.abs(file))
-		w.dirs[dir] = true
+	for dir := range w.dirs {
 		p.host.Depend(dir + "/" + packagesDir)
-		var manifest struct{ Name string }
-		_ = json.Unmarshal([]byte(manifests[file]), &manifest) // a broken one names no package
-		isMock := slices.ContainsFunc(strings.Split(file, "/"), func(name string) bool { return slices.Contains(mockNames, name) })
-		if manifest.Name != "" && w.byName[manifest.Name] == "" && !isMock {
-			w.byName[manifest.Name] = dir
-		}
 	}
 	return w
 }
@@ -59,14 +43,17 @@ func (w *workspace) noteOutput(dir string, o *core.CompilerOptions) {
 	}
 }
 
-// splitPackage takes a bare specifier apart.
-func splitPackage(specifier string) (name, rest string) {
-	name, rest, _ = strings.Cut(specifier, "/")
-	if strings.HasPrefix(name, "@") {
-		second, after, _ := strings.Cut(rest, "/")
-		return name + "/" + second, after
+// expand returns the path that a usual alias would stand for in a file, or "".
+func (w *workspace) expand(specifier, from string) string {
+	alias, rest, _ := strings.Cut(specifier, "/")
+	if usualAliases[alias] == "" {
+		return ""
 	}
-	return name, rest
+	dir := path.Dir(from)
+	for !w.dirs[dir] && len(dir) > len(w.project.root) {
+		dir = path.Dir(dir)
+	}
+	return path.Join(dir, usualAliases[alias], rest)
 }
 
 // linked follows the link that installing would put in the root's node_modules for a package of the tree.

@@ -70,6 +70,9 @@ func (ix *index) update(ctx context.Context, changed []string, add func(graph.Fa
 		} else if tree.Setup != old.Setup || ix.inputs().Changed() {
 			return errRebuild
 		}
+		if r, ok := ix.resolver.(WithDoubts); ok && !edited && len(ix.due) == 0 {
+			ix.due = r.TakeDoubts()
+		}
 		ix.tree = tree
 		unread, changed = ix.surveyed(old), slices.Concat(changed, inOnlyOne(old.Files, tree.Files))
 	}
@@ -161,7 +164,7 @@ func (ix *index) read(paths []string, files map[string]File) (sources []Source, 
 
 // readOne returns a file's text, or else its facts.
 func (ix *index) readOne(path string) (text, *graph.Facts) {
-	if size := ix.tree.Stamps[path]; !size.Exists() || size.Size > ix.language.Limits.FileBytes {
+	if surveyed := ix.tree.Stamps[path]; !surveyed.Exists() || surveyed.Size > ix.language.Limits.FileBytes {
 		return text{}, &graph.Facts{Path: path}
 	}
 	stamp, reason := graph.StampOf(ix.tree.Abs(path)), "unreadable"
@@ -205,5 +208,9 @@ func (ix *index) inputs() survey.Inputs {
 
 func (ix *index) summary() graph.Summary {
 	inputs := ix.inputs()
-	return graph.Summary{Generation: inputs.Generation(ix.tree.Shape), Exact: true, LeftOut: ix.tree.LeftOut, Memo: inputs.Memo(), Pending: len(ix.due) > 0}
+	s := graph.Summary{Generation: inputs.Generation(ix.tree.Shape), Exact: true, LeftOut: ix.tree.LeftOut, Memo: inputs.Memo(), Pending: len(ix.due) > 0}
+	if r, ok := ix.resolver.(WithDoubts); ok && r.HasDoubts() {
+		s.Generation, s.Unconfirmed = s.Generation+"?", true
+	}
+	return s
 }

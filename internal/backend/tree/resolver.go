@@ -31,6 +31,13 @@ type WithInputs interface {
 	Inputs() survey.Inputs
 }
 
+// WithDoubts is a Resolver whose dependents may lack a file in rare cases.
+type WithDoubts interface {
+	// TakeDoubts returns all the files that the changes since its last call could have reached.
+	TakeDoubts() []string
+	HasDoubts() bool
+}
+
 // A File is what a Resolver has found in one file.
 type File struct {
 	// Facts has no Stamp and no Text. Its Defs are identified, and the first stands for the top level.

@@ -46,6 +46,26 @@ func excuse(file string, isDir bool) string {
 		return "a tool's own file"
 	case (strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".d.ts")) && tree.IsBeside(file, stem+".ts", stem+".tsx"):
 		return "built from the TypeScript beside it"
+	case strings.HasSuffix(name, "js") || strings.HasSuffix(name, ".d.ts"):
+		return builtFromSrc(filepath.Dir(file), stem)
+	}
+	return ""
+}
+
+var outputDirs = []string{"build", "lib", "out", "es", "esm", "cjs", "types"}
+
+// builtFromSrc knows a file such as lib/a/b.js by its package's src/a/b.ts.
+func builtFromSrc(dir, stem string) string {
+	for ; dir != filepath.Dir(dir); dir, stem = filepath.Dir(dir), filepath.Join(filepath.Base(dir), stem) {
+		if !slices.Contains(outputDirs, filepath.Base(dir)) {
+			continue
+		}
+		for slices.Contains(outputDirs, filepath.Base(filepath.Dir(dir))) && !tree.IsBeside(dir, "package.json") {
+			dir = filepath.Dir(dir) // as in lib/esm
+		}
+		if source := filepath.Join("src", stem); tree.IsBeside(dir, source+".ts", source+".tsx") && tree.IsBeside(dir, "package.json") {
+			return "built output"
+		}
 	}
 	return ""
 }

@@ -29,8 +29,8 @@ type View struct {
 	Changed []string
 	// Due are those of them that Resolve has not been told of as they are now.
 	Due []string
-	// Pending says that the backend has dependents left to resolve.
-	Pending bool
+	// Pending and Unconfirmed are those of the backend's latest Summary.
+	Pending, Unconfirmed bool
 	// Folded says that the mirror holds all the backend's facts.
 	// Heavy says that those which it lacks are so many that they slow each edit.
 	Folded, Heavy bool
@@ -166,7 +166,7 @@ func (f *Follower) publish() {
 	maps.DeleteFunc(f.asked, func(path string, facts *graph.Facts) bool { return f.carried[path] != facts })
 	v := &View{
 		Overlay:    f.base.Over(mirror.Layer{Files: files, Stamps: maps.Clone(f.stamps), LeftOut: f.leftOut}),
-		Generation: f.summary.Generation, Memo: f.summary.Memo, Pending: f.summary.Pending,
+		Generation: f.summary.Generation, Memo: f.summary.Memo, Pending: f.summary.Pending, Unconfirmed: f.summary.Unconfirmed,
 		Folded:  len(f.resolved) == 0 && f.summary.Generation == f.base.Generation(),
 		Changed: slices.Sorted(maps.Keys(f.carried)), carried: maps.Clone(f.carried), follower: f,
 	}

@@ -78,7 +78,7 @@ func (q *query) catchUp(ctx context.Context) {
 		t.catchUp(ctx, patience)
 	}
 	for _, t := range q.trackers {
-		if q.awaitsFirstBuild(t) && time.Since(t.born)/hopeless < patience {
+		if patience != forever && q.awaitsFirstBuild(t) && time.Since(t.born)/hopeless < patience {
 			select {
 			case <-t.tried.Done():
 			case <-ctx.Done():

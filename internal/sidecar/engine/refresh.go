@@ -83,13 +83,18 @@ func (t *tracker) leaveToSession(ctx context.Context, v graph.Version) bool {
 	if s.session == nil || s.view == nil {
 		return false
 	}
-	t.update(func(now *state) { now.reshaped = now.reshaped || s.view.Generation != v.Generation })
 	t.resolver.Rush(ctx)
+	// Confirming an edit's reach is costly and seldom finds anything, so it waits for a pause or a command.
+	if s = t.state(); s.view.Generation != v.Generation && (!s.view.Unconfirmed || s.awaited || !t.paused.isWaiting()) {
+		t.update(func(now *state) { now.reshaped = now.session != nil })
+		t.resolver.Rush(ctx)
+	}
 	if s = t.state(); s.session == nil {
 		return false
 	}
 	t.update(func(now *state) {
 		now.generation, now.checked, now.behind, now.fix = s.view.Generation, true, false, v.Fix
+		now.awaited = now.awaited && s.view.Unconfirmed
 	})
 	return true
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
@@ -82,6 +83,29 @@ func TestOneAnswerDrawsOnABoundedNumberOfProjects(t *testing.T) {
 		}
 		if a, err := r.Find(r.Context(), r.search("Save")); err != nil || a.Total != maxRouted || !a.AtLeast {
 			r.Errorf("got %+v, %v", a.Findings, err)
+		}
+	})
+}
+
+func TestAFirstSearchWaitsForABuildOnlyWhileThatIsYoung(t *testing.T) {
+	inRig(t, Options{}, func(r *rig) {
+		r.exact.with(r.exact.put(r.dir("api"), "a.go: Save"), func(p *fakeProject) { p.loadTakes = 200 * time.Millisecond })
+		r.exact.with(r.exact.put(r.dir("jobs"), "a.go: Save"), func(p *fakeProject) { p.loadTakes = time.Minute })
+		search := func(dir string) (time.Duration, error) {
+			ctx, cancel := context.WithTimeout(r.Context(), 400*time.Millisecond)
+			defer cancel()
+			began := time.Now()
+			_, err := r.Find(ctx, withHits(r.search("Save", dir), dir+"/a.go"))
+			return time.Since(began), err
+		}
+		if waited, err := search("api"); err != nil || waited != 200*time.Millisecond {
+			r.Errorf("a small project: %v, %v", waited, err)
+		}
+		for _, want := range []time.Duration{300 * time.Millisecond, 0} {
+			if waited, err := search("jobs"); err == nil || waited != want {
+				r.Errorf("a large one: %v, %v; want to wait for %v", waited, err, want)
+			}
+			time.Sleep(time.Second)
 		}
 	})
 }

@@ -70,6 +70,8 @@ type state struct {
 	session graph.Session
 	// reshaped says that the session has yet to look at the whole tree.
 	reshaped bool
+	// awaited says that a command wants the session's best.
+	awaited bool
 	// resolvingSince is zero unless the session is at work.
 	resolvingSince time.Time
 	// agentAt is when an agent last worked in the project.

@@ -176,6 +176,7 @@ func (w *waiter) refresh(t *tracker) (done <-chan struct{}) {
 		if w.patience.skipsRest(*s) {
 			s.nextLoad = time.Time{}
 		}
+		s.awaited = s.awaited || s.session != nil && w.patience >= ForMirror
 	})
 	return t.refresher.Now()
 }

@@ -89,8 +89,20 @@ func (p *Project) resolve(t testing.TB, sources []tree.Source) (dependents []str
 			paths = append(paths, s.Path)
 		}
 	}
+	p.update(t, paths)
+	return dependents
+}
+
+// Confirm resolves the files that a resolver has doubts about, as happens when work pauses.
+func (p *Project) Confirm(t testing.TB) {
+	t.Helper()
+	p.update(t, p.Resolver.(tree.WithDoubts).TakeDoubts())
+}
+
+func (p *Project) update(t testing.TB, paths []string) {
+	t.Helper()
 	var mu sync.Mutex
-	err = p.Resolver.Resolve(t.Context(), paths, func(f tree.File) {
+	err := p.Resolver.Resolve(t.Context(), paths, func(f tree.File) {
 		mu.Lock()
 		defer mu.Unlock()
 		p.Facts[f.Path] = f
@@ -98,7 +110,6 @@ func (p *Project) resolve(t testing.TB, sources []tree.Source) (dependents []str
 	if err != nil {
 		t.Fatal(err)
 	}
-	return dependents
 }
 
 // eachArchive runs a test on the files of each repository in testdata.

@@ -25,7 +25,24 @@ type host struct {
 
 func (*host) Read(path string) (string, bool) {
 	content, err := survey.ReadFile(filepath.FromSlash(path))
-	return decode(string(content)), err == nil
+	return decode(string(content)), err == nil && !isTooDeep(content)
+}
+
+// isTooDeep keeps from the parser what would overflow its stack. Only a source can be left out after the fact.
+func isTooDeep(content []byte) bool {
+	const maxDepth = 5000
+	depth := 0
+	for _, c := range content {
+		switch c {
+		case '(', '[', '{', '<':
+			if depth++; depth > maxDepth {
+				return true
+			}
+		case ')', ']', '}', '>':
+			depth = max(depth-1, 0)
+		}
+	}
+	return false
 }
 
 func (h *host) Depend(path string) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	compiler "github.com/microsoft/typescript-go/graphside"
 
@@ -29,7 +30,10 @@ type note struct {
 	markup []graph.Mention
 }
 
-var _ tree.WithInputs = (*index)(nil)
+var (
+	_ tree.WithInputs = (*index)(nil)
+	_ tree.WithDoubts = (*index)(nil)
+)
 
 // New returns the resolver of a tree.
 func New(root string, manifests []tree.Source) tree.Resolver {
@@ -47,7 +51,9 @@ func (ix *index) Change(_ context.Context, files []tree.Source) (dependents []st
 	for i, f := range files {
 		s := compiler.Source{Path: f.Path, Text: decode(f.Text), Gone: f.Gone}
 		n := note{excuse: excuse(s.Text), isGenerated: isGenerated(s.Text)}
-		if isComponent(f.Path) && n.excuse == "" {
+		if strings.Contains(f.Path, `\`) {
+			n.excuse = "the compiler takes a backslash for a slash"
+		} else if isComponent(f.Path) && n.excuse == "" {
 			s.Text, s.Embedded, n.markup = splitComponent(f.Path, s.Text)
 		}
 		if ix.notes[f.Path] = n; f.Gone {
@@ -70,5 +76,8 @@ func (ix *index) Resolve(_ context.Context, paths []string, yield func(tree.File
 	}), func(found compiler.Facts) { yield(fileOf(found, ix.notes[found.Path])) })
 	return nil
 }
+
+func (ix *index) HasDoubts() bool      { return ix.project.HasDoubts() }
+func (ix *index) TakeDoubts() []string { return ix.project.Doubts() }
 
 func (ix *index) Inputs() survey.Inputs { return maps.Clone(ix.host.inputs) }

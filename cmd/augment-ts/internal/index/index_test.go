@@ -3,6 +3,7 @@ package index_test
 import (
 	"encoding/binary"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -140,8 +141,49 @@ func TestGeneratedCodeIsOneReferrer(t *testing.T) {
 }
 
 func TestMarkupIsMentioned(t *testing.T) {
-	f := typeScript.Build(t, map[string]string{"A.vue": "<script>\nlet shown\n</script>\n<style>\n.formatDay {}\n</style>\n{{ formatDay(shown) }}\n"}).Facts["A.vue"]
-	if diff := cmp.Diff([]graph.Mention{{Name: "formatDay", Line: 7}, {Name: "shown", Line: 7}}, f.Unresolved); diff != "" {
-		t.Error(diff)
+	f := typeScript.Build(t, map[string]string{"A.vue": `<script>
+import { formatDay as day } from "./day"
+let shown = $clock
+</script>
+<style>
+.plain { color: v-bind(tint) }
+</style>
+<my-card v-focus>{{ day(shown) }}</my-card>
+`}).Facts["A.vue"]
+	for name, line := range map[string]int32{"clock": 3, "tint": 6, "MyCard": 8, "vFocus": 8, "formatDay": 8, "shown": 8, "plain": 0, "let": 0} {
+		if at := slices.IndexFunc(f.Unresolved, func(m graph.Mention) bool { return m.Name == name }); (at < 0) != (line == 0) || at >= 0 && f.Unresolved[at].Line != line {
+			t.Errorf("%s should be on line %d: %v", name, line, f.Unresolved)
+		}
 	}
+}
+
+// Each edit changes what the last line of use.ts calls, though that file spells nothing that has changed.
+func TestDoubtsFindWhatNamesCannot(t *testing.T) {
+	const imports = "import { A, B } from './kinds';\n"
+	for name, c := range map[string]struct{ file, text, use string }{
+		"keyof":     {"lib.ts", "interface All { one: A }\nexport declare function get<K extends keyof All>(k: K): All[K];", "get('one').run()"},
+		"await":     {"lib.ts", "export declare function get(): Later;\ninterface Later { then(f: (a: A) => void): void }", "(await get()).run()"},
+		"assertion": {"lib.ts", "declare function is<T>(x: unknown): asserts x is T;\nexport function get(x?: unknown) { is<A>(x); return x; }", "get().run()"},
+		"typedef":   {"lib.js", "/** @typedef {A} T */\n/** @returns {T} */\nexport function get() {}", "get().run()"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := map[string]string{
+				"kinds.ts": "export class A { run() {} }\nexport class B { run() {} }\n", c.file: imports + c.text,
+				"use.ts": "import { get } from './lib';\n" + c.use + " //: call B.run+, call get\n",
+			}
+			p := typeScript.Build(t, files)
+			p.Change(t, tree.Source{Path: c.file, Text: imports + regexp.MustCompile(`\bA\b`).ReplaceAllString(c.text, "B")})
+			p.Confirm(t)
+			p.CheckMarkers(t, files)
+		})
+	}
+}
+
+func TestOneBadFileCostsOnlyItself(t *testing.T) {
+	deep := strings.Repeat("[", 1_000_000)
+	files := map[string]string{
+		"tsconfig.json": deep, "node_modules/deep/index.d.ts": "export type T = " + deep, `odd\name.ts`: "export {}",
+		"a.ts": "import 'deep';\nfunction f() {}\nf(); //: call f\n",
+	}
+	typeScript.Build(t, files).CheckMarkers(t, files)
 }
