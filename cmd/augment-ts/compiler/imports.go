@@ -178,7 +178,9 @@ func (p *Project) redirect(edits []edit) map[*file][]string {
 	var needed []string
 	for _, f := range p.files {
 		for specifier, was := range f.imports {
-			if f.origin != fromTree || edited[f] || !stems[stemOf(specifier)] && !stems[stemOf(was.name)] && (was.name != "" || was.foreign) {
+			// Only a library's name, and a path that has led to a file, tell which files they could mean.
+			isPlain := was.foreign || was.name != "" && tspath.IsExternalModuleNameRelative(specifier)
+			if f.origin != fromTree || edited[f] || isPlain && !stems[stemOf(specifier)] && !stems[stemOf(was.name)] {
 				continue
 			}
 			if now := p.lookUp(f, specifier); now != was {
