@@ -31,9 +31,7 @@ type resolver struct {
 func New(root string, manifests []tree.Source) tree.Resolver {
 	texts := map[string]string{}
 	for _, m := range manifests {
-		if !m.Gone {
-			texts[m.Path] = m.Text
-		}
+		texts[m.Path] = m.Text
 	}
 	set := modules.NewSet(filepath.Base(root), modules.Roots(texts))
 	return &resolver{set: set, engine: infer.NewEngine(set), reads: map[string]reads{}}
