@@ -77,6 +77,7 @@ func (b *binder) typeParameters(group syntax.Node) {
 		s := b.symbol(b.block, b.Text(parameter))
 		b.bindSymbol(s, Value{Kind: Generic, Node: parameter})
 		b.annotation(b.Child(parameter, 0))
+		b.annotation(b.Child(parameter, 1))
 	}
 }
 

@@ -69,24 +69,6 @@ func (l *lowerer) parameters(list *python.Node) {
 	l.close(made)
 }
 
-func (l *lowerer) typeParameters(list *python.Node) {
-	made := l.open(Group, list)
-	for _, n := range parts(list) {
-		name, bound := part(n, 0), (*python.Node)(nil)
-		if name != nil && name.Kind == "constrained_type" {
-			name, bound = part(part(name, 0), 0), part(name, 1)
-		} else if name != nil && name.Kind == "splat_type" {
-			name = part(name, 0)
-		}
-		if name != nil && name.Kind == "identifier" {
-			parameter := l.named(TypeParameter, name)
-			l.typedIf(true, bound)
-			l.close(parameter)
-		}
-	}
-	l.close(made)
-}
-
 // module sets a node's Text to the name of a module.
 func (l *lowerer) module(n Node, name *python.Node) {
 	if name != nil {

@@ -169,6 +169,7 @@ const inField = ':'
 
 // expression copies code up to its closing bracket, or up to the end of the line if closer is zero.
 func (s *scanner) expression(closer byte, depth int) {
+	generic := closer == ']' && depth == 1 && opensTypeParameters(s.code)
 	if depth > maxBrackets {
 		s.fault = tooDeep
 	}
@@ -203,6 +204,9 @@ func (s *scanner) expression(closer byte, depth int) {
 		case c == '(' || c == '[' || c == '{':
 			s.keep(1)
 			s.expression(")]}"[strings.IndexByte("([{", c)], depth+1)
+		case c == '=' && generic && s.atDefault():
+			s.code = append(s.code, defaultMark...)
+			s.at++
 		case closer == inField && (c == ':' || c == '}'):
 			return
 		case c == ')' || c == ']' || c == '}':

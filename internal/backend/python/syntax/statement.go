@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 
 	python "github.com/msuozzo/bonsai/bonsai-python"
 )
@@ -172,19 +173,33 @@ func (l *lowerer) try(n *python.Node) Node {
 	handlers := l.open(Group, n)
 	for _, clause := range n.Children {
 		if clause.Kind == "except_clause" {
-			handler := l.open(Handler, clause)
-			classes, target := aliased(clause.ChildByField("value"))
-			l.flag(handler, Variadic, childOfKind(clause, "*") != nil)
-			l.expression(classes)
-			l.target(target)
-			l.block(childOfKind(clause, "block"))
-			l.close(handler)
+			l.handler(clause)
 		}
 	}
 	l.close(handlers)
 	l.block(childOfKind(childOfKind(n, "else_clause"), "block"))
 	l.block(childOfKind(childOfKind(n, "finally_clause"), "block"))
 	return made
+}
+
+func (l *lowerer) handler(clause *python.Node) {
+	made := l.open(Handler, clause)
+	l.flag(made, Variadic, childOfKind(clause, "*") != nil)
+	listed := slices.DeleteFunc(parts(clause), func(n *python.Node) bool { return n.Kind == "block" })
+	classes, target := aliased(clause.ChildByField("value"))
+	if len(listed) > 1 {
+		// Since Python 3.14, several classes need no parentheses.
+		tuple := l.open(Tuple, clause)
+		for _, class := range listed {
+			l.expression(class)
+		}
+		l.close(tuple)
+	} else {
+		l.expression(classes)
+	}
+	l.target(target)
+	l.block(childOfKind(clause, "block"))
+	l.close(made)
 }
 
 func (l *lowerer) with(n *python.Node) Node {

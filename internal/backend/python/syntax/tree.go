@@ -81,7 +81,7 @@ const (
 	Class         // Text; Group of decorators, Group of TypeParameters, Group of bases, Block
 	Parameters    // Parameter nodes
 	Parameter     // Text; annotation, default
-	TypeParameter // Text; bound
+	TypeParameter // Text; bound, default
 	Group         // any number
 )
 
