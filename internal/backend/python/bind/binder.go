@@ -21,6 +21,8 @@ type binder struct {
 	symbols    []*Symbol
 	namesakes  map[Key]int
 	work       int
+	// declarations counts the global and nonlocal statements for each name.
+	declarations map[string]int
 }
 
 // A block is a scope while it is being bound.
@@ -54,7 +56,7 @@ func bindTree(path string, tree *syntax.Tree) (file *File, ok bool) {
 		values: make([]Value, 1), flow: make([]ValueID, tree.Len()), OpenExports: true, Exported: map[string]bool{},
 	}
 	file.Module = &Scope{File: file, Node: syntax.Root, Key: KeyOf(path), Members: map[string]*Symbol{}}
-	b := &binder{File: file, run: newRun(nil, nil), namesakes: map[Key]int{}}
+	b := &binder{File: file, run: newRun(nil, nil), namesakes: map[Key]int{}, declarations: countDeclarations(tree)}
 	b.block = &block{kind: ModuleScope, scope: file.Module, run: b.run, names: file.Module.Members}
 	b.declare(syntax.Root)
 	b.walk(syntax.Root)
@@ -182,6 +184,7 @@ func (b *binder) bindSymbol(s *Symbol, v Value) ValueID {
 		s.Bindings, s.isIgnored = append(s.Bindings, id), b.run.ignored
 	}
 	b.assign(slot, id)
+	b.share(s, id)
 	return id
 }
 

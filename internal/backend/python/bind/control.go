@@ -130,6 +130,7 @@ func (b *binder) repeat(n syntax.Node) {
 		b.walk(b.Child(n, 1))
 		bodyAt = 2
 	}
+	b.admitShared()
 	heads := b.openLoop(n)
 	outer, own := b.run.loop, &loop{}
 	b.run.loop = own

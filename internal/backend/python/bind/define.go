@@ -134,6 +134,7 @@ func (b *binder) parameters(parameters syntax.Node, v Value) {
 // lambda binds a lambda, which is an argument of a call unless that is zero.
 func (b *binder) lambda(n, call syntax.Node) {
 	b.defaults(n + 1)
+	b.admitShared()
 	before := b.run.fork()
 	b.push(innerScope, b.block.scope)
 	if call != 0 {

@@ -22,6 +22,8 @@ type run struct {
 	loop  *loop
 	// assigned logs the assignments, since a handler may see any that its try block made.
 	assigned []assignment
+	// shared holds the symbols that other functions rebind.
+	shared []sharing
 	// ignored is set in a branch that a type checker takes to be dead, such as for an old Python.
 	ignored bool
 }

@@ -29,6 +29,10 @@ func (b *binder) walk(n syntax.Node) {
 		if b.walkChildren(n); b.run.function != nil {
 			b.run.function.Yields = append(b.run.function.Yields, n)
 		}
+		b.admitShared()
+	case syntax.Await:
+		b.walkChildren(n)
+		b.admitShared()
 	case syntax.Block:
 		for statement := range b.Children(n, 0) {
 			if b.statement = statement; n == syntax.Root {
@@ -59,6 +63,7 @@ func (b *binder) call(n syntax.Node) {
 			b.walk(argument)
 		}
 	}
+	b.admitShared()
 	b.noteCall(n)
 }
 
