@@ -64,6 +64,7 @@ func bindTree(path string, tree *syntax.Tree) (file *File, ok bool) {
 		return nil, false
 	}
 	b.settle()
+	b.settleStars()
 	for _, s := range b.symbols {
 		if len(s.Bindings) > maxBindings {
 			s.Bindings = slices.Delete(s.Bindings, maxBindings/2, len(s.Bindings)-maxBindings/2)

@@ -32,13 +32,6 @@ type File struct {
 	prints []fingerprint
 }
 
-// A Star is an import of all the names of a module.
-type Star struct {
-	Module string
-	// Conditional says that it may not run, and so does not replace what the earlier ones bind.
-	Conditional bool
-}
-
 // A ScopeKind says what opens a Scope.
 type ScopeKind uint8
 
@@ -93,6 +86,9 @@ type Symbol struct {
 	isIgnored bool
 }
 
+// Outer returns the value that stands for the symbol as any other scope sees it.
+func (s *Symbol) Outer() ValueID { return s.outer }
+
 // A ValueID names a Value in its File. Zero is none.
 type ValueID int32
 
@@ -116,6 +112,7 @@ const (
 	Supplied            // the Parameter at Index of a lambda that is an argument of the Call in Subject
 	Defined             // the Function or the Class
 	Imported            // the Import, or the Imported name below the statement in Subject
+	Wildcard            // the ImportFrom at Index of the Stars, which may or may not bind the Symbol
 	Aliased             // the Alias
 	Generic             // the TypeParameter
 )

@@ -121,7 +121,7 @@ func (b *binder) walkStatement(n syntax.Node) {
 		b.store(first, Value{Kind: Imported, Node: n})
 	case syntax.ImportFrom:
 		if first == 0 {
-			b.Stars = append(b.Stars, Star{b.Text(n), n != b.outermost})
+			b.star(n)
 		}
 		for name := range b.Children(n, 0) {
 			b.store(b.Child(name, 0), Value{Kind: Imported, Node: name, Subject: n})

@@ -47,8 +47,9 @@ func (c *chase) symbol(s *bind.Symbol) bool {
 		c.add(origin{variable: s})
 		return true
 	}
-	for _, id := range s.Bindings {
+	for _, id := range c.inForce(file, s.Bindings, func(v *bind.Value) bool { return c.wildcard(file, v) }) {
 		switch v := file.Value(id); v.Kind {
+		case bind.Wildcard: // its origins have just been added
 		case bind.Defined:
 			c.Read(v.Key)
 			c.add(origin{scope: file.ScopeAt(v.Node)})

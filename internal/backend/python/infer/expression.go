@@ -3,13 +3,21 @@ package infer
 import (
 	"strings"
 
+	"graphside/internal/backend/python/bind"
 	"graphside/internal/backend/python/syntax"
 )
 
 // typeOf returns the type of an expression of this file.
 func (f *frame) typeOf(n syntax.Node) union {
 	if f.Kind(n) == syntax.Name {
-		return f.value(f.ValueAt(n))
+		u := f.value(f.ValueAt(n))
+		if len(u) == 0 && len(f.Stars) > 0 {
+			// The name may only have been reached by star imports that do not bring it.
+			if ids := f.reaching(n); len(ids) == 1 && f.Value(ids[0]).Kind == bind.Outer {
+				return f.value(ids[0])
+			}
+		}
+		return u
 	}
 	if u, ok := f.expressions[n]; ok {
 		return u

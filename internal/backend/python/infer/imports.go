@@ -116,17 +116,26 @@ func (c *chase) starred(file *bind.File, name string) (found bool, library strin
 	c.stars[starred{file, name}] = false
 	defer func() { c.stars[starred{file, name}] = found }()
 	for _, star := range slices.Backward(file.Stars) {
-		switch m, place := c.find(file, star.Module); {
-		case place == modules.Library && (library == "" || canonical(star.Module) == "typing"):
-			library = star.Module
-		case place == modules.Found:
-			taken, further := c.take(m, name)
-			if found, library = found || taken, cmp.Or(library, further); taken && !star.Conditional {
-				return true, ""
-			}
+		taken, further := c.takeFrom(file, star.Module, name)
+		if taken && !star.Conditional {
+			return true, ""
+		}
+		if found = found || taken; library == "" || canonical(further) == "typing" {
+			library = further
 		}
 	}
 	return found, library
+}
+
+// takeFrom adds what a file's star import of a dotted name binds to a name.
+func (c *chase) takeFrom(file *bind.File, dotted, name string) (found bool, library string) {
+	switch m, place := c.find(file, dotted); place {
+	case modules.Found:
+		return c.take(m, name)
+	case modules.Library:
+		return false, dotted
+	}
+	return false, ""
 }
 
 // take adds what one star import of a module binds to a name.

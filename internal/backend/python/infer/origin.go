@@ -39,7 +39,9 @@ func (f *frame) origins(s *bind.Symbol) []origin {
 	})
 }
 
-func isDeclaration(v *bind.Value) bool { return v.Kind == bind.Defined || v.Kind == bind.Imported }
+func isDeclaration(v *bind.Value) bool {
+	return v.Kind == bind.Defined || v.Kind == bind.Imported || v.Kind == bind.Wildcard
+}
 
 func (f *frame) chase(q question, start func(*chase)) []origin {
 	found, _ := ask(f, q, func(inner *frame) []origin {
@@ -97,10 +99,14 @@ func (f *frame) reaching(name syntax.Node) []bind.ValueID {
 		return nil
 	}
 	f.Read(f.Value(id).Key)
-	if found := f.Reaching(id); len(found) > 0 {
+	all := f.Reaching(id)
+	if len(all) == 0 {
+		return []bind.ValueID{id}
+	}
+	if found := f.inForce(f.File, all, f.brings); len(found) > 0 {
 		return found
 	}
-	return []bind.ValueID{id}
+	return []bind.ValueID{f.Value(id).Symbol.Outer()}
 }
 
 func (f *frame) originsOfValue(id bind.ValueID) []origin {
@@ -113,6 +119,8 @@ func (f *frame) originsOfValue(id bind.ValueID) []origin {
 		return []origin{{scope: f.ScopeAt(v.Node)}}
 	case v.Kind == bind.Imported:
 		return f.imported(v)
+	case v.Kind == bind.Wildcard:
+		return f.brought(v)
 	case v.Symbol == nil:
 		return lost
 	}

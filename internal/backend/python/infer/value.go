@@ -46,7 +46,7 @@ func (f *frame) value(id bind.ValueID) union {
 	f.Read(v.Key)
 	var u union
 	if v.Kind == bind.Merged {
-		u = f.merged(id, v.Inputs)
+		u = f.merged(id, f.inForce(f.File, v.Inputs, f.brings))
 	} else {
 		u = f.fitted(v, f.unfitted(v))
 	}
@@ -113,6 +113,8 @@ func (f *frame) unfitted(v *bind.Value) union {
 		return f.defined(f.ScopeAt(v.Node))
 	case bind.Imported:
 		return f.typeOfOrigins(f.imported(v))
+	case bind.Wildcard:
+		return f.typeOfOrigins(f.brought(v))
 	}
 	return unknown
 }
