@@ -72,6 +72,7 @@ func bindTree(path string, tree *syntax.Tree) (file *File, ok bool) {
 	}
 	facts := graph.Facts{Path: path, Defs: file.Defs}
 	facts.Identify()
+	b.findHeirs()
 	b.fingerprint()
 	file.values = slices.Clone(file.values) // they are kept, so without the spare room
 	return file, true

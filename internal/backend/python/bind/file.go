@@ -25,6 +25,8 @@ type File struct {
 	OpenExports bool
 	// Exported holds the texts of the Exports.
 	Exported map[string]bool
+	// Heirs holds the classes and aliases of this file, by the names that they are derived from.
+	Heirs map[string][]Heir
 
 	scopes []*Scope // the functions and classes, in the order of their nodes
 	values []Value

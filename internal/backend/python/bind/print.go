@@ -105,6 +105,14 @@ func (b *binder) fingerprint() {
 	for _, star := range b.Stars {
 		p.add(b.Module.Key.Member("*"), digest(KeyOf(star.Module)).withFlags(star.Conditional))
 	}
+	for name, heirs := range b.Heirs {
+		for _, heir := range heirs {
+			p.add(HeirsKey(name), digest(KeyOf(heir.Name)))
+			if heir.Class != nil {
+				p.add(HeirsKey(name), digest(heir.Class.Key))
+			}
+		}
+	}
 	// A star import asks about one name at a time, so that a new export concerns few files.
 	p.add(b.Module.Key.Member("<open>"), digest(0).withFlags(b.OpenExports))
 	for _, n := range b.Exports {

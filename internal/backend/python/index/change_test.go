@@ -99,3 +99,31 @@ func TestCancelledChangeChangesNothing(t *testing.T) {
 	p.Change(t, tree.Source{Path: "b.py", Text: files["b.py"]})
 	p.CheckMarkers(t, files)
 }
+
+func TestNamesakesFollowEdits(t *testing.T) {
+	const use = "from svc.x import g as h\nh()  #: "
+	p := python.Build(t, map[string]string{"tests/test_x.py": use + "nothing\n"})
+	p.Change(t, tree.Source{Path: "backend/svc/x.py", Text: "def g(): ...\n"})
+	p.CheckMarkers(t, map[string]string{"tests/test_x.py": use + "possible call g\n"})
+	p.Change(t, tree.Source{Path: "backend/svc/x.py", Gone: true})
+	p.CheckMarkers(t, map[string]string{"tests/test_x.py": use + "nothing\n"})
+}
+
+func TestRebindingFollowsEdits(t *testing.T) {
+	const base = "class A:\n    def run(self): ...\nclass G:\n    impl = A()\n    def go(self):\n        self.impl.run()  #: call A.run+"
+	const subclass = "from base import G\nclass B:\n    def run(self): ...\nclass G2(G):\n    "
+	p := python.Build(t, map[string]string{"base.py": base})
+	for _, step := range []struct {
+		edit tree.Source
+		more string
+	}{
+		{tree.Source{Text: subclass + "impl = B()"}, ", possible call B.run+"},
+		{tree.Source{Text: subclass + "other = B()"}, ""},
+		{tree.Source{Text: subclass + "impl = B()"}, ", possible call B.run+"},
+		{tree.Source{Gone: true}, ""},
+	} {
+		step.edit.Path = "sub.py"
+		p.Change(t, step.edit)
+		p.CheckMarkers(t, map[string]string{"base.py": base + step.more})
+	}
+}

@@ -52,9 +52,14 @@ func (x *extractor) record(n syntax.Node, kind graph.RefKind, m infer.Meaning) {
 		}
 		x.facts.Refs = append(x.facts.Refs, ref)
 	}
-	if mention := (graph.Mention{Name: x.Text(n), Line: x.Line(n)}); m.Unresolved && !x.mentioned[mention] {
-		x.mentioned[mention] = true
-		x.facts.Unresolved = append(x.facts.Unresolved, mention)
+	if !m.Unresolved {
+		return
+	}
+	for _, name := range append(m.Originals, x.Text(n)) {
+		if mention := (graph.Mention{Name: name, Line: x.Line(n)}); !x.mentioned[mention] {
+			x.mentioned[mention] = true
+			x.facts.Unresolved = append(x.facts.Unresolved, mention)
+		}
 	}
 }
 

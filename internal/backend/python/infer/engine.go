@@ -20,11 +20,14 @@ type Engine struct {
 	set     *modules.Set
 	mu      sync.RWMutex
 	answers map[question]*answer
+	// lenient is the Engine that follows doubtful readings. It has none itself.
+	lenient *Engine
 }
 
 // NewEngine returns an Engine that knows nothing yet.
 func NewEngine(set *modules.Set) *Engine {
-	return &Engine{set: set, answers: map[question]*answer{}}
+	lenient := &Engine{set: set, answers: map[question]*answer{}}
+	return &Engine{set: set, answers: map[question]*answer{}, lenient: lenient}
 }
 
 // A topic is a kind of question.
@@ -36,6 +39,8 @@ const (
 	importTopic
 	annotationTopic
 	classTopic
+	subclassesTopic
+	reboundTopic
 
 	variableTopic
 	resultTopic
@@ -69,6 +74,8 @@ type answer struct {
 	// and otherwise for any larger one too.
 	height int
 	cut    bool
+	// doubts says that a doubtful reading lay on the way.
+	doubts bool
 	trail
 	// other is an answer to the same question for another budget.
 	other *answer
@@ -131,7 +138,7 @@ func ask[T any](f *frame, q question, work func(*frame) T) (value T, ok bool) {
 		inner.outcome = work(inner)
 		a = inner.conclude(q)
 	}
-	if nested {
+	if f.doubts = f.doubts || a.doubts; nested {
 		f.height, f.cut = max(f.height, a.height), f.cut || a.cut
 	}
 	if !isDescribed(q.file) && !slices.Contains(f.answers[max(0, len(f.answers)-8):], a) {
@@ -153,7 +160,7 @@ func (e *Engine) recall(q question, budget int) *answer {
 
 // conclude makes a frame's answer, and remembers it.
 func (f *frame) conclude(q question) *answer {
-	a := &answer{outcome: f.outcome, height: f.height + 1, cut: f.cut, trail: f.trail}
+	a := &answer{outcome: f.outcome, height: f.height + 1, cut: f.cut, doubts: f.doubts, trail: f.trail}
 	if a.cut {
 		a.height = f.budget
 	}

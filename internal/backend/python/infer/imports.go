@@ -25,36 +25,39 @@ func (c *chase) follow(file *bind.File, v *bind.Value) {
 		return
 	}
 	dotted, name := file.Text(v.Subject), file.Text(v.Node)
-	switch m, place := c.find(file, dotted); place {
-	case modules.Found:
+	m, place := c.find(file, dotted)
+	if place == modules.Found {
 		if c.member(m, name) {
 			return
 		}
 		// A directory that only happens to have a library's name does not hide the library.
-		if stub, source := c.engine.set.Files(c, m); stub == nil && source == nil && dotted[0] != '.' {
-			c.library(dotted, name)
-		} else {
+		if stub, source := c.engine.set.Files(c, m); stub != nil || source != nil || dotted[0] == '.' {
 			c.add(origin{})
+			return
 		}
-	case modules.Library:
-		c.library(dotted, name)
-	default:
+	}
+	if c.guessMember(file, dotted, name); place == modules.Missing {
 		c.add(origin{})
+	} else {
+		c.library(dotted, name)
 	}
 }
 
 // module adds what "import a.b" binds, which is a unless it is renamed.
 func (c *chase) module(file *bind.File, dotted string, renamed bool) {
+	bound := dotted
 	if !renamed {
-		dotted, _, _ = strings.Cut(dotted, ".")
+		bound, _, _ = strings.Cut(dotted, ".")
 	}
-	switch m, place := c.find(file, dotted); place {
-	case modules.Found:
+	m, place := c.find(file, bound)
+	if place == modules.Found {
 		c.add(origin{module: m})
-	case modules.Library:
-		c.add(origin{library: dotted})
-	default:
+		return
+	}
+	if c.guessModule(file, dotted, renamed); place == modules.Missing {
 		c.add(origin{})
+	} else {
+		c.add(origin{library: bound})
 	}
 }
 
@@ -129,13 +132,19 @@ func (c *chase) starred(file *bind.File, name string) (found bool, library strin
 
 // takeFrom adds what a file's star import of a dotted name binds to a name.
 func (c *chase) takeFrom(file *bind.File, dotted, name string) (found bool, library string) {
-	switch m, place := c.find(file, dotted); place {
-	case modules.Found:
+	m, place := c.find(file, dotted)
+	if place == modules.Found {
 		return c.take(m, name)
-	case modules.Library:
-		return false, dotted
 	}
-	return false, ""
+	namesakes, complete := c.namesakes(file, dotted)
+	for _, m := range namesakes {
+		taken, _ := c.take(m, name)
+		found = found || taken
+	}
+	if place == modules.Library && complete {
+		library = dotted
+	}
+	return found, library
 }
 
 // take adds what one star import of a module binds to a name.

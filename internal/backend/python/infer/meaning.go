@@ -13,6 +13,10 @@ type Meaning struct {
 	Targets []Target
 	// Unresolved says that the name is bound to nothing, and may mean a definition of the project.
 	Unresolved bool
+	// Originals holds the names that an Unresolved one was imported by, if it was renamed.
+	Originals []string
+	// vague says that the receiver of a member is unknown on some path.
+	vague bool
 }
 
 // A Target is a definition of the project.
@@ -29,7 +33,7 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 		m := f.lookUp(a, f.Text(n), n)
 		meaning := f.meaning(m.origins)
 		switch {
-		case m.absent:
+		case m.absent || f.isOnlyNamesake(a, m, receiver):
 		case m.foreign || m.origins != nil && (m.origins[0].library != "" || m.symbol != nil && isDescribed(m.symbol.Scope.File)):
 			foreign = true
 		case m.origins == nil || meaning.Unresolved:
@@ -37,7 +41,7 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 		default:
 			bound = true
 		}
-		for _, t := range meaning.Targets {
+		for _, t := range append(meaning.Targets, f.meaning(f.rivalOrigins(a, m)).Targets...) {
 			t.Virtual = t.Virtual && m.symbol != nil && a.kind != superKind && !exact
 			if m.passed != 0 {
 				t.Certainty = graph.Likely
@@ -50,7 +54,7 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 			result.Targets[i].Certainty = graph.Likely
 		}
 	}
-	result.Unresolved = !bound && (vague || !foreign)
+	result.Unresolved, result.vague = !bound && (vague || !foreign), vague
 	return result
 }
 

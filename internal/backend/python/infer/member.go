@@ -43,7 +43,7 @@ func (f *frame) lookUp(a *atom, name string, at syntax.Node) member {
 
 func (f *frame) lookUpInClass(a *atom, name string, after *bind.Scope, at syntax.Node) member {
 	m := member{receiver: a}
-	if at != 0 && strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__") {
+	if at != 0 && isPrivate(name) {
 		// Python puts the name of the class around the code in front of a private name.
 		if around := f.classAround(at); around != nil && f.inherits(a.scope, around) {
 			m.symbol = f.ownMember(around, name)
@@ -69,6 +69,10 @@ func (f *frame) lookUpInClass(a *atom, name string, after *bind.Scope, at syntax
 	return m
 }
 
+func isPrivate(name string) bool {
+	return strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__")
+}
+
 var onEveryObject = strings.Fields(`__class__ __dict__ __doc__ __module__ __name__ __qualname__ __mro__ __bases__ __init__ __new__
 	__init_subclass__ __subclasses__ __eq__ __ne__ __hash__ __repr__ __str__ __setattr__ __getattribute__ __delattr__`)
 
@@ -85,7 +89,7 @@ func (f *frame) attribute(u union, name string, at syntax.Node) union {
 				if whole.kind == variableKind && m.receiver == a && len(whole.arg(0)) == 1 {
 					m.receiver = whole
 				}
-				return f.memberType(m)
+				return f.memberType(m).or(f.rivalType(a, m))
 			case m.origins != nil:
 				return f.typeOfOrigins(m.origins)
 			case name == "__new__":

@@ -12,18 +12,22 @@ import (
 )
 
 // A Reader answers questions about the names of one file. They must come in the same order each time.
-type Reader struct{ f, guesser *frame }
+type Reader struct{ f, guesser, lenient *frame }
 
 // Open returns a Reader for a file.
 func (e *Engine) Open(file *bind.File) Reader {
 	f := frame{File: file, engine: e, infers: true, budget: inferredBudget + 1}
 	guesser := f
 	guesser.guesses = true
-	return Reader{&f, &guesser}
+	lenient := guesser
+	lenient.engine = e.lenient
+	return Reader{&f, &guesser, &lenient}
 }
 
 // Keys returns all that the answers so far depend on, with repeats.
-func (r Reader) Keys() []bind.Key { return append(r.f.allKeys(), r.guesser.allKeys()...) }
+func (r Reader) Keys() []bind.Key {
+	return slices.Concat(r.f.allKeys(), r.guesser.allKeys(), r.lenient.allKeys())
+}
 
 // IsShadowed reports whether the file is a stub, whose definitions are those of the source beside it.
 func (r Reader) IsShadowed() bool { return r.f.engine.set.SourceOf(r.f, r.f.File) != nil }
@@ -44,27 +48,33 @@ func (f *frame) start() *frame {
 
 // Name returns the meaning of a Name.
 func (r Reader) Name(n syntax.Node) Meaning {
-	f := r.f.start()
-	if v := f.Value(f.ValueAt(n)); v.Kind == bind.Passed {
+	v := r.f.Value(r.f.ValueAt(n))
+	if v.Kind == bind.Passed {
 		return Meaning{}
 	}
-	return f.meaning(f.named(n))
+	m := r.answer(func(f *frame) Meaning { return f.meaning(f.named(n)) })
+	if m.Unresolved && v.Symbol != nil {
+		for _, id := range v.Symbol.Bindings {
+			if bound := r.f.Value(id); bound.Kind == bind.Imported && r.f.Kind(bound.Node) == syntax.Imported {
+				m.Originals = appendNew(m.Originals, r.f.Text(bound.Node))
+			}
+		}
+	}
+	return m
 }
 
 // Imported returns the meaning of a name in a from-import.
 func (r Reader) Imported(n syntax.Node) Meaning {
-	f := r.f.start()
-	return f.meaning(f.originsOfValue(f.ValueAt(f.Child(n, 0))))
+	return r.answer(func(f *frame) Meaning { return f.meaning(f.originsOfValue(f.ValueAt(f.Child(n, 0)))) })
 }
 
 // Exported returns the meaning of a string in __all__.
 func (r Reader) Exported(n syntax.Node) Meaning {
-	f := r.f.start()
-	m := strings.TrimSuffix(f.Path, path.Ext(f.Path))
+	m := strings.TrimSuffix(r.f.Path, path.Ext(r.f.Path))
 	if path.Base(m) == "__init__" {
 		m = path.Dir(m)
 	}
-	return f.meaning(f.inModule(modules.Module(m), f.Text(n)))
+	return r.answer(func(f *frame) Meaning { return f.meaning(f.inModule(modules.Module(m), f.Text(n))) })
 }
 
 // IsGeneric reports whether the object of a Subscript is a class, so that its strings are types.
@@ -80,23 +90,20 @@ func (r Reader) IsGeneric(n syntax.Node) bool {
 
 // Attribute returns the meaning of an Attribute.
 func (r Reader) Attribute(n syntax.Node) Meaning {
-	f := r.f.start()
-	m := f.memberMeaning(f.typeOf(n+1), n, f.isClassName(n+1))
-	if !m.Unresolved || !isInTest(f.ScopeAt(n)) {
-		return m
+	question := func(f *frame) Meaning { return f.memberMeaning(f.typeOf(n+1), n, f.isClassName(n+1)) }
+	m := question(r.f.start())
+	if m.Unresolved && isInTest(r.f.ScopeAt(n)) {
+		m = question(r.guesser.start())
+		for i := range m.Targets {
+			m.Targets[i].Certainty = graph.Possible
+		}
 	}
-	f = r.guesser.start()
-	m = f.memberMeaning(f.typeOf(n+1), n, false)
-	for i := range m.Targets {
-		m.Targets[i].Certainty = graph.Possible
-	}
-	return m
+	return r.widen(m, question)
 }
 
 // Field returns the meaning of a Keyword in a pattern for some class.
 func (r Reader) Field(keyword, class syntax.Node) Meaning {
-	f := r.f.start()
-	return f.memberMeaning(f.typeOf(class).instances(), keyword, false)
+	return r.answer(func(f *frame) Meaning { return f.memberMeaning(f.typeOf(class).instances(), keyword, false) })
 }
 
 func (f *frame) isClassName(n syntax.Node) bool {
@@ -105,9 +112,13 @@ func (f *frame) isClassName(n syntax.Node) bool {
 }
 
 // Overridden returns the nearest methods that a method overrides, one along each of its class's bases.
-func (r Reader) Overridden(method *bind.Scope) (m Meaning) {
-	f, name := r.f.start(), method.Name()
-	if name == "__init__" || name == "__new__" || name == "__init_subclass__" || strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__") {
+func (r Reader) Overridden(method *bind.Scope) Meaning {
+	return r.answer(func(f *frame) Meaning { return f.overridden(method) })
+}
+
+func (f *frame) overridden(method *bind.Scope) (m Meaning) {
+	name := method.Name()
+	if name == "__init__" || name == "__new__" || name == "__init_subclass__" || isPrivate(name) {
 		return m
 	}
 	var nearer []*bind.Scope

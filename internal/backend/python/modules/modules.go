@@ -3,7 +3,6 @@ package modules
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"graphside/internal/backend/python/bind"
@@ -20,6 +19,10 @@ type Set struct {
 	files map[string]*bind.File
 	// below counts the files under each directory.
 	below map[string]int
+	// endings holds the files and directories whose paths end in some way, in order.
+	endings map[string][]string
+	// heirs holds the files that have Heirs of each name, in order.
+	heirs map[string][]string
 	roots []string
 	// name is that of the project's directory, which is a package itself if it has an __init__.py.
 	name string
@@ -27,7 +30,10 @@ type Set struct {
 
 // NewSet returns an empty Set. The roots are the directories that imports start from.
 func NewSet(name string, roots []string) *Set {
-	return &Set{files: map[string]*bind.File{}, below: map[string]int{}, roots: roots, name: name}
+	return &Set{
+		files: map[string]*bind.File{}, below: map[string]int{}, endings: map[string][]string{},
+		heirs: map[string][]string{}, roots: roots, name: name,
+	}
 }
 
 // File returns the file at a path, or nil.
@@ -37,6 +43,8 @@ func (s *Set) File(file string) *bind.File { return s.files[file] }
 func (s *Set) Put(file string, bound *bind.File) []bind.Key {
 	before := s.files[file]
 	changed := bind.Changed(before, bound)
+	s.listHeirs(before, false)
+	s.listHeirs(bound, true)
 	step := 1
 	if s.files[file] = bound; bound == nil {
 		delete(s.files, file)
@@ -45,10 +53,10 @@ func (s *Set) Put(file string, bound *bind.File) []bind.Key {
 	if (before == nil) == (bound == nil) {
 		return changed
 	}
-	changed = append(changed, presence(file))
+	changed = append(append(changed, presence(file)), s.list(file, bound != nil)...)
 	for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
 		if s.below[dir] += step; s.below[dir] == max(step, 0) {
-			changed = append(changed, presence(dir))
+			changed = append(append(changed, presence(dir)), s.list(dir, bound != nil)...)
 		}
 	}
 	return changed
@@ -120,7 +128,7 @@ type Place uint8
 // The places.
 const (
 	Found   Place = iota
-	Library       // it is not part of the project
+	Library       // no root leads to it, though it may have Namesakes
 	Missing       // it should be part of the project, and may be generated or compiled
 )
 
@@ -169,28 +177,4 @@ func (s *Set) descend(r Reader, m Module, dotted string) (Module, Place) {
 		}
 	}
 	return m, Found
-}
-
-// rootsOf returns where a file looks for a name. A script or a test finds the modules beside it,
-// so the directories around the file that are no packages come first.
-func (s *Set) rootsOf(r Reader, from, name string) []string {
-	if standard[name] {
-		return s.roots
-	}
-	var near, packages []string
-	for dir := path.Dir(from); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if s.isPackage(r, dir) {
-			packages = append(packages, dir)
-		} else if path.Base(from) != name+".py" || dir != path.Dir(from) {
-			near = append(near, dir)
-		}
-		if slices.Contains(s.roots, path.Join(dir, "src")) {
-			near = append(near, path.Join(dir, "src"))
-		}
-	}
-	if len(packages) > 0 && path.Base(from) != name+".py" {
-		// A script inside a package still finds its neighbours.
-		return slices.Concat(near, s.roots, packages[:1])
-	}
-	return append(near, s.roots...)
 }
