@@ -77,6 +77,7 @@ func (b *binder) typeParameters(group syntax.Node) {
 		s := b.symbol(b.block, b.Text(parameter))
 		b.bindSymbol(s, Value{Kind: Generic, Node: parameter})
 		b.annotation(b.Child(parameter, 0))
+		b.annotation(b.Child(parameter, 1))
 	}
 }
 
@@ -133,6 +134,7 @@ func (b *binder) parameters(parameters syntax.Node, v Value) {
 // lambda binds a lambda, which is an argument of a call unless that is zero.
 func (b *binder) lambda(n, call syntax.Node) {
 	b.defaults(n + 1)
+	b.admitShared()
 	before := b.run.fork()
 	b.push(innerScope, b.block.scope)
 	if call != 0 {
