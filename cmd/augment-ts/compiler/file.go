@@ -65,6 +65,12 @@ func (p *Project) parseSource(s Source) (f *file) {
 		name += embeddedMark + s.Embedded
 	}
 	f = parse(name, s.Text, fromTree, s.Embedded != "" || tspath.FileExtensionIsOneOf(name, []string{".mjs", ".mts", ".cts"}))
+	// A declared module hides the real one from the whole program, though it was meant for one configuration or none.
+	for _, declared := range f.syntax.AmbientModuleNames {
+		if name, _ := splitPackage(declared); p.workspace.byName[name] != "" {
+			delete(f.syntax.Locals, `"`+declared+`"`)
+		}
+	}
 	f.path, f.feeds = s.Path, make([]int32, 0, strings.Count(s.Text, "\n"))
 	for at := 0; len(f.feeds) < cap(f.feeds); at++ {
 		at += strings.IndexByte(s.Text[at:], '\n')

@@ -32,6 +32,9 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 	for _, a := range receiver.concrete() {
 		m := f.lookUp(a, f.Text(n), n)
 		meaning := f.meaning(m.origins)
+		if len(meaning.Targets) == 0 {
+			meaning.Targets = f.meaning(f.fulfilledProperty(m.symbol)).Targets
+		}
 		switch {
 		case m.absent || f.isOnlyNamesake(a, m, receiver):
 		case m.foreign || m.origins != nil && (m.origins[0].library != "" || m.symbol != nil && isDescribed(m.symbol.Scope.File)):
@@ -56,6 +59,25 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 	}
 	result.Unresolved, result.vague = !bound && (vague || !foreign), vague
 	return result
+}
+
+// fulfilledProperty returns the property of a base that a plain attribute, which may be nil, stands
+// in for. The property declares the member, and is often abstract.
+func (f *frame) fulfilledProperty(s *bind.Symbol) []origin {
+	if s == nil || s.Annotation != 0 || s.Scope.Kind != bind.ClassScope {
+		return nil
+	}
+	for _, base := range f.class(s.Scope).order[1:] {
+		if base.scope == nil {
+			continue
+		}
+		if inherited := f.ownMember(base.scope, s.Name); inherited != nil {
+			if found := f.origins(inherited); len(found) > 0 && found[0].scope != nil && isProperty(found[0].scope) {
+				return found
+			}
+		}
+	}
+	return nil
 }
 
 func (m *Meaning) add(t Target) {
