@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	languages "graphside/internal/base/language"
 )
 
 // A choice holds the definitions that a mention could mean, going by its name and its form.
@@ -12,10 +14,13 @@ type choice struct {
 	// closed says that the source rules out anything else, such as a dependency's definition.
 	// A closed choice of one is settled, and an empty one overrules the graph.
 	closed bool
+	// favoured says that there is one definition left because of how something is named.
+	favoured bool
 }
 
 func (w *weighing) choiceOf(m mention) choice {
-	key := mention{name: m.name, to: m.to, form: m.form, declared: m.declared, owner: m.owner, module: m.module, origin: m.origin}
+	key := m
+	key.from, key.first, key.line, key.call = 0, 0, 0, false
 	c, ok := w.choices[key]
 	if !ok {
 		c = w.choose(key)
@@ -29,7 +34,7 @@ func (w *weighing) choose(m mention) choice {
 	case m.form == inert:
 		return choice{closed: true}
 	case m.to != unknown:
-		return choice{[]int32{m.to}, true}
+		return choice{ids: []int32{m.to}, closed: true}
 	case m.form == unbound:
 		return choice{}
 	case m.form == member || m.form == scoped:
@@ -37,12 +42,61 @@ func (w *weighing) choose(m mention) choice {
 	case w.lang.packages:
 		// A name that its own package lacks may come from a dot import.
 		ids := w.namesakes(m, func(d Def) bool { return !d.isMethod() && w.isSibling(d) })
-		return choice{ids, ids != nil}
+		return choice{ids: ids, closed: ids != nil}
 	}
-	return w.byOrigin(m.origin.Value(), w.namesakes(m, func(d Def) bool {
+	ids := w.namesakes(m, func(d Def) bool {
 		return (!d.isMethod() || w.lang.implicitThis) && (d.File != w.file || m.form != imported || !w.lang.imports)
-	}))
+	})
+	if w.lang == javascript {
+		return w.byImport(m.origin.Value(), ids)
+	}
+	return w.byOrigin(m.origin.Value(), ids)
 }
+
+// byImport narrows the meanings of a name that JavaScript imports. Only a relative path into the
+// defining file settles one. Otherwise a module is taken to pass on what lies below it, and no test.
+func (w *weighing) byImport(specifier string, ids []int32) choice {
+	if own := w.inModule(specifier, ids); len(own) > 0 {
+		return choice{ids: own[:1], closed: true}
+	}
+	ids = w.prefer(ids, func(d Def) bool { return !languages.IsTest(w.files[d.File]) })
+	if !strings.HasPrefix(specifier, ".") { // By custom, a workspace's package is named after its directory.
+		return choice{ids: ids, favoured: len(ids) == 1 && w.dirNames[path.Base(specifier)] && strings.HasPrefix(specifier, "@")}
+	}
+	dir := strings.TrimSuffix(stemOf(w.beside(specifier)), "/index")
+	ids = w.prefer(ids, func(d Def) bool { return strings.HasPrefix(w.files[d.File], dir+"/") })
+	return choice{ids: ids, favoured: len(ids) == 1}
+}
+
+// inModule keeps the definitions in the file that a relative import spells.
+func (w *weighing) inModule(relative string, ids []int32) []int32 {
+	module := w.beside(relative)
+	if familyOf(module) == w.lang.family {
+		module = stemOf(module)
+	}
+	return w.keep(ids, func(d Def) bool {
+		stem := stemOf(w.files[d.File])
+		return w.lang == javascript && strings.HasPrefix(relative, ".") && (stem == module || stem == path.Join(module, "index"))
+	})
+}
+
+func (w *weighing) beside(relative string) string {
+	return path.Join(path.Dir(w.files[w.file]), relative)
+}
+
+func (w *weighing) keep(ids []int32, fits func(Def) bool) []int32 {
+	return slices.DeleteFunc(slices.Clone(ids), func(id int32) bool { return !fits(w.defs[id]) })
+}
+
+// prefer keeps the definitions that fit, unless none does.
+func (w *weighing) prefer(ids []int32, fits func(Def) bool) []int32 {
+	if fitting := w.keep(ids, fits); len(fitting) > 0 {
+		return fitting
+	}
+	return ids
+}
+
+func stemOf(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
 // byOrigin keeps the definitions in the module that an import spells, or else in its top package,
 // whose other modules may pass them on. A name from any other package is a dependency's.
@@ -50,10 +104,7 @@ func (w *weighing) byOrigin(origin string, ids []int32) choice {
 	module, relative := strings.CutPrefix(origin, ".")
 	top, _, _ := strings.Cut(module, "/")
 	for _, part := range []string{strings.TrimPrefix(module, "/"), top} {
-		fitting := slices.DeleteFunc(slices.Clone(ids), func(id int32) bool {
-			file := w.files[w.defs[id].File]
-			return !strings.Contains("/"+strings.TrimSuffix(file, path.Ext(file))+"/", "/"+part+"/")
-		})
+		fitting := w.keep(ids, func(d Def) bool { return strings.Contains("/"+stemOf(w.files[d.File])+"/", "/"+part+"/") })
 		if len(fitting) > 0 {
 			return choice{ids: fitting}
 		}
@@ -81,10 +132,14 @@ func (w *weighing) memberChoice(m mention) choice {
 		})
 		if own := slices.IndexFunc(ids, func(id int32) bool { return w.defs[id].File == w.file }); own >= 0 && w.lang.imports {
 			ids = ids[own : own+1]
+		} else if types := w.inModule(m.origin.Value(), w.named[owner]); len(types) > 0 {
+			if ids = w.keep(ids, func(d Def) bool { return d.File == w.defs[types[0]].File }); len(ids) == 0 {
+				return choice{ids: w.namesakes(m, func(d Def) bool { return d.isMethod() && d.Owner != owner })}
+			}
 		}
 		// A short name may be a type parameter, which can stand for any of the project's types.
 		if foreign := len(owner) > 2 && w.named[owner] == nil; ids != nil || foreign {
-			return choice{ids, ids != nil || m.declared}
+			return choice{ids: ids, closed: ids != nil || m.declared}
 		}
 	case module != "":
 		for _, fits := range []func(file string) bool{
@@ -92,11 +147,19 @@ func (w *weighing) memberChoice(m mention) choice {
 			func(file string) bool { return w.lang.imports && isModuleOf(module, file) },
 		} {
 			if ids := w.namesakes(m, func(d Def) bool { return !d.isMethod() && fits(w.files[d.File]) }); ids != nil {
-				return choice{ids, m.form == scoped}
+				return choice{ids: ids, closed: m.form == scoped}
 			}
 		}
 	}
-	return choice{ids: w.namesakes(m, func(d Def) bool { return d.isMethod() || !w.lang.showsScope() })}
+	ids := w.namesakes(m, func(d Def) bool { return d.isMethod() || !w.lang.showsScope() })
+	// A variable is often named after its type, as manager is after EntityManager.
+	const telling = 4
+	if receiver := strings.ToLower(strings.ReplaceAll(m.receiver.Value(), "_", "")); len(receiver) >= telling {
+		if named := w.keep(ids, func(d Def) bool { return strings.HasSuffix(strings.ToLower(d.Owner), receiver) }); len(named) == 1 {
+			return choice{ids: named, favoured: true}
+		}
+	}
+	return choice{ids: ids}
 }
 
 // namesakes returns the definitions of a mention's name that fit, among those that the file can refer to.
@@ -124,7 +187,7 @@ func (r *Reader) namesType(name string) bool {
 
 // moduleName returns the word that, by custom, qualifies a file's definitions.
 func moduleName(file string) string {
-	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	name := stemOf(path.Base(file))
 	if name == "mod" || name == "index" || name == "__init__" || path.Ext(file) == ".go" {
 		return path.Base(path.Dir(file))
 	}

@@ -4,8 +4,8 @@
 // file tells more: what stands before the dot, which names are local, which are imported. A Reader
 // notes that much about each mention of a defined name, and weighs the graph's edges with it.
 //
-// It reads every language in the same way, one file at a time. Following imports and inferring
-// types is the work of the built-in backends.
+// It reads every language in the same way, one file at a time. Following aliases and re-exports,
+// and inferring types, is the work of the built-in backends.
 package evidence
 
 import (
@@ -106,6 +106,8 @@ type Reader struct {
 	named map[string][]int32
 	// nested holds the definitions inside a function or a variable, which no other file can name.
 	nested map[int32]bool
+	// dirNames holds the name of each directory.
+	dirNames map[string]bool
 }
 
 // NewReader takes the project's files, sorted, and the Defs in them, which it does not change.
@@ -114,7 +116,12 @@ func NewReader(files []string, defs []Def) *Reader {
 		files: files, defs: defs[:len(defs):len(defs)],
 		inFile: make([][]int32, len(files)),
 		named:  make(map[string][]int32, len(defs)),
-		nested: map[int32]bool{},
+		nested: map[int32]bool{}, dirNames: map[string]bool{},
+	}
+	for _, file := range files {
+		for name := range strings.SplitSeq(path.Dir(file), "/") {
+			r.dirNames[name] = true
+		}
 	}
 	for i, d := range defs {
 		r.inFile[d.File] = append(r.inFile[d.File], int32(i))

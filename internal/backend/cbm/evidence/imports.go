@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// imports tells which names a file takes from other modules. Where those modules lie is not
-// worked out, because only the build's configuration can tell.
+// imports tells which names a file takes from other modules, and how it spells those.
 type imports struct {
 	// imported holds the original of each name, which differs if the import renames it.
 	imported map[string]string
-	// from holds the module that Python's `from a.b import name` spells, as a/b. A relative one starts with ./
+	// from holds the module that Python's `from a.b import name` spells, as a/b, where a relative
+	// one starts with ./ instead. For JavaScript it holds the specifier.
 	from map[string]string
 	// isModule says that the file imports or exports something, and so is no script that shares its names.
 	isModule bool
@@ -37,8 +37,13 @@ func readImports(ls lexemes) imports {
 	return im
 }
 
-// spelledModule returns the module of a statement that starts with from, and where its names begin.
+// spelledModule returns the module of an import, as in imports.from, and where its names begin.
 func spelledModule(ls lexemes, start, end int) (module string, names int) {
+	for i := start; i < end; i++ {
+		if ls[i].quoted && ls.is(i-1, "from") {
+			return ls[i].text, start
+		}
+	}
 	if start == end || !ls.is(start, "from") {
 		return "", start
 	}

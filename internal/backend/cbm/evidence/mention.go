@@ -14,8 +14,10 @@ type mention struct {
 	declared bool
 	// owner is the type of a member's receiver, and module the word that qualifies the member or that type.
 	owner, module word
-	// origin is where an imported name is from, as in imports.from.
+	// origin is where an imported name or owner is from, as in imports.from.
 	origin word
+	// receiver is the word before the dot, if the owner is not known.
+	receiver word
 }
 
 // A word is a piece of source that does not keep the rest of its file in memory.

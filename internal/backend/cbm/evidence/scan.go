@@ -31,7 +31,8 @@ func (p *page) scan() (mentions []mention) {
 		if rivals == nil || !selected && p.isPrimitive(i) {
 			continue
 		}
-		m := mention{name: rivals[0], to: unknown, first: firsts[i], line: l.line, call: p.isCall(i), owner: noWord, module: noWord, origin: noWord}
+		m := mention{name: rivals[0], to: unknown, first: firsts[i], line: l.line, call: p.isCall(i)}
+		m.owner, m.module, m.origin, m.receiver = noWord, noWord, noWord, noWord
 		// In `size = size()` the local does not exist yet.
 		hidden := l.line <= locals[l.text].until && (!ls.is(i-1, "=", ":=") || !ls.is(i-2, l.text))
 		switch {
@@ -113,9 +114,12 @@ func (p *page) qualify(m *mention, i int, locals map[string]local) {
 		if !ls.is(i-3, ".") {
 			m.module = p.moduleAt(i - 2)
 		}
-		return
+		named = -1
 	}
-	if named >= 0 {
+	if named < 0 {
+		m.receiver = unique.Make(before.text)
+	} else {
+		m.origin = unique.Make(p.from[ls[named].text])
 		if m.owner = unique.Make(ls[named].text); ls.is(named-1, ".") && p.lang.packages {
 			m.module = p.moduleAt(named - 2)
 		}

@@ -88,6 +88,9 @@ func (w *weighing) weigh(m mention, c choice) {
 			w.link(m, e.To, possibleCall)
 		}
 		return
+	case c.favoured && m.call && (!claimed || !w.isResolved(m, e, m.form == member, false)):
+		w.link(m, c.ids[0], likelyCall)
+		return
 	case claimed && slices.Contains(c.ids, e.To):
 		kind := w.byBoth(m, e, len(c.ids) == 1)
 		if w.link(m, e.To, kind); kind&Sure != 0 {
