@@ -64,8 +64,8 @@ func named(t *testing.T, m *mirror.Mirror, name string) graph.Symbol {
 func (s served) checkSample(t *testing.T, m *mirror.Mirror) {
 	save, validate := named(t, m, "SaveOrder"), named(t, m, "validateOrder")
 	want := []graph.Caller{
-		{Name: "checkout", File: "cmd/shop/main.go", Line: 5, Sure: true, Hop: 1},
-		{Name: "refund", File: "cmd/shop/main.go", Line: 7, Sure: true, Hop: 1},
+		{Name: "checkout", File: "cmd/shop/main.go", Line: 5, Sure: true, Hop: 1, Kind: "call"},
+		{Name: "refund", File: "cmd/shop/main.go", Line: 7, Sure: true, Hop: 1, Kind: "call"},
 	}
 	if !cmp.Equal(save.Callers, want) || save.In != 2 || save.Reach != 3 || save.Owner != "Store" || validate.Reach != 5 {
 		t.Errorf("got %+v\nand %+v", save, validate)
