@@ -38,6 +38,8 @@ func readLog(dir string) []journal.Entry {
 	for _, file := range journal.Files(dir) {
 		data, _ := os.ReadFile(file)
 		for line := range bytes.Lines(data) {
+			// The entry that follows a torn one is on the same line.
+			line = line[max(bytes.LastIndex(line, []byte(`{"v":`)), 0):]
 			var e journal.Entry
 			if json.Unmarshal(line, &e) == nil && e.Version == journal.Version {
 				log = append(log, e)

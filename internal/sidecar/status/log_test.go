@@ -85,6 +85,13 @@ func TestUnreadableLinesAreSkipped(t *testing.T) {
 	}
 }
 
+func TestTheEntryAfterATornOneIsRead(t *testing.T) {
+	good := logLine(1, "claude", "grep", "appended", 4)
+	if got, want := describeLog(readLog(writeLog(t, "", good[:30]+good))), "grep/appended/4"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestLogThatOthersCanWriteIsNotRead(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no such modes")
