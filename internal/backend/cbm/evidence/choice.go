@@ -69,14 +69,17 @@ func (w *weighing) byImport(specifier string, ids []int32) choice {
 }
 
 // inModule keeps the definitions in the file that a relative import spells.
-func (w *weighing) inModule(relative string, ids []int32) []int32 {
-	module := w.beside(relative)
+func (w *weighing) inModule(specifier string, ids []int32) []int32 {
+	if w.lang != javascript || !strings.HasPrefix(specifier, ".") {
+		return nil
+	}
+	module := w.beside(specifier)
 	if familyOf(module) == w.lang.family {
 		module = stemOf(module)
 	}
 	return w.keep(ids, func(d Def) bool {
 		stem := stemOf(w.files[d.File])
-		return w.lang == javascript && strings.HasPrefix(relative, ".") && (stem == module || stem == path.Join(module, "index"))
+		return stem == module || stem == path.Join(module, "index")
 	})
 }
 
