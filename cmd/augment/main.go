@@ -20,7 +20,7 @@ var version string
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		grepCommand(), globCommand(), readCommand(), callersCommand(),
+		grepCommand(), globCommand(), readCommand(), callersCommand(), refsCommand(),
 		statusCommand(), warmCommand(), indexCommand(), serveCommand(), stopCommand(),
 		installCommand(), uninstallCommand(), cbmCommand(),
 		graphServerCommand(), buildGraphCommand(),
@@ -39,6 +39,7 @@ Other languages get theirs from codebase-memory-mcp (CBM),
 once "augment index" has had it index the repository.`,
 		Example: `  augment grep SaveOrder
   augment callers Store.SaveOrder --depth 2
+  augment refs Store
   augment install claude
   augment status`,
 		Version:       buildVersion(),

@@ -106,35 +106,6 @@ func readCommand() *cobra.Command {
 	})
 }
 
-func callersCommand() *cobra.Command {
-	const maxDepth = 10
-	var depth int
-	c := &cobra.Command{
-		Use:   "callers NAME",
-		Short: "List a definition's callers by hop, with call sites",
-		Long: `List who calls NAME. If several definitions have that name they are listed
-instead: pick one as Owner.Name, package.Name, FILE:Name or FILE:LINE:Name.`,
-		Example: "  augment callers SaveOrder\n  augment callers Store.SaveOrder --depth 3\n  augment callers store/store.go:validateOrder",
-		Args:    cobra.ExactArgs(1),
-	}
-	query(c, func(q *sidecar.Command, args []string) error {
-		if !c.Flags().Changed("budget") {
-			q.Budget = config.MaxBudget // this list was asked for, and is no aside
-		}
-		if depth < 1 || depth > maxDepth {
-			return fmt.Errorf("--depth must be from 1 to %d", maxDepth)
-		}
-		if strings.Trim(args[0], ".:()* ") == "" {
-			return errors.New("the name is empty")
-		}
-		q.Verb, q.Name, q.Depth = sidecar.Callers, args[0], depth
-		return nil
-	})
-	c.Flags().Lookup("budget").Usage = "print at most `BYTES` (default and at most 4096)"
-	c.Flags().IntVar(&depth, "depth", 1, "follow callers for `N` hops")
-	return c
-}
-
 // query gives c the flags and wiring that all queries share. fill reads its arguments.
 func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error) *cobra.Command {
 	where, asJSON := directoryFlag(c), jsonFlag(c)

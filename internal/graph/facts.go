@@ -5,8 +5,12 @@ package graph
 
 import (
 	"hash/fnv"
+	"math"
 	"path"
+	"slices"
 	"strconv"
+
+	"graphside/internal/base/language"
 )
 
 // Facts are what a backend knows of one file.
@@ -20,7 +24,9 @@ type Facts struct {
 	Defs []Def
 	// Refs holds every reference that the file makes to a definition of the project.
 	Refs []Ref
-	// Unresolved holds the names in the file that are bound to no definition, though they may mean one.
+	// Vias holds the interfaces and base classes that Refs go through.
+	Vias []string
+	// Unresolved holds the names in the file that are not surely bound, and that may mean a definition.
 	Unresolved []Mention
 	// Unseen holds the names of definitions in text that no backend has read yet.
 	Unseen []Mention
@@ -45,9 +51,28 @@ type Def struct {
 	Doubted bool
 	// Unlisted marks code that is named as a caller and never gets a row, such as a file's top level.
 	Unlisted bool
+	Audience Audience
 	// RawIn and RawOut are the backend's own degrees, unless its Summary is Exact.
 	RawIn, RawOut int32
 }
+
+// An Audience is the files that can name a definition.
+type Audience uint8
+
+// The audiences.
+const (
+	AllFiles Audience = iota
+	OwnDirectory
+	OwnFile
+)
+
+// Admits reports whether a file can name a definition with this audience in the file home.
+func (a Audience) Admits(file, home string) bool {
+	return language.MayRefer(file, home) && (a == AllFiles || file == home || a == OwnDirectory && path.Dir(file) == path.Dir(home))
+}
+
+// IsField reports whether the Def can be referred to, and yet gets no row and adds to no other's degree.
+func (d *Def) IsField() bool { return d.Label == LabelField && !d.Unlisted }
 
 // An ID names a Def within its project. It outlasts any edit that leaves the definition its
 // file, owner and name.
@@ -74,13 +99,44 @@ type Ref struct {
 	Line      int32
 	Kind      RefKind
 	Certainty Certainty
+	// Via counts from 1 in the file's Vias. It is zero unless the code names another member, which To may stand in for.
+	Via uint16
+}
+
+// Through returns the Via of a name, which it adds to the file's Vias if need be.
+func (f *Facts) Through(via string) uint16 {
+	i := slices.Index(f.Vias, via)
+	if i < 0 && len(f.Vias) < math.MaxUint16 {
+		i, f.Vias = len(f.Vias), append(f.Vias, via)
+	}
+	return uint16(i + 1)
+}
+
+// ViaOf returns what one of the file's references goes through, or "".
+func (f *Facts) ViaOf(r Ref) string {
+	if r.Via == 0 || int(r.Via) > len(f.Vias) {
+		return ""
+	}
+	return f.Vias[r.Via-1]
 }
 
 // A Mention is a name on a line.
 type Mention struct {
-	Name string
-	Line int32
+	Name  string
+	Line  int32
+	Means Meaning
 }
+
+// A Meaning says which definitions of its name a Mention can mean, going by how it is written.
+type Meaning uint8
+
+// The meanings.
+const (
+	Anything  Meaning = iota
+	Member            // a method or a field
+	NonMember         // any other definition
+	Sibling           // a NonMember in the same directory
+)
 
 // A RefKind says how a definition is referred to.
 type RefKind uint8
@@ -90,15 +146,16 @@ const (
 	Call       RefKind = iota
 	Value              // a variable, or a function that is not called there
 	Type               // a type
-	Implements         // From satisfies the interface To, or is a method that overrides To
+	Implements         // From fits the type To without naming it, or is a member that stands in for the member To
 	Decorator          // a function that is applied to a definition, without arguments
 	Import             // a name that an import or a re-export only passes on
 	Export             // the value of an export, as in `module.exports = {f}`
+	Inherits           // a type that From names as its base or its interface
 )
 
 // String returns the kind's name in JSON.
 func (k RefKind) String() string {
-	return [...]string{"call", "value", "type", "implements", "decorator", "import", "export", ""}[k&7]
+	return [...]string{"call", "value", "type", "implements", "decorator", "import", "export", "implements"}[k&7]
 }
 
 // Certainty says how well the evidence supports a Ref.

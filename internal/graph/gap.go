@@ -2,6 +2,8 @@ package graph
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"graphside/internal/base/language"
 )
@@ -21,6 +23,8 @@ type Gap struct {
 	// Checked says of a Stale or Unindexed file that the source has seen its present text, and has
 	// checked its rows and callers against that. The Ranges of a Stale one are then its new lines.
 	Checked bool `json:"-"`
+	// Scanned says that the backend has recorded the unresolved mentions in the gap.
+	Scanned bool `json:"-"`
 }
 
 // The kinds of Gap.
@@ -31,7 +35,7 @@ const (
 	Stale     = "stale"     // the file changed since it was indexed
 	Unindexed = "unindexed" // the graph has no record of the file
 	Uncovered = "uncovered" // no graph that can answer now has the file in its project
-	Separate  = "separate"  // the file is in another graph than the definition that it may call
+	Separate  = "separate"  // the file is in another graph than the definition that it may use
 	// Unresolved lines hold the name in Detail, and no backend has bound it there.
 	Unresolved = "unresolved"
 )
@@ -43,6 +47,12 @@ func Deleted(file string) Gap { return Gap{File: file, Kind: Stale, Detail: dele
 
 // IsDeleted reports whether the gap is from Deleted.
 func (g Gap) IsDeleted() bool { return g.Kind == Stale && g.Detail == deleted }
+
+// Built starts the Detail of a file that is excluded because it was made from other source.
+const Built = "built output"
+
+// IsBuilt reports whether the gap is of such a file.
+func (g Gap) IsBuilt() bool { return g.Kind == Excluded && strings.HasPrefix(g.Detail, Built) }
 
 // Foreign returns the gap of a source file in a project that holds another language.
 func Foreign(file string) Gap {
@@ -63,4 +73,9 @@ func (g Gap) Moved(move func(file string) string) Gap {
 		g.Detail = ignoredBy + move(g.Detail[at[2]:at[3]]) + g.Detail[at[3]:]
 	}
 	return g
+}
+
+// InRanges reports whether a line is in one of some inclusive ranges.
+func InRanges(ranges [][2]int, line int) bool {
+	return slices.ContainsFunc(ranges, func(r [2]int) bool { return r[0] <= line && line <= r[1] })
 }

@@ -1,6 +1,7 @@
 package graph
 
 // The labels that the built-in backends give a Def. They are CBM's, where constants are Variables.
+// The members of an enum are Fields.
 const (
 	LabelFile      = "File"
 	LabelFunction  = "Function"
@@ -11,4 +12,8 @@ const (
 	LabelEnum      = "Enum"
 	LabelType      = "Type"
 	LabelVariable  = "Variable"
+	LabelField     = "Field"
 )
+
+// IsFunction reports whether a label is that of a function or a method.
+func IsFunction(label string) bool { return label == LabelFunction || label == LabelMethod }

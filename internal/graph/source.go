@@ -14,11 +14,13 @@ type Source interface {
 	// Gaps reports, in the order of files, where the graph cannot be trusted.
 	// A file may have a Stale gap and one other. One that is not on disk is Stale.
 	Gaps(ctx context.Context, files []string) ([]Gap, error)
-	// Callers lists the callers of a symbol from Match, up to depth hops away:
-	// by hop, then sure ones first, then the most important first.
+	// Callers lists the callers of a symbol from Match, up to depth hops away: by hop, then sure
+	// ones first, then the most important first. Whatever uses a type or a variable is its caller.
 	Callers(ctx context.Context, of Symbol, depth int) ([]Caller, error)
-	// Unresolved lists, in order, the lines that hold the name of a symbol from Match where the
-	// backend could bind it to no definition.
+	// References lists those to a symbol from Match, as SortReferences leaves them.
+	References(ctx context.Context, of Symbol) ([]Reference, error)
+	// Unresolved lists, in order, the lines without such a reference that hold the symbol's name
+	// where the backend could not bind it.
 	Unresolved(ctx context.Context, of Symbol) ([]Place, error)
 }
 
@@ -28,12 +30,30 @@ type Place struct {
 	Line int    `json:"line"`
 }
 
+// A Reference is one line that refers to a symbol.
+type Reference struct {
+	// Name and Owner are those of the definition around it. A file's top level is named after the file.
+	Name  string `json:"name"`
+	Owner string `json:"owner,omitempty"`
+	// The Line is zero when it is not known.
+	Place
+	// Kind is the name of a RefKind.
+	Kind string `json:"kind"`
+	Sure bool   `json:"sure"`
+	// Via is the interface or base class that an unsure reference goes through.
+	Via string `json:"via,omitempty"`
+	// Stale says that File changed since it was indexed, and that Line may be off.
+	Stale bool `json:"stale,omitempty"`
+}
+
 // A Filter selects definitions. Each field that is set must hold.
 type Filter struct {
 	// Terms demands a name that one of them matches.
 	Terms []lookup.Term
 	// Names demands one of exactly these names.
 	Names []string
+	// Fields asks for the fields with those Names, in place of the other definitions. It leaves out Terms and Lines.
+	Fields bool
 	// Scope demands a file inside it.
 	Scope *lookup.Scope
 	// Lines demands the innermost definition around one of these lines, by file.
@@ -71,7 +91,8 @@ type Symbol struct {
 	// RawIn and RawOut are the degrees before any evidence was weighed.
 	RawIn  int `json:"raw_in"`
 	RawOut int `json:"raw_out"`
-	// Reach counts the sure callers within three hops. Only a mirror knows it.
+	// Reach counts the callers within three hops: sure ones, and those that call the symbol
+	// itself through an interface or a base class. Only a mirror knows it.
 	Reach int `json:"reach"`
 	// Callers are the first few direct callers, of CallerCount. Only a mirror knows them.
 	Callers     []Caller `json:"callers"`
@@ -83,7 +104,8 @@ type Symbol struct {
 	// Stale says that File changed since it was indexed, and that the lines may be off.
 	Stale bool `json:"stale,omitempty"`
 	// Unseen holds a gap for each file that mentions the name in text that no backend has read yet.
-	Unseen []Gap `json:"-"`
+	Unseen   []Gap    `json:"-"`
+	Audience Audience `json:"-"`
 	// Handle lets the Source that returned the symbol find it again.
 	Handle string `json:"-"`
 }
@@ -103,8 +125,22 @@ type Caller struct {
 	Hop int `json:"hop"`
 	// Stale says that File changed since it was indexed, and that Line may be off.
 	Stale bool `json:"stale,omitempty"`
-	// Lines are all its call sites. Only a mirror's Callers gives them, for direct callers.
+	// Lines are all the sites at which it calls the hop before. Only Source.Callers gives them.
 	Lines []int `json:"lines,omitempty"`
-	// Kind is the name of a RefKind. Only a mirror knows it.
+	// Kind is the name of a RefKind.
 	Kind string `json:"kind,omitempty"`
+	// Via is as in a Reference.
+	Via string `json:"via,omitempty"`
+
+	// Handle tells it from the other callers, and Calls says whom it calls. Only Source.Callers gives them.
+	Handle string `json:"-"`
+	Calls  []Edge `json:"-"`
+}
+
+// An Edge leads from a caller to the symbol, or to a caller of the hop before.
+type Edge struct {
+	// To is a Handle.
+	To   string
+	Sure bool
+	Via  string
 }

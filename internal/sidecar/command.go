@@ -3,6 +3,7 @@ package sidecar
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"graphside/internal/graph"
 	"graphside/internal/graph/block"
+	"graphside/internal/graph/diagram"
 	"graphside/internal/hook/wire"
 	"graphside/internal/lookup"
 	"graphside/internal/sidecar/engine"
@@ -23,10 +25,11 @@ const queryLimit = time.Minute
 // A Verb says what a Command asks for.
 type Verb string
 
-// The verbs. Find and Callers yield an Answer, the others a Report.
+// The verbs. Status and Warm yield a Report, the others an Answer.
 const (
 	Find    Verb = "find"
 	Callers Verb = "callers"
+	Refs    Verb = "refs"
 	Status  Verb = "status"
 	Warm    Verb = "warm"
 )
@@ -38,9 +41,10 @@ type Command struct {
 	Lookup           lookup.Lookup
 	Include, Exclude []string
 	Limit, Budget    int
-	// Name and Depth are for Callers.
-	Name  string
-	Depth int
+	// Name is for Callers and Refs, and Depth and Format for Callers. Without a Format it writes text.
+	Name   string
+	Depth  int
+	Format diagram.Format
 	// Until ends the wait, unless it is zero.
 	Until time.Time
 }
@@ -56,7 +60,9 @@ type Answer struct {
 	Incomplete bool           `json:"incomplete,omitempty"`
 	Symbols    []graph.Symbol `json:"symbols"`
 	Gaps       []graph.Gap    `json:"gaps"`
-	// Unresolved are the lines that may refer to the one symbol whose callers were asked for.
+	// References is only in the answer to Refs.
+	References []graph.Reference `json:"references,omitzero"`
+	// Unresolved are the other lines that may refer to the symbol whose uses were asked for.
 	Unresolved []graph.Place `json:"unresolved"`
 	Text       string        `json:"text"`
 	// Projects are all that the answer came from. Graph and Project name the first.
@@ -94,7 +100,7 @@ func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, pr
 		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForBest, progress), process}, nil
 	}
 	patience := engine.ForAWhile
-	if c.Verb == Callers {
+	if c.Verb != Find {
 		patience = engine.ForMirror
 	}
 	if err := e.Wait(ctx, c.request(), patience, progress); err != nil {
@@ -106,27 +112,26 @@ func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, pr
 }
 
 func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
-	var a engine.Answer
-	var err error
-	if c.Verb == Callers {
-		a, err = e.Callers(ctx, c.request())
-	} else {
-		a, err = e.Find(ctx, c.request())
+	ask := e.Uses
+	if c.Verb == Find {
+		ask = e.Find
 	}
+	a, err := ask(ctx, c.request())
 	if err == nil && a.Total == 0 && slices.ContainsFunc(a.Gaps, func(g graph.Gap) bool { return g.Kind == graph.Uncovered }) {
 		err = a.Unserved // what was asked about is in no graph
 	}
 	if err != nil {
 		return Answer{}, err
 	}
-	opts := blockOptions(a, c.Lookup.Dir, c.Budget)
-	var b block.Block
-	if c.Verb == Callers {
-		b = block.WriteCallers(a.Findings, opts, c.Limit)
-	} else {
-		b = block.Write(a.Findings, opts)
+	b, err := c.write(a)
+	if err != nil {
+		return Answer{}, err
 	}
 	// A program should find a list where it expects one, and never null.
+	var references []graph.Reference
+	if c.Verb == Refs {
+		references = append([]graph.Reference{}, a.References...)
+	}
 	symbols := append([]graph.Symbol{}, b.Symbols...)
 	for i := range symbols {
 		symbols[i].Callers = append([]graph.Caller{}, symbols[i].Callers...)
@@ -138,8 +143,28 @@ func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 	return Answer{
 		Graph: first.Graph, Project: first.Name, Root: a.Root, Source: a.Source, Total: a.Total, Incomplete: a.AtLeast || a.Cut || a.Settling,
 		Symbols: symbols, Gaps: append([]graph.Gap{}, b.Gaps...), Text: b.Text, Projects: append([]graph.Project{}, a.Projects...),
-		Unresolved: append([]graph.Place{}, a.Unresolved...),
+		References: references, Unresolved: append([]graph.Place{}, a.Unresolved...),
 	}, nil
+}
+
+func (c Command) write(a engine.Answer) (block.Block, error) {
+	opts := blockOptions(a, c.Lookup.Dir, c.Budget)
+	switch {
+	case c.Verb == Find:
+		return block.Write(a.Findings, opts), nil
+	case c.Verb == Refs:
+		b := block.WriteReferences(a.Findings, opts, c.Limit)
+		b.Symbols, b.Gaps = a.Symbols, a.Gaps
+		return b, nil
+	case c.Format == "":
+		return block.WriteCallers(a.Findings, opts, c.Limit), nil
+	case a.Total == 0 || a.Ambiguous:
+		return block.Block{}, &graph.Problem{
+			Reason: graph.Refused, Cause: fmt.Sprintf("a picture needs one definition, and %d have that name", a.Total),
+			Fix: "run the command without --format, which says how to name one",
+		}
+	}
+	return block.DrawCallers(a.Findings, opts, c.Format), nil
 }
 
 func (s *server) serveCommand(conn net.Conn, body []byte) {

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"path"
+	"strings"
 
 	"github.com/microsoft/typescript-go/internal/ast"
 )
@@ -20,7 +21,8 @@ type declarations struct {
 type declarer struct {
 	*file
 	// groups holds the definition that overloads, or a getter and its setter, share.
-	groups map[group]int32
+	groups   map[group]int32
+	exported map[string]bool
 }
 
 type group struct {
@@ -31,7 +33,12 @@ type group struct {
 
 func (f *file) declare() {
 	f.declarations = declarations{defs: []Def{{Name: path.Base(f.path)}}, byNode: map[*ast.Node]int32{}, renames: map[string]bool{}}
-	d := &declarer{f, map[group]int32{}}
+	d := &declarer{f, map[group]int32{}, map[string]bool{}}
+	for _, statement := range f.syntax.Statements.Nodes {
+		if ast.IsExportDeclaration(statement) || ast.IsExportAssignment(statement) || ast.IsExpressionStatement(statement) && mentionsExports(statement) {
+			d.noteExports(statement)
+		}
+	}
 	var visit ast.Visitor
 	visit = func(n *ast.Node) bool {
 		if n.Flags&ast.NodeFlagsReparsed == 0 {
@@ -64,6 +71,14 @@ func (d *declarer) declareNode(n *ast.Node) {
 	case ast.KindPropertySignature:
 		if n.Type() != nil && ast.IsFunctionTypeNode(ast.SkipTypeParentheses(n.Type())) && isInNamedType(n) {
 			d.add(n, nameOf(n), d.ownerOf(n), Method)
+		} else if isBelowNamedType(n) {
+			d.add(n, nameOf(n), d.ownerOf(n), Field)
+		}
+	case ast.KindEnumMember:
+		d.add(n, nameOf(n), d.ownerOf(n), Field)
+	case ast.KindParameter:
+		if ast.IsParameterPropertyDeclaration(n, n.Parent) {
+			d.add(n, nameOf(n), d.ownerOf(n.Parent), Field)
 		}
 	case ast.KindPropertyDeclaration, ast.KindPropertyAssignment:
 		d.declareProperty(n)
@@ -89,6 +104,8 @@ func (d *declarer) declareProperty(n *ast.Node) {
 	switch label := labelOf(n.Initializer()); {
 	case label == Variable && inLiteral && isExported(n.Parent):
 		d.names = append(d.names, nameOf(n))
+	case label == Variable && !inLiteral:
+		d.add(n, nameOf(n), d.ownerOf(n), Field)
 	case label != Variable && (!inLiteral || isKept(n.Parent)):
 		d.addHolder(n, n.Initializer(), nameOf(n), d.ownerOf(n), asMember(label))
 	}
@@ -122,6 +139,9 @@ func (d *declarer) declareAssignment(n *ast.Node) {
 	case kind == ast.JSDeclarationKindExportsProperty:
 		d.addHolder(n, value, nameOf(left), "", label)
 	case label == Variable:
+		if kind == ast.JSDeclarationKindThisProperty && n.Symbol() != nil && n.Symbol().Declarations[0] == n {
+			d.add(n, nameOf(left), d.ownerOf(ast.GetThisContainer(n, false, false)), Field)
+		}
 	case kind == ast.JSDeclarationKindModuleExports:
 		d.addHolder(n, value, nameOr(valueOf(value), "exports"), "", label)
 	case kind == ast.JSDeclarationKindThisProperty && n.Symbol() != nil:
@@ -138,9 +158,30 @@ func (d *declarer) add(n *ast.Node, name, owner string, label Label) (index int3
 		return 0
 	}
 	index = int32(len(d.defs))
-	d.defs, d.names = append(d.defs, Def{Name: name, Owner: owner, Label: label, Start: d.firstLine(n), End: d.lastLine(n)}), append(d.names, name)
+	def := Def{Name: name, Owner: owner, Label: label, Start: d.firstLine(n), End: d.lastLine(n)}
+	def.Optional, def.Local = ast.IsTypeElement(n) && ast.HasQuestionToken(n), d.isLocal(n, name)
+	d.defs, d.names = append(d.defs, def), append(d.names, name)
 	d.byNode[n] = index
 	return index
+}
+
+// isLocal is true for a declaration in a function, and for one that a module neither exports nor names in an export.
+func (d *declarer) isLocal(n *ast.Node, name string) bool {
+	if ast.IsClassElement(n) || ast.IsTypeElement(n) || ast.IsObjectLiteralElement(n) || ast.IsEnumMember(n) || ast.IsParameterDeclaration(n) || ast.IsBinaryExpression(n) {
+		return strings.HasPrefix(name, "#")
+	} else if ast.GetContainingFunction(n) != nil {
+		return true
+	}
+	isAmbient := n.Flags&ast.NodeFlagsAmbient != 0
+	return d.syntax.ExternalModuleIndicator != nil && !isAmbient && !ast.IsExportAssignment(n) && ast.GetCombinedModifierFlags(n)&ast.ModifierFlagsExport == 0 && !d.exported[name]
+}
+
+// noteExports adds the names in a part of a statement that passes some on.
+func (d *declarer) noteExports(n *ast.Node) bool {
+	if ast.IsIdentifier(n) {
+		d.exported[n.Text()] = true
+	}
+	return !ast.IsFunctionLike(n) && n.ForEachChild(d.noteExports)
 }
 
 // addHolder adds what holds a function or a class, and lets that value stand for it too.
@@ -166,7 +207,7 @@ func (d *declarer) addToGroup(n *ast.Node, name, owner string, label Label) {
 // ownerOf names the class, type or object that has a member, or the function that returns that object.
 func (d *declarer) ownerOf(member *ast.Node) string {
 	for n := member.Parent; n != nil; n = n.Parent {
-		if index, ok := d.byNode[n]; ok {
+		if index, ok := d.byNode[n]; ok && d.defs[index].Label != Field {
 			return d.defs[index].Name
 		}
 		switch {

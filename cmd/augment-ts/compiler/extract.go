@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/microsoft/typescript-go/internal/ast"
+	"github.com/microsoft/typescript-go/internal/checker"
 	"github.com/microsoft/typescript-go/internal/scanner"
 )
 
@@ -15,6 +16,9 @@ type extractor struct {
 	from       int32
 	refs       []Ref
 	unresolved []Mention
+	// expected is the contextual type of the last object that was asked about.
+	object   *ast.Node
+	expected *checker.Type
 }
 
 func (b *binding) extract(f *file) ([]Ref, []Mention) {
@@ -25,16 +29,22 @@ func (b *binding) extract(f *file) ([]Ref, []Mention) {
 		case ast.KindIdentifier, ast.KindPrivateIdentifier, ast.KindStringLiteral, ast.KindNoSubstitutionTemplateLiteral:
 			// Most names are those of locals and of libraries, and their types cost the most.
 			if x.names[n.Text()] > 0 || f.renames[n.Text()] {
+				x.key(n)
 				x.name(n)
 			}
 			return false
 		case ast.KindJsxClosingElement:
-			return false
+			if f.lastLine(n) == f.firstLine(n.Parent) {
+				return false
+			}
 		}
 		outer := x.from
 		if index, declares := f.byNode[n]; declares {
 			x.from = index
-			x.overrides(n)
+			// What a field's declaration refers to counts for its type.
+			if x.overrides(n); f.defs[index].Label == Field {
+				x.from = outer
+			}
 		}
 		n.ForEachChild(visit)
 		x.from = outer
@@ -51,17 +61,21 @@ func (x *extractor) name(n *ast.Node) {
 		return
 	}
 	m := x.meaningOf(symbol)
+	isEntry := x.isEntry(n, symbol)
+	if isEntry {
+		m.bound = use != AsCallee // a table of functions may hold one of the project's
+	}
 	if len(m.defs) == 0 && !m.bound && ast.IsInJSFile(n) {
 		m.defs = x.byPrototype(n)
 	}
-	if name := importedName(symbol, n); len(m.defs) == 0 && !m.bound && x.names[name] > 0 && !x.isOfLibrary(n) {
-		x.unresolved = append(x.unresolved, Mention{name, x.file.lastLine(n)})
+	if name := importedName(symbol, n); len(m.defs) == 0 && !m.bound && x.names[name] > 0 && (isEntry || !x.isOfLibrary(n)) {
+		x.unresolved = append(x.unresolved, Mention{name, x.file.lastLine(n), isBare(n)})
 	}
 	for _, d := range x.inScope(m.defs, n) {
 		if !d.fits(use, n) {
 			continue
 		}
-		r := Ref{To: d.def().ID, From: x.from, Line: x.file.lastLine(n), Use: use, Sure: d.sure, Virtual: d.sure && isVirtual(d, n)}
+		r := Ref{To: d.def().ID, From: x.from, Line: x.file.lastLine(n), Use: use, Sure: d.sure, Virtual: d.sure && use != AsImport && isVirtual(d, n)}
 		if use == AsValue && ast.IsAccessor(d.node) {
 			r.Use = AsCallee
 		}
@@ -69,6 +83,45 @@ func (x *extractor) name(n *ast.Node) {
 			x.refs = append(x.refs, r)
 		}
 	}
+}
+
+// isEntry reports whether a name, whose symbol may be nil, is only the key of an index signature.
+func (x *extractor) isEntry(n *ast.Node, symbol *ast.Symbol) bool {
+	access := accessOf(n)
+	if symbol != nil || access == nil {
+		return symbol != nil && symbol.Name == ast.InternalSymbolNameIndex
+	}
+	object := x.checker.GetNonNullableType(x.checker.GetTypeAtLocation(access.Expression()))
+	return object.Flags()&checker.TypeFlagsAny == 0 && x.checker.GetStringIndexType(object) != nil
+}
+
+// key records the members that the key of an object or an attribute of an element gives a value to.
+func (x *extractor) key(n *ast.Node) {
+	element := n.Parent
+	isKey := element.Name() == n && (ast.IsJsxAttribute(element) || ast.IsObjectLiteralExpression(element.Parent) && !ast.IsAssignmentTarget(element.Parent))
+	if !isKey || x.file.defs[x.file.byNode[element]].Label == Method {
+		return
+	}
+	for _, symbol := range x.expectedBy(element) {
+		for _, d := range x.meaningOf(symbol).defs {
+			if label := d.def().Label; d.sure && label == Field {
+				x.refs = append(x.refs, Ref{To: d.def().ID, From: x.from, Line: x.file.lastLine(n), Use: AsValue, Sure: true})
+			} else if d.sure && label == Method {
+				x.refs = append(x.refs, Ref{To: d.def().ID, From: x.from, Line: x.file.lastLine(n), Use: AsOverridden, Sure: true})
+			}
+		}
+	}
+}
+
+// expectedBy returns the members that an element of an object stands for, in the type that is expected of that.
+func (x *extractor) expectedBy(element *ast.Node) []*ast.Symbol {
+	if element.Parent != x.object {
+		x.object, x.expected = element.Parent, x.checker.GetContextualType(element.Parent, 0)
+	}
+	if x.expected == nil {
+		return nil
+	}
+	return x.checker.GetPropertySymbolsFromContextualType(element, x.expected, true)
 }
 
 // importedName returns the name under which a symbol, which may be nil, was imported, or else the one written.
@@ -110,9 +163,12 @@ func (x *extractor) symbolOf(n *ast.Node) (symbol *ast.Symbol, use Use, isUse bo
 	case ast.KindLabeledStatement, ast.KindBreakStatement, ast.KindContinueStatement, ast.KindMetaProperty, ast.KindTypePredicate,
 		ast.KindNamedTupleMember, ast.KindImportAttribute, ast.KindJsxNamespacedName:
 		return nil, 0, false
-	case ast.KindJsxOpeningElement, ast.KindJsxSelfClosingElement:
-		if scanner.IsIntrinsicJsxName(n.Text()) {
-			return nil, 0, false
+	case ast.KindJsxOpeningElement, ast.KindJsxSelfClosingElement, ast.KindJsxClosingElement:
+		if scanner.IsIntrinsicJsxName(n.Text()) { // The project may declare these tags itself.
+			if x.names["IntrinsicElements"] > 0 {
+				symbol = x.checker.GetSymbolAtLocation(n)
+			}
+			return symbol, AsValue, len(x.meaningOf(symbol).defs) > 0
 		}
 	}
 	if ast.IsDeclarationName(n) || ast.IsStringLiteralLike(n) && !isKey(n) {
@@ -130,18 +186,18 @@ func (x *extractor) isDefinedBy(member *ast.Node) bool {
 	return x.file.byNode[assignment] > 0 || isExported(assignment.AsBinaryExpression().Right)
 }
 
-// overrides records the members of a method's bases and interfaces that it stands in for.
+// overrides records the members of a member's bases and interfaces that it stands in for.
 func (x *extractor) overrides(member *ast.Node) {
 	d, holder := &x.file.defs[x.from], member.Parent
-	if d.Label != Method || ast.IsConstructorDeclaration(member) || ast.IsStatic(member) || x.names[d.Name] < 2 || member.Name() == nil {
+	if d.Label != Method && d.Label != Field || ast.IsConstructorDeclaration(member) || ast.IsStatic(member) || x.names[d.Name] < 2 || member.Name() == nil {
 		return
+	} else if ast.IsParameterDeclaration(member) {
+		holder = holder.Parent
 	}
 	var overridden []*ast.Symbol
 	switch {
 	case ast.IsObjectLiteralExpression(holder):
-		if expected := x.checker.GetContextualType(holder, 0); expected != nil {
-			overridden = x.checker.GetPropertySymbolsFromContextualType(member, expected, true)
-		}
+		overridden = x.expectedBy(member)
 	case ast.IsClassLike(holder), ast.IsInterfaceDeclaration(holder):
 		for _, base := range slices.Concat(ast.GetExtendsHeritageClauseElements(holder), ast.GetImplementsHeritageClauseElements(holder)) {
 			overridden = append(overridden, x.checker.GetPropertyOfType(x.checker.GetTypeAtLocation(base), d.Name))

@@ -34,6 +34,8 @@ type Def struct {
 	Name, Owner string
 	Label       Label
 	Start, End  int32
+	// Optional marks a member that an implementation need not have, and Local what no other file can name.
+	Optional, Local bool
 }
 
 // A Label says what a Def defines.
@@ -49,6 +51,7 @@ const (
 	Enum
 	TypeAlias
 	Variable
+	Field
 )
 
 // A Ref is one place where a definition is referred to.
@@ -77,12 +80,16 @@ const (
 	AsImport
 	// AsExport is the value of an export, or one of its members.
 	AsExport
+	// AsBase is after extends or implements.
+	AsBase
 )
 
 // A Mention is a name on a line that is bound to nothing, and that some definition has.
 type Mention struct {
 	Name string
 	Line int32
+	// IsBare says that it is no member of anything.
+	IsBare bool
 }
 
 // A Flaw is an error on a line.

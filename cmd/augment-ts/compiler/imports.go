@@ -46,6 +46,9 @@ func (p *Project) resolveImports(f *file) (needed []string) {
 			f.imports[specifier.Text()], needed = t, append(needed, t.name)
 		}
 	}
+	if runtime := p.jsxRuntime(f); runtime != "" {
+		f.imports[runtime] = p.lookUp(f, runtime)
+	}
 	for _, ref := range f.syntax.ReferencedFiles {
 		needed = append(needed, tspath.ResolvePath(path.Dir(f.name), ref.FileName))
 	}
@@ -58,6 +61,18 @@ func (p *Project) resolveImports(f *file) (needed []string) {
 		}
 	}
 	return needed
+}
+
+// jsxRuntime returns the module that a source's elements take their types from without an import, or "".
+func (p *Project) jsxRuntime(f *file) string {
+	if f.origin != fromTree || f.syntax.ScriptKind != core.ScriptKindTSX && f.syntax.ScriptKind != core.ScriptKindJSX {
+		return ""
+	}
+	options := lenient()
+	if c := p.configs.forFile(f)[0]; c.parsed != nil {
+		options = c.parsed.CompilerOptions()
+	}
+	return ast.GetJSXRuntimeImport(ast.GetJSXImplicitImportBase(options, f.syntax), options)
 }
 
 func (c *config) typesOf(name, from string) string {

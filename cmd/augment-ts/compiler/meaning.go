@@ -66,8 +66,8 @@ func (b *binding) meaningOf(symbol *ast.Symbol) meaning {
 
 func (b *binding) declaredBy(symbol *ast.Symbol) (m meaning) {
 	twofold := symbol.Flags&ast.SymbolFlagsValue != 0 && symbol.Flags&(ast.SymbolFlagsInterface|ast.SymbolFlagsTypeAlias) != 0
-	// An index signature takes any name, and a missing type gets a symbol without declarations.
-	m.bound = symbol.Name != ast.InternalSymbolNameIndex && symbol.CheckFlags&ast.CheckFlagsUnresolved == 0
+	// A missing type gets a symbol without declarations.
+	m.bound = symbol.CheckFlags&ast.CheckFlagsUnresolved == 0
 	for _, declaration := range symbol.Declarations {
 		f := b.fileOf(declaration)
 		// An ignored file may have been built from source, and Object.defineProperty may hand out anything.
@@ -80,6 +80,8 @@ func (b *binding) declaredBy(symbol *ast.Symbol) (m meaning) {
 		found := []definition{{file: f, node: declaration, sure: true, twofold: twofold}}
 		if f.byNode[declaration] == 0 {
 			found = b.passedOn(declaration)
+		} else if found[0].def().Label == Field {
+			found = append(found, b.passedOn(declaration)...)
 		} else if f.syntax.IsDeclarationFile {
 			found = append(found, b.implementationOf(found[0])...)
 		}
@@ -184,12 +186,21 @@ func (f *file) find(owner, name string) []definition {
 	return []definition{{file: f, node: first}}
 }
 
-// isForeign reports whether a symbol is imported from a module that is not the tree's.
+// isForeign reports whether a symbol is imported from a module that is not the tree's, perhaps through its re-exports.
 func (b *binding) isForeign(symbol *ast.Symbol) bool {
-	if symbol == nil || symbol.Flags&ast.SymbolFlagsAlias == 0 || len(symbol.Declarations) == 0 {
-		return false
+	const longestChain = 20
+	for range longestChain {
+		if symbol == nil || symbol.Flags&ast.SymbolFlagsAlias == 0 || len(symbol.Declarations) == 0 {
+			break
+		} else if b.importsForeign(symbol.Declarations[0]) {
+			return true
+		}
+		symbol = b.checker.GetImmediateAliasedSymbol(symbol)
 	}
-	n := symbol.Declarations[0]
+	return false
+}
+
+func (b *binding) importsForeign(n *ast.Node) bool {
 	var specifier *ast.Node
 	if statement := ast.FindAncestor(n, func(n *ast.Node) bool { return ast.IsImportDeclaration(n) || ast.IsExportDeclaration(n) }); statement != nil {
 		specifier = statement.ModuleSpecifier()
@@ -199,19 +210,3 @@ func (b *binding) isForeign(symbol *ast.Symbol) bool {
 	return specifier != nil && ast.IsStringLiteralLike(specifier) && b.fileOf(n).imports[specifier.Text()].foreign
 }
 
-// isOfLibrary reports whether a name is a member of what was imported from a missing library.
-func (b *binding) isOfLibrary(name *ast.Node) bool {
-	whole := name
-	if access := accessOf(name); access != nil {
-		whole = access
-	} else if ast.IsQualifiedName(name.Parent) {
-		whole = ast.GetFirstIdentifier(name.Parent)
-	}
-	for ast.IsAccessExpression(whole) {
-		whole = whole.Expression()
-	}
-	if whole == name || !ast.IsIdentifier(whole) {
-		return false
-	}
-	return b.isForeign(b.checker.ResolveName(whole.Text(), whole, ast.SymbolFlagsAll, false))
-}

@@ -76,6 +76,16 @@ func (p *program) IsSourceFileDefaultLibrary(path tspath.Path) bool {
 	return f != nil && f.origin == fromLanguage
 }
 
+func (p *program) GetJSXRuntimeImportSpecifier(path tspath.Path) (string, *ast.Node) {
+	f := p.files[string(path)]
+	if f == nil || !p.isSource(f.imports[p.jsxRuntime(f)].name) {
+		return "", nil
+	}
+	specifier := ast.NewNodeFactory(ast.NodeFactoryHooks{}).NewStringLiteral(p.jsxRuntime(f), ast.TokenFlagsNone)
+	specifier.Parent = f.syntax.AsNode()
+	return specifier.Text(), specifier
+}
+
 // The rest is about output, project references and the wording of errors, none of which there is.
 
 func (*program) BindSourceFiles()                {}
@@ -94,8 +104,6 @@ func (*program) GetGlobalTypingsCacheLocation() string                    { retu
 func (*program) GetRedirectTargets(tspath.Path) []string                  { return nil }
 func (*program) GetNearestAncestorDirectoryWithPackageJson(string) string { return "" }  //nolint:revive // the checker names it
 func (*program) GetPackageJsonInfo(string) *packagejson.InfoCacheEntry    { return nil } //nolint:revive // the checker names it
-
-func (*program) GetJSXRuntimeImportSpecifier(tspath.Path) (string, *ast.Node) { return "", nil }
 
 func (*program) GetSourceFileMetaData(tspath.Path) (none ast.SourceFileMetaData) { return none }
 

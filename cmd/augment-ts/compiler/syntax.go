@@ -85,6 +85,11 @@ func isInNamedType(member *ast.Node) bool {
 	return ast.IsInterfaceDeclaration(n) || ast.IsTypeAliasDeclaration(n)
 }
 
+// isBelowNamedType reports whether a member is one of an interface or a type alias, or of a type inside it.
+func isBelowNamedType(member *ast.Node) bool {
+	return ast.FindAncestor(member, func(n *ast.Node) bool { return ast.IsInterfaceDeclaration(n) || ast.IsTypeAliasDeclaration(n) }) != nil
+}
+
 // isReassigned reports whether the file assigns to a variable's name anywhere.
 func isReassigned(variable *ast.Node) bool {
 	var assigns ast.Visitor

@@ -17,6 +17,12 @@ func accessOf(n *ast.Node) *ast.Node {
 	return nil
 }
 
+// isBare reports whether a name is looked up in a scope, and not among the members of something.
+func isBare(n *ast.Node) bool {
+	parent := n.Parent
+	return ast.IsIdentifier(n) && accessOf(n) == nil && !ast.IsQualifiedName(parent) && !ast.IsBindingElement(parent) && !ast.IsObjectLiteralElement(parent)
+}
+
 // isNamedPart reports whether an element of a pattern takes a member by its name.
 func isNamedPart(element *ast.Node) bool {
 	return ast.IsObjectBindingPattern(element.Parent) && element.AsBindingElement().DotDotDotToken == nil
@@ -29,7 +35,7 @@ func useOf(name *ast.Node) Use {
 		n = access
 	}
 	if ast.IsExpressionWithTypeArguments(n.Parent) && ast.IsHeritageClause(n.Parent.Parent) {
-		return AsType
+		return AsBase
 	}
 	n = outermost(n)
 	switch parent := n.Parent; parent.Kind {
@@ -37,7 +43,7 @@ func useOf(name *ast.Node) Use {
 		if parent.Expression() == n {
 			return AsCallee
 		}
-	case ast.KindTaggedTemplateExpression, ast.KindJsxOpeningElement, ast.KindJsxSelfClosingElement:
+	case ast.KindTaggedTemplateExpression, ast.KindJsxOpeningElement, ast.KindJsxSelfClosingElement, ast.KindJsxClosingElement:
 		return AsCallee
 	case ast.KindPropertyAccessExpression:
 		if method := nameOf(parent); (method == "call" || method == "apply") && useOf(parent.Name()) == AsCallee {
@@ -69,7 +75,7 @@ func (d definition) fits(use Use, name *ast.Node) bool {
 	switch {
 	case !d.twofold, use == AsImport, use == AsExport && ast.IsExportAssignment(name.Parent):
 		return true
-	case use == AsType && !ast.IsPartOfTypeQuery(name) && !isExtended(name):
+	case (use == AsType || use == AsBase) && !ast.IsPartOfTypeQuery(name) && !isExtended(name):
 		return isType || label == Class || label == Enum
 	}
 	return !isType
@@ -83,8 +89,9 @@ func isExtended(name *ast.Node) bool {
 	return ast.IsExpressionWithTypeArgumentsInClassExtendsClause(name.Parent)
 }
 
-// isVirtual reports whether the use of a method goes through an object whose class may override it.
+// isVirtual reports whether the use of a member goes through an object whose class may override it.
 func isVirtual(d definition, name *ast.Node) bool {
-	access := accessOf(name)
-	return d.def().Label == Method && access != nil && access.Expression().Kind != ast.KindSuperKeyword && !ast.IsStatic(d.node)
+	access, label := accessOf(name), d.def().Label
+	selected := access != nil && access.Expression().Kind != ast.KindSuperKeyword || ast.IsBindingElement(name.Parent)
+	return (label == Method || label == Field) && selected && !ast.IsStatic(d.node)
 }

@@ -21,7 +21,7 @@ func eachWord(n *ast.Node, keys bool, visit func(word)) {
 	case !ast.IsMemberName(n):
 	case accessOf(n) != nil, ast.IsPrivateIdentifier(n), ast.IsQualifiedName(parent) && parent.AsQualifiedName().Right == n:
 		visit(word{member, n.Text()})
-	case ast.IsBindingElement(parent), ast.IsShorthandPropertyAssignment(parent):
+	case ast.IsBindingElement(parent), ast.IsShorthandPropertyAssignment(parent), ast.IsJsxOpeningLikeElement(parent):
 		visit(word{member, n.Text()})
 		visit(word{plain, n.Text()})
 	case parent.Name() == n && (ast.IsClassElement(parent) || ast.IsTypeElement(parent) || ast.IsPropertyAssignment(parent) || ast.IsJsxAttribute(parent)):

@@ -44,6 +44,11 @@ func (s liveSource) Callers(ctx context.Context, of graph.Symbol, depth int) (ca
 	return callers, err
 }
 
+func (s liveSource) References(ctx context.Context, of graph.Symbol) ([]graph.Reference, error) {
+	refs, err := s.source.References(ctx, of)
+	return refs, explain(err)
+}
+
 func (s liveSource) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Place, error) {
 	return s.source.Unresolved(ctx, of)
 }

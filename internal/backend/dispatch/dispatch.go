@@ -1,5 +1,5 @@
-// Package dispatch bounds the references that lead from a call through an interface or a base
-// class to each implementation, since those grow as calls times implementations.
+// Package dispatch holds the references that lead from a call through an interface or a base
+// class to each implementation. It bounds them, since they grow as calls times implementations.
 package dispatch
 
 import (
@@ -27,12 +27,22 @@ func TooWide(callsByWidth map[int]int, budget int) int {
 	return budget + 1
 }
 
-// Digest tells whether a file's references have changed, without keeping them.
-func Digest(refs []graph.Ref) uint64 {
+// Digest tells whether what a linker adds to a file has changed, without keeping it.
+func Digest(links graph.Facts) uint64 {
 	var text []byte
-	for _, r := range refs {
+	for _, r := range links.Refs {
 		text = binary.LittleEndian.AppendUint64(text, uint64(r.To))
 		text = binary.LittleEndian.AppendUint64(text, uint64(r.From)<<32|uint64(r.Line))
+		text = append(text, links.ViaOf(r)...)
+	}
+	for _, m := range links.Unresolved {
+		text = binary.LittleEndian.AppendUint32(append(text, m.Name...), uint32(m.Line))
 	}
 	return xxhash.Sum64(text)
+}
+
+// Join returns a file's own facts, which go through nothing, with what a linker adds.
+func Join(own, links graph.Facts) graph.Facts {
+	own.Refs, own.Vias, own.Unresolved = slices.Concat(own.Refs, links.Refs), links.Vias, slices.Concat(own.Unresolved, links.Unresolved)
+	return own
 }

@@ -9,6 +9,7 @@ import (
 	"graphside/internal/backend/survey"
 	"graphside/internal/backend/tree"
 	"graphside/internal/base/language"
+	"graphside/internal/graph"
 )
 
 var markers = []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"}
@@ -30,7 +31,7 @@ func excuse(path string, isDir bool) string {
 	}
 	// Setuptools copies the packages to build/lib, where each definition would have a twin.
 	if parent := filepath.Dir(path); filepath.Base(path) == "lib" && filepath.Base(parent) == "build" && tree.IsBeside(parent, markers...) {
-		return "built output"
+		return graph.Built
 	}
 	return tree.ExcuseDir(path)
 }

@@ -12,6 +12,7 @@ import (
 	"graphside/internal/backend/dispatch"
 	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
+	"graphside/internal/graph/mention"
 )
 
 // Besides the edited files, an update resolves their dependents only if those have no more bytes
@@ -33,7 +34,7 @@ type index struct {
 	texts map[string]text
 	// due are the dependents that await another update.
 	due    []string
-	linker *linker
+	linker *dispatch.Linker
 }
 
 type text struct {
@@ -49,7 +50,7 @@ func newIndex(l *Language, j job, open func(string, []Source) Resolver) *index {
 	}
 	return &index{
 		language: l, resolver: open(j.Tree.Root, manifests), tree: j.Tree, culprits: j.Culprits,
-		texts: map[string]text{}, linker: newLinker(dispatch.Budget),
+		texts: map[string]text{}, linker: dispatch.NewLinker(dispatch.Budget),
 	}
 }
 
@@ -131,6 +132,9 @@ func (ix *index) take(ctx context.Context, paths []string, surveyed []File, prom
 		t := ix.texts[f.Path]
 		f.Stamp = t.stamp
 		f.Fingerprint([]byte(t.content))
+		if f.Gap != nil && f.Gap.Kind == graph.Partial {
+			f.Unresolved = append(f.Unresolved, mention.InRanges(f.Path, []byte(t.content), f.Gap.Ranges)...)
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		files[f.Path] = f
@@ -138,7 +142,7 @@ func (ix *index) take(ctx context.Context, paths []string, surveyed []File, prom
 	if err != nil {
 		return err
 	}
-	return ix.linker.link(files, add)
+	return ix.linker.Link(files, add)
 }
 
 // read returns what the resolver must be told of some paths, and those of them that it is to

@@ -3,8 +3,8 @@ package tree
 import (
 	"context"
 
+	"graphside/internal/backend/dispatch"
 	"graphside/internal/backend/survey"
-	"graphside/internal/graph"
 )
 
 // A Source is a file as it was read. Its Path is slash-separated and relative to the root.
@@ -38,12 +38,6 @@ type WithDoubts interface {
 	HasDoubts() bool
 }
 
-// A File is what a Resolver has found in one file.
-type File struct {
-	// Facts has no Stamp and no Text. Its Defs are identified, and the first stands for the top level.
-	// Lines are counted by line feeds alone, as grep counts them.
-	graph.Facts
-	// Virtual holds the indexes in Refs of the uses of a method that may run an override instead.
-	// An override is a Def with an Implements reference to the method that it overrides.
-	Virtual []int32
-}
+// A File is what a Resolver has found in one file. It has no Stamp and no Text, and its first Def
+// stands for the top level. Lines are counted by line feeds alone, as grep counts them.
+type File = dispatch.File

@@ -37,7 +37,7 @@ func excuse(file string, isDir bool) string {
 	name := filepath.Base(file)
 	switch stem, _ := strings.CutSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".d"); {
 	case isDir && name == "dist" && tree.IsBeside(file, "package.json"):
-		return "built output"
+		return graph.Built
 	case isDir:
 		return tree.ExcuseDir(file)
 	case strings.HasSuffix(stem, ".min"), strings.HasSuffix(stem, ".bundle"):
@@ -45,7 +45,7 @@ func excuse(file string, isDir bool) string {
 	case strings.HasPrefix(name, ".pnp."):
 		return "a tool's own file"
 	case (strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".d.ts")) && tree.IsBeside(file, stem+".ts", stem+".tsx"):
-		return "built from the TypeScript beside it"
+		return graph.Built + " of the TypeScript beside it"
 	case strings.HasSuffix(name, "js") || strings.HasSuffix(name, ".d.ts"):
 		return builtFromSrc(filepath.Dir(file), stem)
 	}
@@ -64,7 +64,7 @@ func builtFromSrc(dir, stem string) string {
 			dir = filepath.Dir(dir) // as in lib/esm
 		}
 		if source := filepath.Join("src", stem); tree.IsBeside(dir, source+".ts", source+".tsx") && tree.IsBeside(dir, "package.json") {
-			return "built output"
+			return graph.Built
 		}
 	}
 	return ""

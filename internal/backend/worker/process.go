@@ -26,7 +26,7 @@ const exitOutgrown = 75
 var errOutgrown = errors.New("the build outgrew its memory")
 
 // protocol changes with the meaning of anything that is sent, since a worker's program may be of another release.
-const protocol = 1
+const protocol = 2
 
 // An opening comes before a Job's Input.
 type opening struct {

@@ -44,6 +44,53 @@ func Family(file string) string {
 	return cmp.Or(byExtension[ext].family, ext)
 }
 
+// MayRefer reports whether the language of one file lets it use a definition in another.
+func MayRefer(from, to string) bool {
+	if path.Ext(from) == path.Ext(to) {
+		return true
+	}
+	user, home := rowOf(from), rowOf(to)
+	return user.calls == anyFamily || user.name != "" && user.name == home.name || home.family != "" && (user.family == home.family || user.calls == home.family)
+}
+
+// HasOverloads reports whether several functions of a file can share their owner and their name.
+func HasOverloads(file string) bool {
+	return slices.Contains([]string{FamilyC, FamilyDotNet, FamilyJVM, FamilySwift}, rowOf(file).family)
+}
+
+// IsCode reports whether a file is source, or a template or the like that can use definitions.
+func IsCode(file string) bool { return rowOf(file).name != "" || rowOf(file).calls != "" }
+
+// IsPage reports whether a file is prose with some code in it, as a web page is.
+func IsPage(file string) bool { return rowOf(file).page }
+
+// CommentMark returns what starts a comment that ends with its line.
+func CommentMark(file string) string { return cmp.Or(rowOf(file).comment, "//") }
+
+// IsVendored reports whether a file is a copy of a dependency, which cannot use the project's definitions.
+func IsVendored(file string) bool {
+	for name := range strings.SplitSeq(path.Dir(file), "/") {
+		switch name {
+		case "vendor", "node_modules", "bower_components", "jspm_packages", "site-packages", "dist-packages":
+			return true
+		}
+	}
+	return false
+}
+
+// IsMinified reports whether a file is a build product, by its name or by long lines of code. Source
+// may have long lines of data, such as an icon's path.
+func IsMinified(file, text string) bool {
+	const longLine, bytesPerBracket = 1000, 60
+	long, brackets := 0, 0
+	for line := range strings.Lines(text) {
+		if len(line) > longLine {
+			long, brackets = long+len(line), brackets+strings.Count(line, "(")
+		}
+	}
+	return strings.Contains(path.Base(file), ".min.") || long > len(text)/2 && brackets > long/bytesPerBracket
+}
+
 // Syntax names the family whose common syntax a file is written in, so that one lexer can
 // read them all. It is "" if there is none, as for a Vue file, which only embeds JavaScript.
 func Syntax(file string) string {

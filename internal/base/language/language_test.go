@@ -106,3 +106,31 @@ func TestTypesAgreeWithRealRipgrep(t *testing.T) {
 		}
 	}
 }
+
+func TestIsMinified(t *testing.T) {
+	code := "function a(b){return c(b)};"
+	for _, c := range []struct {
+		file, text string
+		want       bool
+	}{
+		{"app.min.js", code, true},
+		{"bundle.js", strings.Repeat(code, 100), true},
+		{"app.js", strings.Repeat(code+"\n", 100), false},
+		{"logo.js", "const logo = '" + strings.Repeat("QUJD", 5000) + "';\n" + code, false},
+	} {
+		if got := IsMinified(c.file, c.text); got != c.want {
+			t.Errorf("%s: minified = %v", c.file, got)
+		}
+	}
+}
+
+func TestMayRefer(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"a.vue", "b.ts"}: true, {"a.kt", "B.java"}: true, {"a.pyx", "b.py"}: true, {"a.exs", "b.ex"}: true, {"a.tmpl", "b.go"}: true, {"a.s", "b.go"}: true,
+		{"b.py", "a.pyx"}: false, {"a.java", "b.ts"}: false, {"a.sh", "b.go"}: false, {"a.md", "b.lua"}: false,
+	} {
+		if MayRefer(pair[0], pair[1]) != want {
+			t.Errorf("%v: got %v", pair, !want)
+		}
+	}
+}

@@ -2,10 +2,8 @@ package answer
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"graphside/internal/base/checkout"
@@ -95,32 +93,5 @@ func TestRowsSayWhenTimeRanOutBeforeTheirCheck(t *testing.T) {
 	cancel()
 	if f, err := Find(ctx, src, question(root, "buy")); err != nil || len(f.Symbols) != 1 || !f.Unchecked {
 		t.Errorf("got %+v, %v", f, err)
-	}
-}
-
-func TestFindCallers(t *testing.T) {
-	root, src := shop(t)
-	fixture.Write(t, filepath.Join(root, "new.go"), "")
-	for name, want := range map[string]string{
-		"SaveAll": "1 buy 1 sell 2 main new.go", "store.SaveAll": "1 buy 1 sell 2 main new.go", "here.go:12:SaveAll": "1 buy 1 sell 2 main new.go",
-		"cmd.SaveAll": "new.go", "store.go:1:SaveAll": "new.go",
-	} {
-		f, err := FindCallers(t.Context(), src, CallersQuestion{
-			Name: name, Depth: 2, Mentions: func(string) []string { return []string{"new.go", "notes.md"} },
-			Apart: func(string, string) bool { return false },
-			Place: strings.NewReplacer("here.go", "store/store.go").Replace,
-		})
-		var got []string
-		for _, s := range f.Symbols {
-			for _, c := range s.Callers {
-				got = append(got, fmt.Sprint(c.Hop, " ", c.Name))
-			}
-		}
-		for _, g := range f.Gaps {
-			got = append(got, g.File)
-		}
-		if err != nil || strings.Join(got, " ") != want {
-			t.Errorf("%s: got %q, %v; want %q", name, got, err, want)
-		}
 	}
 }

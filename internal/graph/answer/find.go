@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
 )
@@ -47,8 +48,8 @@ type Findings struct {
 	Total        int
 	AtLeast, Cut bool
 
-	// Unresolved are the lines that may refer to the one symbol whose callers were asked for.
-	Unresolved []graph.Place
+	// Uses is set by FindUses.
+	Uses
 
 	Gaps []graph.Gap
 	// Unchecked says that time ran out before gaps and freshness were known.
@@ -110,13 +111,18 @@ func (q Question) pickCallers(callers []graph.Caller, row int, h hits) []graph.C
 	var picked []graph.Caller
 	for _, want := range [...]struct{ sure, shown bool }{{true, false}, {true, true}, {false, false}, {false, true}} {
 		for _, c := range callers {
-			if q.Callers > 0 && len(picked) == q.Callers {
-				return picked
-			}
 			if c.Sure == want.sure && slices.Contains(h.lines[c.File], c.Line) == want.shown && q.Allowed.Contains(c.File) {
 				picked = append(picked, c)
 			}
 		}
+	}
+	// An implementation that only tests call directly must not look used by tests alone.
+	if i := slices.IndexFunc(picked, func(c graph.Caller) bool { return !language.IsTest(c.File) }); i > 1 && picked[i].Via != "" {
+		dispatched := picked[i]
+		picked = slices.Insert(slices.Delete(picked, i, i+1), 1, dispatched)
+	}
+	if q.Callers > 0 {
+		return picked[:min(len(picked), q.Callers)]
 	}
 	return picked
 }

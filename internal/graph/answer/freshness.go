@@ -108,6 +108,10 @@ func (f *Findings) sift(stale map[string]bool, read func(file string) []byte) {
 			}
 		}
 		s.Callers = kept
+		f.References = slices.DeleteFunc(f.References, func(r graph.Reference) bool { return lacks(r.File, s.Name) })
+	}
+	for i := range f.References {
+		f.References[i].Stale = f.References[i].Stale || stale[f.References[i].File]
 	}
 }
 
@@ -134,9 +138,8 @@ func (q Question) concerns(g *graph.Gap, h hits) bool {
 	case g.Kind == graph.Stale && q.Kind != lookup.Read:
 		// The rows are true, so all that can be amiss is a definition in a new line that the search hit.
 		lines := h.lines[g.File]
-		return slices.Contains(h.files, g.File) && (len(lines) == 0 || len(g.Ranges) == 0 || slices.ContainsFunc(g.Ranges, func(r [2]int) bool {
-			return slices.ContainsFunc(lines, func(line int) bool { return r[0] <= line && line <= r[1] })
-		}))
+		return slices.Contains(h.files, g.File) &&
+			(len(lines) == 0 || len(g.Ranges) == 0 || slices.ContainsFunc(lines, func(line int) bool { return graph.InRanges(g.Ranges, line) }))
 	case g.Kind == graph.Excluded:
 		return q.Kind == lookup.Read || language.IsSource(g.File)
 	case q.Kind != lookup.Read || len(g.Ranges) == 0:

@@ -134,19 +134,28 @@ func callersLine(s graph.Symbol, o Options) string {
 	return "\n  called by " + strings.Join(parts, ", ") + unresolved
 }
 
-func countUnresolved(n int) string {
-	if n == 1 {
-		return "1 unresolved mention"
-	}
-	return strconv.Itoa(n) + " unresolved mentions"
-}
+func countUnresolved(n int) string { return count(n, "unresolved mention") }
 
 func caller(c graph.Caller, o Options) string {
-	text := name(c.Owner, c.Name) + " " + o.place(c.File, c.Line, c.Line, c.Stale)
-	if !c.Sure {
-		text += " (unsure)"
+	return name(c.Owner, c.Name) + " " + o.place(c.File, c.Line, c.Line, c.Stale) + doubt(c.Sure, c.Via, "")
+}
+
+// doubt marks a reference that is not sure, or that is an implementation.
+func doubt(sure bool, via, kind string) string {
+	var marks []string
+	if !sure {
+		marks = append(marks, "unsure")
 	}
-	return text
+	if via != "" {
+		marks = append(marks, "via "+plain.Cut(via, maxName/2))
+	}
+	if kind == graph.Implements.String() {
+		marks = append(marks, kind)
+	}
+	if marks == nil {
+		return ""
+	}
+	return " (" + strings.Join(marks, ", ") + ")"
 }
 
 func name(owner, name string) string {

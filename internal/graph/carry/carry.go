@@ -4,10 +4,11 @@
 package carry
 
 import (
-	"bytes"
+	"cmp"
 	"slices"
 
 	"graphside/internal/graph"
+	"graphside/internal/graph/mention"
 	"graphside/internal/lookup"
 )
 
@@ -36,9 +37,13 @@ type carrier struct {
 
 // Over returns what still holds of a file's facts, given its content. The result has no Stamp.
 func Over(old *graph.Facts, content []byte, names Names) *graph.Facts {
-	f := &graph.Facts{Path: old.Path, Text: graph.Text{Sum: graph.SumOf(content)}, Gap: old.Gap}
+	f := &graph.Facts{Path: old.Path, Text: graph.Text{Sum: graph.SumOf(content)}, Vias: old.Vias, Gap: old.Gap}
 	if old.Gap != nil && old.Gap.Kind != graph.Partial && old.Gap.Kind != graph.Unindexed {
-		return f // no edit brings a file into the graph
+		// No edit brings a file into the graph.
+		if old.Gap.Scanned {
+			f.Unresolved = mention.All(old.Path, content, func(m graph.Mention) bool { return names.CountNamed(m.Name) > 0 })
+		}
+		return f
 	}
 	c := &carrier{text: match(old.Text.Lines, graph.SplitLines(content)), names: names, blind: len(old.Text.Lines) == 0, bound: map[graph.Mention]bool{}}
 	defs, fates, places := slices.Clone(old.Defs), make([]fate, len(old.Defs)), make([]int32, len(old.Defs))
@@ -47,6 +52,9 @@ func Over(old *graph.Facts, content []byte, names Names) *graph.Facts {
 	}
 	doubtStrays(old.Defs, defs, fates)
 	for i, d := range defs {
+		if fates[i] != intact {
+			d.Audience = graph.AllFiles // the edit may have exported it
+		}
 		if d.Doubted = fates[i] == doubted; fates[i] != gone {
 			if places[i], f.Defs = int32(len(f.Defs)), append(f.Defs, d); c.blind {
 				c.bound[graph.Mention{Name: lookup.Bare(d.Name)}] = true
@@ -70,7 +78,7 @@ func Over(old *graph.Facts, content []byte, names Names) *graph.Facts {
 
 // Unread returns the facts of a changed file that cannot be read: all that it had, in doubt.
 func Unread(old *graph.Facts) *graph.Facts {
-	f := &graph.Facts{Path: old.Path, Defs: slices.Clone(old.Defs), Refs: old.Refs, Unresolved: old.Unresolved, Gap: old.Gap}
+	f := &graph.Facts{Path: old.Path, Defs: slices.Clone(old.Defs), Refs: old.Refs, Vias: old.Vias, Unresolved: old.Unresolved, Gap: old.Gap}
 	for i := range f.Defs {
 		f.Defs[i].Doubted = true
 	}
@@ -91,8 +99,11 @@ func (c *carrier) keeps(r *graph.Ref, from *graph.Def, fate fate) bool {
 	case fate == gone:
 		c.unbind(line)
 		return false
-	case fate == intact, r.Kind == graph.Implements:
+	case fate == intact:
 		r.Line = line
+		return true
+	case r.Kind == graph.Implements: // its line need not hold the name
+		r.Line, r.Certainty = cmp.Or(line, from.Start), min(r.Certainty, graph.Likely)
 		return true
 	case fate == doubted:
 		c.bound[graph.Mention{Name: name, Line: line}] = true
@@ -130,7 +141,7 @@ func (c *carrier) mentions() (all []graph.Mention) {
 		if _, loose := slices.BinarySearch(c.loose, n); !loose && !c.isNewCode(n) {
 			continue
 		}
-		for word := range bytes.FieldsFuncSeq(c.line(n), func(r rune) bool { return r < 0x80 && !graph.IsWordByte(byte(r)) }) {
+		for word := range mention.Words(c.line(n)) {
 			m := graph.Mention{Name: string(word), Line: n}
 			if !c.bound[m] && !c.bound[graph.Mention{Name: m.Name}] && counts[m.Name] < maxOfEachName && c.names.CountNamed(m.Name) > 0 {
 				all, c.bound[m] = append(all, m), true

@@ -138,6 +138,9 @@ func (r *rig) everything(src graph.Source) []graph.Symbol {
 	for i := 0; err == nil && i < len(all.Top); i++ {
 		all.Top[i].Callers, err = src.Callers(r.Context(), all.Top[i], 2)
 		all.Top[i].Handle = ""
+		for j := range all.Top[i].Callers {
+			all.Top[i].Callers[j].Handle, all.Top[i].Callers[j].Calls = "", nil
+		}
 	}
 	if err != nil {
 		r.Fatal(err)
@@ -176,7 +179,8 @@ func (r *rig) checkNothingIsFalse(fresh *mirror.Mirror) {
 		}
 		for _, c := range s.Callers {
 			around := func(t graph.Symbol) bool { return t.Start <= c.Line && c.Line <= t.End }
-			if c.Hop == 1 && c.Sure && !c.Stale && (!holds(c.File, c.Line, s.Name) || !strings.HasSuffix(c.Name, ".go") && !defines(c.File, c.Owner, c.Name, around)) {
+			names := c.Kind == graph.Implements.String() || holds(c.File, c.Line, s.Name) // Go implements an interface without naming it
+			if c.Hop == 1 && c.Sure && !c.Stale && (!names || !strings.HasSuffix(c.Name, ".go") && !defines(c.File, c.Owner, c.Name, around)) {
 				r.fail("a false caller of %s: %+v\n%s", s.Name, c, r.read(c.File))
 			}
 		}

@@ -101,6 +101,19 @@ func (s *Source) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gra
 	return p.lift(graph.Symbol{Callers: callers}).Callers, err
 }
 
+// References asks the part that the symbol came from.
+func (s *Source) References(ctx context.Context, of graph.Symbol) ([]graph.Reference, error) {
+	p, of, err := s.lower(of)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := p.Source.References(ctx, of)
+	for i := range refs {
+		refs[i].File = p.fromRoot(refs[i].File)
+	}
+	return refs, err
+}
+
 // Unresolved asks the part that the symbol came from.
 func (s *Source) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Place, error) {
 	p, of, err := s.lower(of)
@@ -149,7 +162,13 @@ func (s *Source) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) 
 			gaps = append(gaps, gap.Moved(p.fromRoot))
 		}
 	}
-	slices.SortStableFunc(gaps, func(a, b graph.Gap) int { return slices.Index(files, a.File) - slices.Index(files, b.File) })
+	if len(gaps) > 1 {
+		order := make(map[string]int, len(files))
+		for i, file := range slices.Backward(files) {
+			order[file] = i
+		}
+		slices.SortStableFunc(gaps, func(a, b graph.Gap) int { return order[a.File] - order[b.File] })
+	}
 	return gaps, nil
 }
 

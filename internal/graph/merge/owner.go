@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -115,6 +116,23 @@ func (s *Source) leavesToNext(i int, file string) bool {
 func (s *Source) Apart(a, b string) bool {
 	x, y := s.owner(a), s.owner(b)
 	return x != nil && y != nil && x != y
+}
+
+// Accounts reports whether the graph of the file home has recorded the unresolved mentions of another, outside its gaps.
+func (s *Source) Accounts(ctx context.Context, home, file string) bool {
+	p := s.owner(home)
+	if p == nil || p.IsLive() {
+		return false
+	} else if s.owner(file) == p {
+		return true
+	}
+	// It may have scanned a file that it leaves to another backend.
+	rel, inside := p.rel(file)
+	if !inside {
+		return false
+	}
+	gaps, _ := p.Source.Gaps(ctx, []string{rel}) // without them, the file is read again
+	return len(gaps) == 1 && gaps[0].Scanned
 }
 
 // isContested reports whether another part may own some of p's files.

@@ -23,6 +23,8 @@ type builder struct {
 	defs  []addedDef
 	links []link
 	gaps  []graph.Gap
+	// vias holds each reference's via, in the order of their arrival until they are laid out.
+	vias map[string]uint32
 }
 
 type addedFile struct {
@@ -69,7 +71,7 @@ func (b *builder) add(f graph.Facts) error {
 		if r.From < 0 || int(r.From) >= len(f.Defs) {
 			return fmt.Errorf("the facts of %q have a reference from no definition", f.Path)
 		}
-		b.links = append(b.links, link{uint64(r.To), reference{uint32(len(b.defs)) + uint32(r.From), siteOf(r)}})
+		b.links = append(b.links, link{uint64(r.To), reference{uint32(len(b.defs)) + uint32(r.From), siteOf(r), b.via(f.ViaOf(r))}})
 	}
 	for _, d := range f.Defs {
 		b.defs = append(b.defs, addedDef{Def: d, path: f.Path})
@@ -80,18 +82,46 @@ func (b *builder) add(f graph.Facts) error {
 	return nil
 }
 
+func (b *builder) via(name string) uint32 {
+	if b.vias == nil {
+		b.vias = map[string]uint32{"": 0}
+	}
+	if _, known := b.vias[name]; !known {
+		b.vias[name] = uint32(len(b.vias))
+	}
+	return b.vias[name]
+}
+
+// sortVias numbers the links' vias by their names, so that the order of the files makes no difference.
+func (b *builder) sortVias() table {
+	names, final := slices.Sorted(maps.Keys(b.vias)), make([]uint32, len(b.vias))
+	for i, name := range names {
+		final[b.vias[name]] = uint32(i)
+	}
+	for i := range b.links {
+		b.links[i].via = final[b.links[i].via]
+	}
+	return newTable(names[min(len(names), 1):])
+}
+
 // finish ranks the definitions and lays the mirror out.
 func (b *builder) finish(ctx context.Context, p graph.Project, s graph.Summary) (*Mirror, error) {
 	m := &Mirror{memo: s.Memo, about: about{Of: p, Indexed: s.Generation, Exact: s.Exact, Flawed: byPath(b.gaps), LeftOut: byPath(s.LeftOut)}}
+	m.vias, m.Scanned = b.sortVias(), map[string]bool{}
+	for _, gap := range b.gaps {
+		if gap.Scanned {
+			m.Scanned[gap.File] = true
+		}
+	}
 	b.resolveTargets()
-	order, listed := b.rank(b.countDegrees())
-	m.Listed = listed
+	order := b.rank(b.countDegrees(), &m.about)
 	m.layFiles(b.files)
 	m.layNodes(order, b.defs)
 	m.layReferences(order, len(b.defs), b.links)
 	*b = builder{} // frees it before the next large step
 	m.suffixes = m.sortSuffixes()
 	m.derive()
+	m.countUnresolved()
 	if err := m.countReach(ctx); err != nil {
 		return nil, err
 	}
@@ -106,7 +136,7 @@ func byPath(gaps []graph.Gap) map[string]graph.Gap {
 	return all
 }
 
-// resolveTargets numbers the links' targets, drops the links to no listed definition, and sorts the rest.
+// resolveTargets numbers the links' targets, drops the links to no definition, and sorts the rest.
 func (b *builder) resolveTargets() {
 	numbers := make(map[graph.ID]uint32, len(b.defs))
 	for i, d := range b.defs {
@@ -121,7 +151,7 @@ func (b *builder) resolveTargets() {
 		}
 	}
 	slices.SortFunc(kept, func(a, b link) int {
-		return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.from, b.from), cmp.Compare(a.site, b.site))
+		return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.from, b.from), compareSites(a.reference, b.reference))
 	})
 	b.links = slices.Compact(kept)
 }
@@ -134,32 +164,33 @@ func (b *builder) countDegrees() (refers []bool) {
 		l := &b.links[i]
 		refers[l.from] = true
 		if repeat := last != nil && last.to == l.to && last.from == l.from; !repeat && l.site.counts() && uint64(l.from) != l.to {
-			b.defs[l.from].out++
-			b.defs[l.to].in++
+			if b.defs[l.to].in++; !b.defs[l.to].IsField() {
+				b.defs[l.from].out++
+			}
 			last = l
 		}
 	}
 	return refers
 }
 
-// rank returns the listed definitions, best first, followed by the other code that refers to any.
-func (b *builder) rank(refers []bool) (order []uint32, listed int) {
-	var unlisted []uint32
-	for i, d := range b.defs {
-		if !d.Unlisted {
-			order = append(order, uint32(i))
-		} else if refers[i] {
-			unlisted = append(unlisted, uint32(i))
+// rank returns the definitions by tier, each best first, and notes where the tiers end. Of the
+// unlisted code it keeps what refers to anything.
+func (b *builder) rank(refers []bool, ends *about) (order []uint32) {
+	var tiers [unlisted + 1][]uint32
+	for i := range b.defs {
+		if t := tierOf(&b.defs[i].Def); t != unlisted || refers[i] {
+			tiers[t] = append(tiers[t], uint32(i))
 		}
 	}
 	symbol := func(i uint32) graph.Symbol {
 		d := &b.defs[i]
 		return graph.Symbol{Name: d.Name, File: d.path, Start: int(d.Start), In: int(d.in)}
 	}
-	for _, ids := range [][]uint32{order, unlisted} {
+	for _, ids := range tiers {
 		slices.SortFunc(ids, func(x, y uint32) int { return cmp.Or(graph.Compare(symbol(x), symbol(y)), cmp.Compare(x, y)) })
 	}
-	return append(order, unlisted...), len(order)
+	ends.Listed, ends.Targets = len(tiers[listed]), len(tiers[listed])+len(tiers[field])
+	return slices.Concat(tiers[:]...)
 }
 
 func (m *Mirror) layFiles(files []addedFile) {
@@ -187,7 +218,7 @@ func (m *Mirror) layNodes(order []uint32, defs []addedDef) {
 		d := &defs[id]
 		n := node{
 			name: names[d.Name], owner: names[d.Owner], label: labels[d.Label], start: uint32(d.Start), end: uint32(d.End), head: d.Head,
-			in: d.in, out: d.out, rawIn: uint32(d.RawIn), rawOut: uint32(d.RawOut),
+			audience: uint32(d.Audience), in: d.in, out: d.out, rawIn: uint32(d.RawIn), rawOut: uint32(d.RawOut),
 		}
 		if n.file, _ = m.paths.find(d.path); m.Exact {
 			n.rawIn, n.rawOut = n.in, n.out
@@ -216,7 +247,7 @@ func (m *Mirror) layReferences(order []uint32, defs int, links []link) {
 	for id, was := range order {
 		at, _ := slices.BinarySearchFunc(links, uint64(was), func(l link, to uint64) int { return cmp.Compare(l.to, to) })
 		for incoming = incoming[:0]; at < len(links) && links[at].to == uint64(was); at++ {
-			incoming = append(incoming, reference{place[links[at].from], links[at].site})
+			incoming = append(incoming, reference{place[links[at].from], links[at].site, links[at].via})
 		}
 		m.appendIncoming(uint32(id), incoming)
 	}
@@ -234,7 +265,6 @@ func (m *Mirror) appendIncoming(id uint32, incoming []reference) {
 	}
 	slices.SortFunc(m.refs[start:], m.compareCalls)
 	m.nodes[id].callsEnd = uint32(len(m.refs))
-	slices.SortStableFunc(rest, func(a, b reference) int { return cmp.Compare(a.from, b.from) })
 	m.refs = append(m.refs, rest...)
 	m.nodes[id].refsEnd = uint32(len(m.refs))
 }

@@ -38,18 +38,20 @@ func (m *Mirror) FactsOf(files []string) map[string]*graph.Facts {
 			places[id] = int32(len(f.Defs))
 		}
 	}
-	for to := range uint32(m.Listed) {
+	for to := range uint32(m.Targets) {
 		for _, r := range m.refsTo(to) {
 			if places[r.from] > 0 {
 				f, ref := byNumber[m.nodes[r.from].file], r.site.ref()
-				ref.To, ref.From = m.ids[to], places[r.from]-1
+				if ref.To, ref.From = m.ids[to], places[r.from]-1; r.via != 0 {
+					ref.Via = f.Through(m.viaOf(r))
+				}
 				f.Refs = append(f.Refs, ref)
 			}
 		}
 	}
 	for _, at := range m.mentions {
 		if f := byNumber[at.file]; f != nil {
-			f.Unresolved = append(f.Unresolved, graph.Mention{Name: m.mentioned.at(at.name), Line: int32(at.line)})
+			f.Unresolved = append(f.Unresolved, graph.Mention{Name: m.mentioned.at(at.name), Line: int32(at.line()), Means: at.means()})
 		}
 	}
 	return byPath
@@ -66,8 +68,8 @@ func (m *Mirror) linesOf(file uint32) []uint16 {
 func (m *Mirror) def(id uint32) graph.Def {
 	n := &m.nodes[id]
 	return graph.Def{
-		ID: m.ids[id], Name: m.names.at(n.name), Owner: m.names.at(n.owner), Label: m.Labels[n.label],
-		Start: int32(n.start), End: int32(n.end), Head: n.head, Unlisted: int(id) >= m.Listed, RawIn: int32(n.rawIn), RawOut: int32(n.rawOut),
+		ID: m.ids[id], Name: m.names.at(n.name), Owner: m.names.at(n.owner), Label: m.Labels[n.label], Audience: graph.Audience(n.audience),
+		Start: int32(n.start), End: int32(n.end), Head: n.head, Unlisted: m.tier(id) == unlisted, RawIn: int32(n.rawIn), RawOut: int32(n.rawOut),
 	}
 }
 
@@ -79,13 +81,13 @@ func (m *Mirror) NameOf(id graph.ID) string {
 	return ""
 }
 
-// CountNamed returns how many definitions have a name.
+// CountNamed returns how many definitions have a name, apart from fields.
 func (m *Mirror) CountNamed(name string) (n int) {
 	m.eachNamed(lookup.Term{Text: lookup.Bare(name), Start: true, End: true}, func(uint32) { n++ })
 	return n
 }
 
-// numberOf finds a listed definition.
+// numberOf finds a definition that can be referred to.
 func (m *Mirror) numberOf(id graph.ID) (number uint32, ok bool) {
 	byID := m.byID()
 	i, ok := slices.BinarySearchFunc(byID, id, func(number uint32, id graph.ID) int { return cmp.Compare(m.ids[number], id) })
@@ -96,7 +98,7 @@ func (m *Mirror) numberOf(id graph.ID) (number uint32, ok bool) {
 }
 
 func (m *Mirror) sortByID() []uint32 {
-	order := make([]uint32, m.Listed)
+	order := make([]uint32, m.Targets)
 	for i := range order {
 		order[i] = uint32(i)
 	}

@@ -21,7 +21,7 @@ import (
 const (
 	magic = "graphside mirror"
 	// version also changes with the rules of ranking, whose results are stored.
-	version = 4
+	version = 5
 )
 
 var (
@@ -62,7 +62,7 @@ func (m *Mirror) sections() []section {
 		textSection(&m.names.text), arraySection(&m.names.ends), textSection(&m.paths.text), arraySection(&m.paths.ends),
 		arraySection(&m.stamps), arraySection(&m.texts), arraySection(&m.lines), arraySection(&m.nodes), arraySection(&m.ids),
 		arraySection(&m.refs), arraySection(&m.suffixes), textSection(&m.mentioned.text), arraySection(&m.mentioned.ends),
-		arraySection(&m.mentions), arraySection(&m.memo),
+		arraySection(&m.mentions), textSection(&m.vias.text), arraySection(&m.vias.ends), arraySection(&m.memo),
 	}
 }
 
@@ -146,7 +146,8 @@ func (d *decoder) mirror() (*Mirror, error) {
 
 // inBounds checks every number that is used as an index, since a checksum is easily forged.
 func (m *Mirror) inBounds() bool {
-	if !m.names.inBounds() || !m.paths.inBounds() || !m.mentioned.inBounds() || len(m.stamps) != len(m.paths.ends) || m.Listed < 0 || m.Listed > len(m.nodes) {
+	tiersFit := 0 <= m.Listed && m.Listed <= m.Targets && m.Targets <= len(m.nodes)
+	if !m.names.inBounds() || !m.paths.inBounds() || !m.mentioned.inBounds() || !m.vias.inBounds() || len(m.stamps) != len(m.paths.ends) || !tiersFit {
 		return false
 	}
 	inOrder := slices.IsSortedFunc(m.texts, func(a, b text) int { return cmp.Compare(a.linesEnd, b.linesEnd) })
@@ -166,7 +167,7 @@ func (m *Mirror) inBounds() bool {
 	}
 	return end <= uint32(len(m.refs)) &&
 		!slices.ContainsFunc(m.mentions, func(at mention) bool { return int(at.name) >= len(m.mentioned.ends) || int(at.file) >= len(m.stamps) }) &&
-		!slices.ContainsFunc(m.refs, func(r reference) bool { return r.from >= uint32(len(m.nodes)) }) &&
+		!slices.ContainsFunc(m.refs, func(r reference) bool { return int(r.from) >= len(m.nodes) || int(r.via) > len(m.vias.ends) }) &&
 		!slices.ContainsFunc(m.suffixes, func(s suffix) bool { return int(s.node()) >= m.Listed || s.offset() >= int(lengths[s.node()]) })
 }
 

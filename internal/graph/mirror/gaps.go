@@ -35,7 +35,8 @@ func (m *Mirror) Record(file string) (r Record, known bool) {
 		return r, false
 	}
 	if gap, flawed := m.Flawed[file]; flawed {
-		r.Gap = new(gap)
+		gap.Scanned = m.Scanned[file]
+		r.Gap = &gap
 	}
 	r.Stamp, r.Sum = m.stamps[id], m.texts[id].sum
 	return r, true

@@ -23,7 +23,7 @@ type Layer struct {
 type layering struct {
 	*Overlay
 	builder
-	// numbers holds the added definitions that are listed.
+	// numbers holds the added definitions that can be referred to.
 	numbers map[graph.ID]uint32
 	// counted holds the pairs of a target and a referrer that have been counted.
 	counted map[[2]uint32]bool
@@ -36,7 +36,8 @@ func (m *Mirror) Over(layer Layer) *Overlay {
 	if len(layer.Files) == 0 {
 		return o
 	}
-	o.hidden, o.changes, o.calls, o.earlier = newBitset(len(m.nodes)), map[uint32]degrees{}, map[uint32][]reference{}, map[uint32]uint32{}
+	o.hidden, o.changes, o.refs, o.earlier = newBitset(len(m.nodes)), map[uint32]degrees{}, map[uint32][]reference{}, map[uint32]uint32{}
+	o.added = &Mirror{about: about{Exact: m.Exact}}
 	l := &layering{Overlay: o, numbers: map[graph.ID]uint32{}, counted: map[[2]uint32]bool{}}
 	l.addFiles()
 	l.withdrawHidden()
@@ -56,6 +57,7 @@ func (l *layering) addFiles() {
 		_ = l.add(f) // a file with more references than a mirror may hold has no rows
 		l.addUnseen(&f)
 	}
+	l.added.vias = l.sortVias()
 	for id := range l.first {
 		if l.replaced.has(l.base.nodes[id].file) {
 			l.hidden.add(id)
@@ -82,7 +84,7 @@ func (l *layering) addUnseen(f *graph.Facts) {
 // withdrawHidden takes the hidden nodes' references out of the degrees, and passes those that
 // other files make to them on to their successors.
 func (l *layering) withdrawHidden() {
-	for to := range uint32(l.base.Listed) {
+	for to := range uint32(l.base.Targets) {
 		toHidden, successor, succeeded := l.hidden.has(to), uint32(0), false
 		if toHidden {
 			if successor, succeeded = l.numbers[l.base.ids[to]]; succeeded {
@@ -94,9 +96,12 @@ func (l *layering) withdrawHidden() {
 			case toHidden == l.hidden.has(r.from) || !l.isFirst(to, r):
 			case !toHidden:
 				l.shift(to, degrees{in: -1})
-			case succeeded:
+			case succeeded: // A field may have become a method, or the other way round.
 				l.shift(successor, degrees{in: 1})
-			default:
+				if by := l.weightOf(successor) - l.weightOf(to); by != 0 {
+					l.shift(r.from, degrees{out: by})
+				}
+			case l.base.tier(to) == listed:
 				l.shift(r.from, degrees{out: -1})
 			}
 		}
@@ -130,28 +135,25 @@ func (l *layering) addReferences() {
 				continue
 			}
 		}
-		r := reference{l.first + link.from, link.site}
-		if l.isFirst(to, r) {
+		r := reference{l.first + link.from, link.site, link.via}
+		if l.refs[to] = append(l.refs[to], r); l.isFirst(to, r) {
 			l.shift(to, degrees{in: 1})
-			l.shift(r.from, degrees{out: 1})
-		}
-		if r.site.calls(l.labelOf(to)) && r.from != to {
-			l.calls[to] = append(l.calls[to], r)
+			l.shift(r.from, degrees{out: l.weightOf(to)})
 		}
 	}
 }
 
-func (l *layering) labelOf(id uint32) string {
-	if id >= l.first {
-		return l.defs[id-l.first].Label
+// weightOf returns what a target adds to the out-degree of its referrer.
+func (l *layering) weightOf(id uint32) int {
+	if id >= l.first && l.defs[id-l.first].IsField() || id < l.first && l.base.tier(id) == field {
+		return 0
 	}
-	return l.base.label(id)
+	return 1
 }
 
 // rankAdded makes a mirror of the added definitions, and gives them their final numbers.
 func (l *layering) rankAdded() {
-	order, listed := l.rank(slices.Repeat([]bool{true}, len(l.defs)))
-	l.added = &Mirror{about: about{Listed: listed, Exact: l.base.Exact}}
+	order := l.rank(slices.Repeat([]bool{true}, len(l.defs)), &l.added.about)
 	l.added.layFiles(l.files)
 	l.added.layNodes(order, l.defs)
 	l.added.suffixes = l.added.sortSuffixes()
@@ -170,22 +172,23 @@ func (l *layering) rankAdded() {
 		}
 		return l.first + places[id-l.first]
 	}
-	calls, earlier := make(map[uint32][]reference, len(l.calls)), make(map[uint32]uint32, len(l.earlier))
-	for to, sites := range l.calls {
+	refs, earlier := make(map[uint32][]reference, len(l.refs)), make(map[uint32]uint32, len(l.earlier))
+	for to, sites := range l.refs {
 		for i := range sites {
 			sites[i].from = final(sites[i].from)
 		}
-		slices.SortFunc(sites, func(a, b reference) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.site, b.site)) })
-		calls[final(to)] = sites
+		slices.SortFunc(sites, func(a, b reference) int { return cmp.Or(cmp.Compare(a.from, b.from), compareSites(a, b)) })
+		refs[final(to)] = sites
 	}
 	for id, was := range l.earlier {
 		earlier[final(id)] = was
 	}
-	l.calls, l.earlier, l.moved = calls, earlier, newBitset(int(l.first))
+	l.refs, l.earlier, l.moved = refs, earlier, newBitset(int(l.first))
 	for id, by := range l.changes {
 		if by.in != 0 {
 			l.moved.add(id)
 		}
 	}
-	l.reranked = slices.SortedFunc(l.moved.all(), l.compare)
+	l.reranked = slices.DeleteFunc(slices.Collect(l.moved.all()), func(id uint32) bool { return l.base.tier(id) != listed })
+	slices.SortFunc(l.reranked, l.compare)
 }

@@ -16,6 +16,9 @@ const firstCallers = 12
 
 // Match finds the definitions that f accepts. It is too quick to need its context.
 func (m *Mirror) Match(_ context.Context, f graph.Filter) (graph.Matches, error) {
+	if f.Fields {
+		return matchAll(m.fieldsOf(f), f.Limit, m.symbol), nil
+	}
 	s := borrow()
 	defer s.release()
 
@@ -39,6 +42,25 @@ func (m *Mirror) Match(_ context.Context, f graph.Filter) (graph.Matches, error)
 		matches.Top[i] = m.symbol(id)
 	}
 	return matches, nil
+}
+
+// fieldsOf returns the fields that a filter accepts, best first. Only commands ask for them, so they have no index.
+func (m *Mirror) fieldsOf(f graph.Filter) (ids []uint32) {
+	for id := uint32(m.Listed); id < uint32(m.Targets); id++ {
+		if slices.Contains(f.Names, lookup.Bare(m.name(id))) && f.Scope.Contains(m.path(id)) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// matchAll makes Matches of all the nodes that match, which are in order.
+func matchAll(ids []uint32, limit int, symbol func(uint32) graph.Symbol) graph.Matches {
+	matches := graph.Matches{Total: len(ids), Top: make([]graph.Symbol, min(len(ids), max(limit, 0)))}
+	for i := range matches.Top {
+		matches.Top[i] = symbol(ids[i])
+	}
+	return matches
 }
 
 // candidates applies all of a filter but its scope, if it has any more.
@@ -169,17 +191,15 @@ func (m *Mirror) eachExact(terms []lookup.Term, found bitset, visit func(id uint
 }
 
 func (m *Mirror) symbol(id uint32) graph.Symbol {
-	s := m.bareSymbol(id)
-	s.UnresolvedCount = len(m.mentionsOf(s.Name))
-	return withCallers(s, m, id)
+	return withCallers(m.bareSymbol(id), m, id)
 }
 
 func (m *Mirror) bareSymbol(id uint32) graph.Symbol {
 	n := &m.nodes[id]
 	return graph.Symbol{
 		Name: m.names.at(n.name), Owner: m.names.at(n.owner), Label: m.Labels[n.label], File: m.paths.at(n.file),
-		Start: int(n.start), End: int(n.end),
-		In: int(n.in), Out: int(n.out), RawIn: int(n.rawIn), RawOut: int(n.rawOut), Reach: int(n.reach),
+		Start: int(n.start), End: int(n.end), Audience: graph.Audience(n.audience),
+		In: int(n.in), Out: int(n.out), RawIn: int(n.rawIn), RawOut: int(n.rawOut), Reach: int(n.reach), UnresolvedCount: int(n.unresolved),
 	}
 }
 
@@ -189,6 +209,10 @@ func withCallers(s graph.Symbol, g callGraph, id uint32) graph.Symbol {
 	s.UnsureCount = len(calls) - sort.Search(len(calls), func(i int) bool { return !calls[i].site.sure() })
 	for i := range s.Callers {
 		s.Callers[i] = g.caller(calls[i], 1)
+	}
+	// Tests call an implementation directly, and could crowd out all that calls it through its interface.
+	if i := slices.IndexFunc(calls, func(c reference) bool { return c.via != 0 }); i >= firstCallers {
+		s.Callers[firstCallers-1] = g.caller(calls[i], 1)
 	}
 	return s
 }

@@ -28,7 +28,9 @@ type Mirror struct {
 	// mentioned holds the names of the mentions.
 	mentioned table
 	mentions  []mention
-	memo      []byte
+	// vias holds what references go through.
+	vias table
+	memo []byte
 
 	// The rest is derived.
 	byName, byFile []uint32
@@ -46,16 +48,20 @@ type about struct {
 	Indexed string
 	Exact   bool
 	Labels  []string
-	Listed  int // the nodes before this one are definitions, and the rest only refer to those
+	// The nodes before Listed get rows, those from there to Targets are fields, and the rest only refer to those.
+	Listed, Targets int
 	// Flawed holds the gaps of files, and LeftOut those of directories.
 	Flawed, LeftOut map[string]graph.Gap
+	// Scanned holds that field of the files' gaps, which their JSON lacks.
+	Scanned map[string]bool
 }
 
 type node struct {
 	name, owner, label, file uint32
 	start, end, head         uint32
+	audience                 uint32
 	in, out, rawIn, rawOut   uint32
-	reach                    uint32
+	reach, unresolved        uint32
 	// The node's references start where those of the node before it end. Its calls come first.
 	callsEnd, refsEnd uint32
 }
@@ -92,14 +98,44 @@ func (m *Mirror) name(id uint32) string { return m.names.at(m.nodes[id].name) }
 
 func (m *Mirror) label(id uint32) string { return m.Labels[m.nodes[id].label] }
 
+func (m *Mirror) path(id uint32) string { return m.paths.at(m.nodes[id].file) }
+
+// A tier is one of the three runs of nodes.
+type tier uint8
+
+const (
+	listed tier = iota
+	field
+	unlisted
+)
+
+func tierOf(d *graph.Def) tier {
+	switch {
+	case d.Unlisted:
+		return unlisted
+	case d.IsField():
+		return field
+	}
+	return listed
+}
+
+func (m *Mirror) tier(id uint32) tier {
+	switch {
+	case int(id) < m.Listed:
+		return listed
+	case int(id) < m.Targets:
+		return field
+	}
+	return unlisted
+}
+
 // inFile returns a file's definitions, best first.
 func (m *Mirror) inFile(f uint32) []uint32 { return m.byFile[m.fileStarts[f]:m.fileStarts[f+1]] }
 
 // derive builds the indexes that are quicker to make than to store and check.
 func (m *Mirror) derive() {
-	listed := m.nodes[:m.Listed]
-	m.byName, _ = group(len(listed), len(m.names.ends), func(i int) uint32 { return listed[i].name })
-	m.byFile, m.fileStarts = group(len(listed), len(m.stamps), func(i int) uint32 { return listed[i].file })
+	m.byName, _ = group(m.Listed, len(m.names.ends), func(i int) uint32 { return m.nodes[i].name })
+	m.byFile, m.fileStarts = group(m.Listed, len(m.stamps), func(i int) uint32 { return m.nodes[i].file })
 	m.byID = sync.OnceValue(m.sortByID)
 	for id := range uint32(m.Listed) {
 		if len(m.name(id)) > maxSuffixed {

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"testing"
@@ -18,9 +19,12 @@ func drawLayer(t *rapid.T, old map[string]*graph.Facts) map[string]*graph.Facts 
 	const ids = 90
 	layer, next := map[string]*graph.Facts{}, graph.ID(80)
 	for _, path := range rapid.SliceOfNDistinct(rapid.SampledFrom(append([]string{"new.go"}, someFiles...)), 1, 4, rapid.ID).Draw(t, "changed") {
-		f := &graph.Facts{Path: path}
+		f := &graph.Facts{Path: path, Vias: someVias, Unresolved: drawMentions(t)}
 		if layer[path] = f; old[path] != nil {
 			f.Defs = slices.DeleteFunc(slices.Clone(old[path].Defs), func(graph.Def) bool { return rapid.IntRange(0, 3).Draw(t, "dropped") == 0 })
+		}
+		if len(f.Defs) > 0 && !f.Defs[0].Unlisted {
+			f.Defs[0].Label = rapid.SampledFrom([]string{f.Defs[0].Label, "Field"}).Draw(t, "label")
 		}
 		for range rapid.IntRange(0, 2).Draw(t, "added") {
 			f.Defs, next = append(f.Defs, graph.Def{ID: next, Name: drawName(t), Label: "Function", Start: int32(next + 1), End: int32(next + 2)}), next+1
@@ -34,8 +38,18 @@ func drawLayer(t *rapid.T, old map[string]*graph.Facts) map[string]*graph.Facts 
 	return layer
 }
 
+func usesOf(t *rapid.T, src graph.Source, s graph.Symbol) []any {
+	callers, callersErr := src.Callers(t.Context(), s, 3)
+	refs, refsErr := src.References(t.Context(), s)
+	unresolved, unresolvedErr := src.Unresolved(t.Context(), s)
+	if err := errors.Join(callersErr, refsErr, unresolvedErr); err != nil {
+		t.Fatal(err)
+	}
+	return []any{callers, refs, unresolved}
+}
+
 func TestAnOverlayAnswersAsAFreshMirror(t *testing.T) {
-	same := cmp.Options{cmpopts.IgnoreFields(graph.Symbol{}, "Handle"), cmpopts.EquateEmpty()}
+	same := cmp.Options{cmpopts.IgnoreFields(graph.Symbol{}, "Handle"), cmpopts.IgnoreFields(graph.Caller{}, "Handle", "Calls"), cmpopts.EquateEmpty()}
 	fixture.Check(t, func(t *rapid.T) {
 		base := drawGraph(t).mirror(t)
 		all := base.FactsOf(base.FilesIn(""))
@@ -61,14 +75,11 @@ func TestAnOverlayAnswersAsAFreshMirror(t *testing.T) {
 			if diff := cmp.Diff(want, got, same); diff != "" {
 				t.Fatalf("%+v: (-fresh +overlay)\n%s", f, diff)
 			}
-			for j, s := range want.Top {
-				wanted, _ := fresh.Callers(t.Context(), s, 3)
-				callers, err := overlay.Callers(t.Context(), got.Top[j], 3)
-				if err != nil || !slices.EqualFunc(wanted, callers, func(a, b graph.Caller) bool {
-					return a.File == b.File && a.Name == b.Name && a.Line == b.Line && a.Sure == b.Sure && a.Hop == b.Hop && slices.Equal(a.Lines, b.Lines)
-				}) {
-					t.Fatalf("callers of %s: %v (-fresh +overlay)\n%s", s.Name, err, cmp.Diff(wanted, callers))
-				}
+		}
+		want, got := withFields(t, fresh), withFields(t, overlay)
+		for i, s := range want {
+			if diff := cmp.Diff(usesOf(t, fresh, s), usesOf(t, overlay, got[i]), same); diff != "" || s.In != got[i].In {
+				t.Fatalf("the uses of %s (-fresh +overlay)\n%s", s.Name, diff)
 			}
 		}
 	})

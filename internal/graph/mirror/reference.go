@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"cmp"
+	"context"
 
 	"graphside/internal/graph"
 )
@@ -10,6 +11,12 @@ import (
 type reference struct {
 	from uint32
 	site site
+	// via counts from 1 in the vias of the mirror that holds from, or is zero.
+	via uint32
+}
+
+func compareSites(a, b reference) int {
+	return cmp.Or(cmp.Compare(a.site, b.site), cmp.Compare(a.via, b.via))
 }
 
 // A site packs a reference's kind, doubt and line, in that order, so that the surest and
@@ -38,7 +45,7 @@ func (s site) sure() bool { return s>>lineBits == 0 }
 // is handed over will probably be called.
 func (s site) calls(label string) bool {
 	kind := s.kind()
-	return kind == graph.Call || kind == graph.Decorator || kind == graph.Value && (label == graph.LabelFunction || label == graph.LabelMethod)
+	return kind == graph.Call || kind == graph.Decorator || kind == graph.Value && graph.IsFunction(label)
 }
 
 // compareSureness puts a sure call before any other site.
@@ -46,6 +53,9 @@ func compareSureness(a, b site) int { return cmp.Compare(min(a>>lineBits, 1), mi
 
 // doubted returns the site as one that is not sure.
 func (s site) doubted() site { return s | 1<<lineBits }
+
+// asCall returns a call with the site's doubt and line.
+func (s site) asCall() site { return s & (1<<(lineBits+doubtBits) - 1) }
 
 // ref returns the reference without its ends.
 func (s site) ref() graph.Ref {
@@ -57,7 +67,7 @@ func (s site) counts() bool { return s.ref().Counts() }
 // refsTo returns all the references to a node.
 func (m *Mirror) refsTo(id uint32) []reference {
 	calls := m.callsTo(id)
-	return calls[:len(calls)+len(m.otherRefsTo(id))]
+	return calls[:len(calls)+int(m.nodes[id].refsEnd-m.nodes[id].callsEnd)]
 }
 
 // callsTo returns the best call site of each of a node's callers: the sure and important ones first.
@@ -68,7 +78,31 @@ func (m *Mirror) callsTo(id uint32) []reference {
 	return m.refs[m.nodes[id-1].refsEnd:m.nodes[id].callsEnd]
 }
 
-// otherRefsTo returns the references to a node that callsTo does not, by the node that makes them.
-func (m *Mirror) otherRefsTo(id uint32) []reference {
-	return m.refs[m.nodes[id].callsEnd:m.nodes[id].refsEnd]
+func (m *Mirror) viaOf(r reference) string {
+	if r.via == 0 {
+		return ""
+	}
+	return m.vias.at(r.via - 1)
+}
+
+// References lists those to a symbol from this mirror's Match.
+func (m *Mirror) References(_ context.Context, of graph.Symbol) ([]graph.Reference, error) {
+	return listReferences(m, of)
+}
+
+func listReferences(g callGraph, of graph.Symbol) ([]graph.Reference, error) {
+	id, err := numberOfSymbol(g, of)
+	if err != nil {
+		return nil, err
+	}
+	refs := g.refsTo(id)
+	all := make([]graph.Reference, len(refs))
+	for i, r := range refs {
+		c := g.caller(r, 1)
+		all[i] = graph.Reference{
+			Name: c.Name, Owner: c.Owner, Place: graph.Place{File: c.File, Line: c.Line},
+			Kind: c.Kind, Sure: r.site.doubt() == 0, Via: c.Via, Stale: c.Stale,
+		}
+	}
+	return graph.SortReferences(all), nil
 }

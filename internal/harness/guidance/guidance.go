@@ -1,6 +1,5 @@
 // Package guidance renders the code-graph skill, rule and scout agent, which
-// teach a model to read a block and to choose between grep, the graph and a
-// language server.
+// teach a model to read a block and to choose between grep and the graph.
 package guidance
 
 import (
@@ -27,9 +26,9 @@ const (
 	named      = "name: " + Name + "\n"
 	scoutTools = "tools: Read, Grep, Glob\n"
 
-	skillDescription = "How to read the code graph block under a search or read, and how to find callers with augment. " +
-		"Use when such a block appears, or to learn who calls a function or what a change could break."
-	ruleDescription  = "When to trust the code graph, and when to use grep or a language server instead."
+	skillDescription = "How to read the code graph block under a search or read, and how to find references and callers with augment. " +
+		"Use when such a block appears, before a rename, or to learn who calls a function or what a change could break."
+	ruleDescription  = "When to trust the code graph, and when to use grep instead."
 	agentDescription = "Read-only scout that finds the definitions and callers behind a question, and reports them with file and line."
 )
 
@@ -43,7 +42,7 @@ func (f Files) ForOMP() Files {
 var texts embed.FS
 
 // forModels are the commands that only read, in the order that a model needs them.
-var forModels = []string{"callers", "grep", "glob", "read", "status"}
+var forModels = []string{"refs", "callers", "grep", "glob", "read", "status"}
 
 // Render writes the documents, with the command reference taken from root's subcommands.
 func Render(root *cobra.Command) (Files, error) {

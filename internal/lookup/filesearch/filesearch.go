@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 
 	"graphside/internal/base/checkout"
 	"graphside/internal/base/ignore"
@@ -21,7 +20,6 @@ const (
 )
 
 // Run returns the files of a glob or the matched lines of a grep, and nil when it finds none.
-// It does not enter a linked worktree, which would repeat the checkout around it.
 func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	var re *regexp.Regexp
 	if l.Kind == lookup.Grep {
@@ -41,30 +39,17 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	}
 	root = top(root)
 	scope := l.Scope(func(abs string) (string, bool) { return checkout.Rel(root, checkout.Real(abs)) })
-	rules, result := ignore.New(root), &lookup.Result{}
+	w, result := newWalker(root), &lookup.Result{}
 	for _, prefix := range scope.Prefixes() {
-		start := filepath.Join(root, prefix)
-		_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-			if ctx.Err() != nil || len(result.Hits) >= maxHits {
-				return fs.SkipAll
-			}
-			if err != nil {
-				return nil // like grep, go on with what can be read
-			}
-			rel, _ := checkout.Rel(root, path)
-			// What .cbmignore leaves out is still searched, and is a gap.
-			rule, ignored := rules.Match(rel, entry.IsDir())
-			skip := path != start && (entry.Name() == ".git" || ignored && !cbmRule.MatchString(rule) || entry.IsDir() && checkout.IsWorktree(path))
+		w.walk(filepath.Join(root, prefix), func(path, rel string) bool {
 			switch {
-			case skip && entry.IsDir():
-				return fs.SkipDir
-			case skip || !entry.Type().IsRegular() || !scope.Contains(rel):
+			case !scope.Contains(rel):
 			case re == nil:
 				result.Hits = append(result.Hits, lookup.Hit{File: path})
 			default:
 				result.Hits = append(result.Hits, grep(re, literal, path)...)
 			}
-			return nil
+			return ctx.Err() == nil && len(result.Hits) < maxHits
 		})
 	}
 	if len(result.Hits) == 0 {
@@ -73,18 +58,32 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	return result
 }
 
-// Mentions returns the files below root that hold a name as a word, by their paths from root.
-func Mentions(ctx context.Context, root, name string) (files []string) {
-	result := Run(ctx, lookup.Lookup{Kind: lookup.Grep, Dir: root, Patterns: []string{name}, Dialect: lookup.Fixed, Word: true})
-	if result == nil {
-		return nil
-	}
-	for _, hit := range result.Hits {
-		if rel, ok := checkout.Rel(root, hit.File); ok {
-			files = append(files, rel)
+// A walker finds the files that a search would read, under the ignore rules of a root.
+type walker struct {
+	root  string
+	rules *ignore.Rules
+}
+
+func newWalker(root string) walker { return walker{root, ignore.New(root)} }
+
+// walk goes on while visit is true. It does not enter a linked worktree, which would repeat the checkout around it.
+func (w walker) walk(start string, visit func(path, rel string) bool) {
+	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil // like grep, go on with what can be read
 		}
-	}
-	return slices.Compact(files)
+		rel, _ := checkout.Rel(w.root, path)
+		// What .cbmignore leaves out is still searched, and is a gap.
+		rule, ignored := w.rules.Match(rel, entry.IsDir())
+		skip := path != start && (entry.Name() == ".git" || ignored && !cbmRule.MatchString(rule) || entry.IsDir() && checkout.IsWorktree(path))
+		switch {
+		case skip && entry.IsDir():
+			return fs.SkipDir
+		case !skip && entry.Type().IsRegular() && !visit(path, rel):
+			return fs.SkipAll
+		}
+		return nil
+	})
 }
 
 var cbmRule = regexp.MustCompile(`(^|/)\.cbmignore:\d+ `)

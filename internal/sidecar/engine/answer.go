@@ -21,8 +21,8 @@ const (
 	Mirror = "mirror"
 )
 
-// The files are read for no longer than this, to find callers that the graph cannot know of.
-const mentionsLimit = 2 * time.Second
+// The files are read for no longer than this, to find uses that the graph cannot know of.
+const readingLimit = 10 * time.Second
 
 // A Request is a lookup and the user's settings for it. One without a Kind asks about its Dir.
 type Request struct {
@@ -32,7 +32,7 @@ type Request struct {
 	Include, Exclude []string
 	// Limit, Rows and Callers are as in answer.Question.
 	Limit, Rows, Callers int
-	// Name and Depth are as in answer.CallersQuestion.
+	// Name and Depth are as in answer.UsesQuestion.
 	Name  string
 	Depth int
 }
@@ -103,13 +103,13 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 	return a, nil
 }
 
-// Callers finds the callers of the request's Name, in the projects of its directory.
-func (e *Engine) Callers(ctx context.Context, req Request) (Answer, error) {
+// Uses finds what refers to the request's Name, in the projects of its directory.
+func (e *Engine) Uses(ctx context.Context, req Request) (Answer, error) {
 	q, err := e.begin(ctx, req)
 	if q == nil || err != nil {
 		return Answer{}, err
 	}
-	question := answer.CallersQuestion{
+	question := answer.UsesQuestion{
 		Name: req.Name, Depth: req.Depth, Near: q.module(q.root), Allowed: q.allowed(q.root, req.Include, req.Exclude),
 		Text: q.text,
 		Place: func(file string) string {
@@ -120,16 +120,13 @@ func (e *Engine) Callers(ctx context.Context, req Request) (Answer, error) {
 			}
 			return file
 		},
-		Mentions: func(name string) []string {
-			ctx, cancel := context.WithTimeout(ctx, mentionsLimit)
+		Holding: func(name string) ([]string, bool) {
+			ctx, cancel := context.WithTimeout(ctx, readingLimit)
 			defer cancel()
-			return filesearch.Mentions(ctx, q.root, name)
+			return filesearch.Holding(ctx, q.root, name)
 		},
 	}
-	return q.askNow(ctx, func(src *merge.Source) (answer.Findings, error) {
-		question.Apart = src.Apart
-		return answer.FindCallers(ctx, src, question)
-	})
+	return q.askNow(ctx, func(src *merge.Source) (answer.Findings, error) { return answer.FindUses(ctx, src, question) })
 }
 
 func (q *query) text(file string) []byte {

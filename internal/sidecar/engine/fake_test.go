@@ -184,6 +184,10 @@ func (l fakeLive) Callers(ctx context.Context, of graph.Symbol, depth int) ([]gr
 	return l.now().Callers(ctx, of, depth)
 }
 
+func (l fakeLive) References(ctx context.Context, of graph.Symbol) ([]graph.Reference, error) {
+	return l.now().References(ctx, of)
+}
+
 func (l fakeLive) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Place, error) {
 	return l.now().Unresolved(ctx, of)
 }

@@ -23,11 +23,11 @@ type place struct {
 	realDirs map[string]string
 	// wholeCheckout is for a question about a directory, which any project beside it can answer.
 	wholeCheckout bool
-	forCallers    bool
+	forUses       bool
 }
 
 func placeOf(q Request) place {
-	p := place{named: q.Bases(), realDirs: map[string]string{}, wholeCheckout: q.Kind == "", forCallers: q.Name != ""}
+	p := place{named: q.Bases(), realDirs: map[string]string{}, wholeCheckout: q.Kind == "", forUses: q.Name != ""}
 	p.Checkouts = &checkout.Finder{}
 	for _, base := range p.named {
 		p.Paths = append(p.Paths, checkout.Real(base))

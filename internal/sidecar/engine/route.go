@@ -82,7 +82,7 @@ func ended() context.Context {
 }
 
 // concerning keeps the projects that hold a hit or overlap a searched path, and those that take
-// a language's files from one of them. Callers are sought in all of a language's projects.
+// a language's files from one of them. Uses are sought in all of a language's projects.
 func (p place) concerning(found []routed) []routed {
 	overlaps := func(project routed) bool {
 		return slices.ContainsFunc(p.HitDirs, func(dir string) bool { return checkout.Holds(project.Root, dir) }) ||
@@ -92,7 +92,7 @@ func (p place) concerning(found []routed) []routed {
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(project routed) bool {
 		return !overlaps(project) && !slices.ContainsFunc(found, func(other routed) bool {
-			return (other.StandsInFor(project.Project) || p.forCallers && other.Language != "" && other.Language == project.Language) && overlaps(other)
+			return (other.StandsInFor(project.Project) || p.forUses && other.Language != "" && other.Language == project.Language) && overlaps(other)
 		})
 	})
 }

@@ -24,12 +24,14 @@ var python = Dialect{
 
 func TestGo(t *testing.T) {
 	Run(t, golang, false)
-	RunCases(t, language.Go)
+	t.Run("cases", func(t *testing.T) { RunCases(t, language.Go) })
 }
 
 func TestPython(t *testing.T) {
 	Run(t, python, false)
-	RunCases(t, language.Python)
+	t.Run("cases", func(t *testing.T) { RunCases(t, language.Python) })
 }
 
 func TestPythonThroughCBM(t *testing.T) { Run(t, python, true) }
+
+func TestTheLanguagesThatOnlyCBMHas(t *testing.T) { RunCases(t, "") }

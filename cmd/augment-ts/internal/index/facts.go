@@ -13,11 +13,12 @@ var (
 	labels = [...]string{
 		compiler.TopLevel: graph.LabelFile, compiler.Function: graph.LabelFunction, compiler.Method: graph.LabelMethod, compiler.Class: graph.LabelClass,
 		compiler.Interface: graph.LabelInterface, compiler.Enum: graph.LabelEnum, compiler.TypeAlias: graph.LabelType, compiler.Variable: graph.LabelVariable,
+		compiler.Field: graph.LabelField,
 	}
 	kinds = [...]graph.RefKind{
 		compiler.AsCallee: graph.Call, compiler.AsValue: graph.Value, compiler.AsType: graph.Type,
 		compiler.AsOverridden: graph.Implements, compiler.AsDecorator: graph.Decorator, compiler.AsImport: graph.Import,
-		compiler.AsExport: graph.Export,
+		compiler.AsExport: graph.Export, compiler.AsBase: graph.Inherits,
 	}
 )
 
@@ -25,6 +26,9 @@ func defsOf(found []compiler.Def) []graph.Def {
 	defs := make([]graph.Def, len(found))
 	for i, d := range found {
 		defs[i] = graph.Def{ID: graph.ID(d.ID), Name: d.Name, Owner: d.Owner, Label: labels[d.Label], Start: d.Start, End: d.End, Unlisted: d.Label == compiler.TopLevel}
+		if d.Local {
+			defs[i].Audience = graph.OwnFile
+		}
 	}
 	return defs
 }
@@ -40,12 +44,23 @@ func fileOf(found compiler.Facts, n note) tree.File {
 			f.Virtual = append(f.Virtual, int32(i))
 		}
 		// Generated code refers to itself so much that it would outrank all else. As one referrer it adds one to a degree.
-		if n.isGenerated && r.Use != compiler.AsOverridden {
+		if n.isGenerated && r.Use != compiler.AsOverridden && r.Use != compiler.AsBase {
 			f.Refs[i].From = 0
 		}
 	}
+	for i, d := range found.Defs {
+		if d.Label == compiler.Interface || d.Label == compiler.TypeAlias {
+			f.Contracts = append(f.Contracts, int32(i))
+		} else if d.Optional {
+			f.Optional = append(f.Optional, int32(i))
+		}
+	}
 	for _, m := range found.Unresolved {
-		f.Unresolved = append(f.Unresolved, graph.Mention(m))
+		mention := graph.Mention{Name: m.Name, Line: m.Line}
+		if m.IsBare {
+			mention.Means = graph.NonMember
+		}
+		f.Unresolved = append(f.Unresolved, mention)
 	}
 	f.Unresolved = append(f.Unresolved, n.markup...)
 	return f

@@ -50,7 +50,7 @@ func (ix *index) Change(_ context.Context, files []tree.Source) (dependents []st
 	sources := make([]compiler.Source, len(files))
 	for i, f := range files {
 		s := compiler.Source{Path: f.Path, Text: decode(f.Text), Gone: f.Gone}
-		n := note{excuse: excuse(s.Text), isGenerated: isGenerated(s.Text)}
+		n := note{excuse: excuse(f.Path, s.Text), isGenerated: isGenerated(s.Text)}
 		if strings.Contains(f.Path, `\`) {
 			n.excuse = "the compiler takes a backslash for a slash"
 		} else if isComponent(f.Path) && n.excuse == "" {

@@ -49,8 +49,9 @@ const { lazy } = await import("lazy");
 		got = append(got, fmt.Sprintf("%s %s %d-%d", d.Label, marked.Qualified(d), d.Start, d.End))
 	}
 	want := []string{
-		"Function twice 2-7", "Function helper 4-4", "Method twice.close 6-6", "Class Box 8-15", "Method Box.constructor 11-11",
-		"Method Box.full 12-13", "Variable metre 16-16", "Type Hooks 17-17", "Method Hooks.before 17-17", "Enum Colour 18-18",
+		"Function twice 2-7", "Function helper 4-4", "Method twice.close 6-6", "Class Box 8-15", "Field Box.size 10-10", "Method Box.constructor 11-11",
+		"Method Box.full 12-13", "Variable metre 16-16", "Type Hooks 17-17", "Method Hooks.before 17-17", "Field Hooks.nested 17-17",
+		"Field Hooks.after 17-17", "Enum Colour 18-18", "Field Colour.Red 18-18",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -16,11 +16,15 @@ type choice struct {
 	closed bool
 	// favoured says that there is one definition left because of how something is named.
 	favoured bool
+	// doubted says of an empty one that an alias, an extension or an unusual import could prove it wrong.
+	doubted bool
+	// foreign says of an empty one that is not closed that the name means nothing of the project's, unless the graph knows better.
+	foreign bool
 }
 
 func (w *weighing) choiceOf(m mention) choice {
 	key := m
-	key.from, key.first, key.line, key.call = 0, 0, 0, false
+	key.from, key.first, key.line, key.call, key.passes, key.inherits = 0, 0, 0, false, false, false
 	c, ok := w.choices[key]
 	if !ok {
 		c = w.choose(key)
@@ -32,11 +36,17 @@ func (w *weighing) choiceOf(m mention) choice {
 func (w *weighing) choose(m mention) choice {
 	switch {
 	case m.form == inert:
-		return choice{closed: true}
+		return choice{closed: true, doubted: m.hides}
 	case m.to != unknown:
 		return choice{ids: []int32{m.to}, closed: true}
 	case m.form == unbound:
-		return choice{}
+		// The body of a Python class names its methods alone.
+		global := func(d Def) bool {
+			return d.File == w.file && (!d.isMethod() || w.lang == python) || !d.isMethod() && strings.HasSuffix(w.files[d.File], ".d.ts")
+		}
+		return choice{foreign: w.namesakes(m, global) == nil}
+	case w.lang.packages && m.form == member && m.owner == noWord && m.origin != noWord:
+		return w.inPackage(m)
 	case m.form == member || m.form == scoped:
 		return w.memberChoice(m)
 	case w.lang.packages:
@@ -51,6 +61,20 @@ func (w *weighing) choose(m mention) choice {
 		return w.byImport(m.origin.Value(), ids)
 	}
 	return w.byOrigin(m.origin.Value(), ids)
+}
+
+// inPackage takes a name that a Go package qualifies. An import path ends with the package's
+// directory, unless that is the root of a module.
+func (w *weighing) inPackage(m mention) choice {
+	imported := m.origin.Value()
+	ids := w.namesakes(m, func(d Def) bool { return !d.isMethod() })
+	if inside := w.keep(ids, func(d Def) bool { return strings.HasSuffix(imported, "/"+path.Dir(w.files[d.File])) }); len(inside) > 0 {
+		return choice{ids: inside, closed: true}
+	}
+	ids = w.keep(ids, func(d Def) bool {
+		return moduleName(w.files[d.File]) == path.Base(imported) || path.Dir(w.files[d.File]) == "."
+	})
+	return choice{ids: ids, closed: len(ids) == 0}
 }
 
 // byImport narrows the meanings of a name that JavaScript imports. Only a relative path into the
@@ -74,7 +98,7 @@ func (w *weighing) inModule(specifier string, ids []int32) []int32 {
 		return nil
 	}
 	module := w.beside(specifier)
-	if familyOf(module) == w.lang.family {
+	if familyOf(module) == w.lang.Family {
 		module = stemOf(module)
 	}
 	return w.keep(ids, func(d Def) bool {
@@ -115,7 +139,7 @@ func (w *weighing) byOrigin(origin string, ids []int32) choice {
 	if origin == "" || relative {
 		return choice{ids: ids}
 	}
-	return choice{closed: true}
+	return choice{closed: true, doubted: true}
 }
 
 // memberChoice goes by the word before the dot, where that is the owner, a variable of the
@@ -133,6 +157,13 @@ func (w *weighing) memberChoice(m mention) choice {
 			}
 			return d.Owner == owner && w.isSibling(d)
 		})
+		if len(ids) == 0 && !w.lang.packages {
+			if class := w.typeNamed(owner, m.origin.Value(), w.file, unknown); class != unknown {
+				if ids := w.inherited(class, w.defs[m.name].Name); ids != nil {
+					return choice{ids: ids, closed: true}
+				}
+			}
+		}
 		if own := slices.IndexFunc(ids, func(id int32) bool { return w.defs[id].File == w.file }); own >= 0 && w.lang.imports {
 			ids = ids[own : own+1]
 		} else if types := w.inModule(m.origin.Value(), w.named[owner]); len(types) > 0 {
@@ -142,7 +173,7 @@ func (w *weighing) memberChoice(m mention) choice {
 		}
 		// A short name may be a type parameter, which can stand for any of the project's types.
 		if foreign := len(owner) > 2 && w.named[owner] == nil; ids != nil || foreign {
-			return choice{ids: ids, closed: ids != nil || m.declared}
+			return choice{ids: ids, closed: ids != nil || m.declared, doubted: !w.lang.packages || module == ""}
 		}
 	case module != "":
 		for _, fits := range []func(file string) bool{
@@ -168,7 +199,7 @@ func (w *weighing) memberChoice(m mention) choice {
 // namesakes returns the definitions of a mention's name that fit, among those that the file can refer to.
 func (w *weighing) namesakes(m mention, fits func(Def) bool) (ids []int32) {
 	for _, id := range w.named[w.defs[m.name].Name] {
-		if d := w.defs[id]; fits(d) && (!w.nested[id] || d.File == w.file && m.module == noWord) && familyOf(w.files[d.File]) == w.lang.family {
+		if d := w.defs[id]; fits(d) && !w.void[id] && (!w.nested[id] || d.File == w.file && m.module == noWord) && familyOf(w.files[d.File]) == w.lang.Family {
 			ids = append(ids, id)
 		}
 	}

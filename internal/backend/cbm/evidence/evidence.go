@@ -4,22 +4,26 @@
 // file tells more: what stands before the dot, which names are local, which are imported. A Reader
 // notes that much about each mention of a defined name, and weighs the graph's edges with it.
 //
-// It reads every language in the same way, one file at a time. Following aliases and re-exports,
-// and inferring types, is the work of the built-in backends.
+// It reads most languages in the same way, one file at a time, and leaves Java and C# to package
+// classes. Following aliases and re-exports, and inferring types, is the work of the built-in backends.
 package evidence
 
 import (
+	"go/token"
 	"path"
 	"strings"
 
+	"graphside/internal/backend/cbm/classes"
 	"graphside/internal/backend/cbm/reply"
+	languages "graphside/internal/base/language"
 	"graphside/internal/graph"
+	unparsed "graphside/internal/graph/mention"
 )
 
 // A Def is a node of the graph, or a declaration that the graph lacks.
 type Def struct {
 	Name, Owner string
-	// Label is the graph's, and empty for a declaration that only the source has.
+	// Label is empty for a declaration that only the source has, unless that is sure to be a definition.
 	Label            string
 	File, Start, End int32
 }
@@ -48,6 +52,10 @@ const (
 type Link struct {
 	From, To, Line int32
 	Kind           Kind
+	// As is the kind of reference, where the Kind and the target do not tell.
+	As graph.RefKind
+	// Virtual says that an override may run instead.
+	Virtual bool
 }
 
 // Kind says what a Link is, as a set of bits.
@@ -58,6 +66,7 @@ const (
 	Counts Kind = 1 << iota // it adds to the degree
 	Call                    // From is listed as a caller
 	Sure                    // there is no doubt
+	Listed                  // it is worth listing, if nothing more
 
 	use          = Counts
 	sureUse      = Counts | Sure
@@ -70,6 +79,8 @@ const (
 func (l Link) Ref(label string) graph.Ref {
 	r := graph.Ref{Line: l.Line, Kind: graph.Value}
 	switch {
+	case l.As != graph.Call:
+		r.Kind = l.As
 	case l.Kind&Call != 0:
 		r.Kind = graph.Call
 	case isType(label):
@@ -93,6 +104,13 @@ type Reading struct {
 	Minified bool
 	read     bool
 	mentions []mention
+	// loose holds the names where no lexer could tell whether they are code.
+	loose []graph.Mention
+	// borrowed holds the uses of imported names, which another file may have given to a definition.
+	borrowed []graph.Mention
+	// declared is set for Java and C#, whose text is read again once all declarations are known.
+	declared *classes.File
+	text     string
 	// skipped holds the defined names in what the lexer took for strings and comments.
 	skipped []place
 }
@@ -106,8 +124,19 @@ type Reader struct {
 	named map[string][]int32
 	// nested holds the definitions inside a function or a variable, which no other file can name.
 	nested map[int32]bool
+	// void holds the nodes that are only imports, and protocols the classes of Python that are such.
+	void, protocols map[int32]bool
 	// dirNames holds the name of each directory.
 	dirNames map[string]bool
+	// bases holds those that each type names, and lineages all that they lead to.
+	bases    map[int32][]base
+	lineages map[int32][]int32
+	// aliases holds the defined names that some import or export has renamed, by the new name.
+	aliases map[string][]string
+
+	classes *classes.Index
+	decls   map[int32]*classes.Decl
+	private map[int32]bool
 }
 
 // NewReader takes the project's files, sorted, and the Defs in them, which it does not change.
@@ -116,7 +145,9 @@ func NewReader(files []string, defs []Def) *Reader {
 		files: files, defs: defs[:len(defs):len(defs)],
 		inFile: make([][]int32, len(files)),
 		named:  make(map[string][]int32, len(defs)),
-		nested: map[int32]bool{}, dirNames: map[string]bool{},
+		nested: map[int32]bool{}, void: map[int32]bool{}, protocols: map[int32]bool{},
+		dirNames: map[string]bool{}, bases: map[int32][]base{}, lineages: map[int32][]int32{},
+		aliases: map[string][]string{}, classes: classes.NewIndex(), decls: map[int32]*classes.Decl{}, private: map[int32]bool{},
 	}
 	for _, file := range files {
 		for name := range strings.SplitSeq(path.Dir(file), "/") {
@@ -125,7 +156,7 @@ func NewReader(files []string, defs []Def) *Reader {
 	}
 	for i, d := range defs {
 		r.inFile[d.File] = append(r.inFile[d.File], int32(i))
-		if reply.IsDefinition(d.Label, files[d.File]) {
+		if r.isDefinition(d) {
 			r.named[d.Name] = append(r.named[d.Name], int32(i))
 		}
 	}
@@ -135,18 +166,56 @@ func NewReader(files []string, defs []Def) *Reader {
 // Defs returns the Defs given, followed by the declarations found so far that the graph lacks.
 func (r *Reader) Defs() []Def { return r.defs }
 
+func (r *Reader) isDefinition(d Def) bool { return reply.IsDefinition(d.Label, r.files[d.File]) }
+
+// IsVoid reports whether a node defines nothing, though its label says so.
+func (r *Reader) IsVoid(id int32) bool { return r.void[id] }
+
+// AudienceOf returns the files that can name a Def.
+func (r *Reader) AudienceOf(id int32) graph.Audience {
+	switch d := r.defs[id]; {
+	case r.nested[id] || r.private[id]:
+		return graph.OwnFile
+	case languageOf(r.files[d.File]) == golang && !token.IsExported(d.Name):
+		return graph.OwnDirectory
+	}
+	return graph.AllFiles
+}
+
 // Read finds the mentions in a file, which must be as it was when it was indexed.
 // Every file is read before the first is weighed.
 func (r *Reader) Read(file int32, src []byte) Reading {
 	lang := languageOf(r.files[file])
 	switch {
-	case lang == nil || src == nil:
+	case src == nil:
 		return Reading{}
-	case isMinified(r.files[file], src):
+	case lang == nil:
+		return Reading{loose: r.words(file, src)}
+	case languages.IsMinified(r.files[file], string(src)):
 		return Reading{Minified: true, read: true}
 	}
-	p := r.newPage(file, string(src))
-	return Reading{read: true, mentions: p.scan(), skipped: p.skipped()}
+	r.topLevel(file)
+	text := string(src)
+	if classes.Reads(r.files[file]) {
+		return Reading{read: true, declared: r.declare(file, text), text: text}
+	}
+	p := r.newPage(file, text)
+	mentions := p.scan()
+	return Reading{read: true, mentions: mentions, skipped: r.skippedIn(text, p.ls), loose: r.inStrings(file, p.ls), borrowed: p.borrowed}
+}
+
+// words returns the defined names in a file that no lexer here reads, apart from their declarations.
+func (r *Reader) words(file int32, src []byte) []graph.Mention {
+	declared := map[int32]bool{}
+	return unparsed.All(r.files[file], src, func(m graph.Mention) bool {
+		for _, id := range r.named[m.Name] {
+			if d := r.defs[id]; d.File == file && d.Start <= m.Line && m.Line <= d.End && !declared[id] {
+				declared[id] = true
+				return false
+			}
+		}
+		return r.named[m.Name] != nil
+	})
 }
 
 // topLevel returns the Def that stands for the code outside a file's definitions.
@@ -175,20 +244,4 @@ func isType(label string) bool {
 		return true
 	}
 	return false
-}
-
-// isMinified goes by the name, or else by lines too long for a person to have written.
-func isMinified(file string, src []byte) bool {
-	if strings.Contains(path.Base(file), ".min.") {
-		return true
-	}
-	const longLine = 1000
-	long := 0
-	for line := range strings.Lines(string(src)) {
-		// Long data, such as base64, has few statements.
-		if len(line) > longLine && strings.Count(line, ";")+strings.Count(line, "(") > len(line)/100 {
-			long += len(line)
-		}
-	}
-	return long > len(src)/2
 }

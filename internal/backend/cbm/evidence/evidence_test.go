@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"bytes"
+	gocmp "cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"graphside/internal/graph"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
@@ -82,12 +85,25 @@ func (p *project) links(edges []Edge) string {
 			readings[f] = r.Read(int32(f), p.sources[file])
 		}
 	}
-	verbs := map[Kind]string{use: "likely uses", sureUse: "uses", possibleCall: "may call", likelyCall: "likely calls", sureCall: "calls"}
+	verbs := map[graph.RefKind]string{graph.Call: "calls", graph.Import: "imports", graph.Inherits: "extends", graph.Implements: "overrides"}
+	doubts := map[graph.Certainty]string{graph.Likely: "likely ", graph.Possible: "possibly "}
+	// An overload is told from the first by its line.
+	title := func(id int32) string {
+		if d := r.Defs()[id]; r.overloadsOf(id)[0] != id {
+			return fmt.Sprint(p.title(d), "@", d.Start)
+		}
+		return p.title(r.Defs()[id])
+	}
 	var lines []string
 	for f := range p.files {
 		own := slices.DeleteFunc(slices.Clone(edges), func(e Edge) bool { return p.defs[e.From].File != int32(f) })
-		for _, l := range r.Weigh(int32(f), readings[f], own) {
-			line := fmt.Sprint(p.title(r.Defs()[l.From]), " ", verbs[l.Kind], " ", p.title(r.Defs()[l.To]))
+		links, unresolved := r.Weigh(int32(f), readings[f], own)
+		for _, m := range unresolved {
+			lines = append(lines, fmt.Sprint(p.files[f], " leaves ", m.Name, " open at ", m.Line, "\n"))
+		}
+		for _, l := range links {
+			ref := l.Ref(r.Defs()[l.To].Label)
+			line := title(l.From) + " " + doubts[ref.Certainty] + gocmp.Or(verbs[ref.Kind], "uses") + " " + title(l.To)
 			if l.Line > 0 {
 				line += fmt.Sprint(" at ", l.Line)
 			}
@@ -95,7 +111,7 @@ func (p *project) links(edges []Edge) string {
 		}
 	}
 	slices.Sort(lines)
-	return strings.Join(lines, "")
+	return strings.Join(slices.Compact(lines), "")
 }
 
 // Each case holds sources, then the graph's edges, then the links that are right.
@@ -134,23 +150,6 @@ func TestLinks(t *testing.T) {
 	}
 }
 
-func TestMinified(t *testing.T) {
-	code := "function a(b){return c(b)};"
-	for _, c := range []struct {
-		file, src string
-		want      bool
-	}{
-		{"app.min.js", code, true},
-		{"bundle.js", strings.Repeat(code, 100), true},
-		{"app.js", strings.Repeat(code+"\n", 100), false},
-		{"logo.js", "const logo = '" + strings.Repeat("QUJD", 5000) + "';\n" + code, false},
-	} {
-		if got := isMinified(c.file, []byte(c.src)); got != c.want {
-			t.Errorf("%s: minified = %v", c.file, got)
-		}
-	}
-}
-
 // FuzzRead takes any text for a file of any language.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
@@ -170,7 +169,8 @@ func FuzzRead(f *testing.F) {
 		p := newProject(sources)
 		r := NewReader(p.files, p.defs)
 		for i, file := range p.files {
-			for _, l := range r.Weigh(int32(i), r.Read(int32(i), sources[file]), nil) {
+			links, _ := r.Weigh(int32(i), r.Read(int32(i), sources[file]), nil)
+			for _, l := range links {
 				if from, to := r.Defs()[l.From], r.Defs()[l.To]; int(from.File) != i || to.File != from.File || l.Line < 1 {
 					t.Fatalf("%s: a link from %v to %v at line %d", file, from, to, l.Line)
 				}

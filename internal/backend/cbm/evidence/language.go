@@ -4,51 +4,47 @@ import (
 	"strings"
 	"unicode"
 
+	"graphside/internal/backend/cbm/lex"
 	languages "graphside/internal/base/language"
 )
 
 // A language is the little that a Reader needs to know of one.
 type language struct {
-	// family is shared by languages whose definitions can refer to each other.
-	family string
-	// slashes and hashes say how comments start.
-	slashes, hashes bool
-	// apostrophes quote strings, and not only single characters.
-	apostrophes bool
-	// arrows select members, as dots do.
-	arrows bool
+	lex.Dialect
 	// imports says that a name from another file is visible only through an import.
 	imports bool
 	// packages says that the files of a directory see each other's names, and no others.
 	packages bool
 	// implicitThis says that a method may be called by its bare name.
 	implicitThis bool
+	// interpolates says that a string may hold code which the lexer does not read.
+	interpolates bool
 }
 
 var (
-	golang     = &language{family: languages.FamilyGo, slashes: true, packages: true}
-	javascript = &language{family: languages.FamilyJS, slashes: true, apostrophes: true, imports: true}
-	python     = &language{family: languages.FamilyPython, hashes: true, apostrophes: true, imports: true}
+	golang     = &language{Dialect: lex.Dialect{Family: languages.FamilyGo, Slashes: true}, packages: true}
+	javascript = &language{Dialect: lex.Dialect{Family: languages.FamilyJS, Slashes: true, Apostrophes: true}, imports: true}
+	python     = &language{Dialect: lex.Dialect{Family: languages.FamilyPython, Hashes: true, Apostrophes: true}, imports: true}
+	ruby       = &language{Dialect: lex.Dialect{Family: languages.FamilyRuby, Hashes: true, Apostrophes: true}, implicitThis: true, interpolates: true}
+	rust       = &language{Dialect: lex.Dialect{Family: languages.FamilyRust, Slashes: true}, interpolates: true}
 )
 
 // readable holds the families whose source this package can read.
 var readable = byFamily([]*language{
-	golang, javascript, python,
-	{family: languages.FamilyRust, slashes: true},
-	{family: languages.FamilyC, slashes: true, arrows: true, implicitThis: true},
-	{family: languages.FamilyJVM, slashes: true, implicitThis: true},
-	{family: languages.FamilyDotNet, slashes: true, implicitThis: true},
-	{family: languages.FamilySwift, slashes: true, implicitThis: true},
-	{family: languages.FamilyDart, slashes: true, apostrophes: true, implicitThis: true},
-	{family: languages.FamilyZig, slashes: true, implicitThis: true},
-	{family: languages.FamilyPHP, slashes: true, arrows: true, hashes: true, apostrophes: true},
-	{family: languages.FamilyRuby, hashes: true, apostrophes: true, implicitThis: true},
+	golang, javascript, python, ruby, rust,
+	{Dialect: lex.Dialect{Family: languages.FamilyC, Slashes: true, Arrows: true}, implicitThis: true},
+	{Dialect: lex.Dialect{Family: languages.FamilyJVM, Slashes: true}, implicitThis: true, interpolates: true},
+	{Dialect: lex.Dialect{Family: languages.FamilyDotNet, Slashes: true}, implicitThis: true, interpolates: true},
+	{Dialect: lex.Dialect{Family: languages.FamilySwift, Slashes: true}, implicitThis: true, interpolates: true},
+	{Dialect: lex.Dialect{Family: languages.FamilyDart, Slashes: true, Apostrophes: true}, implicitThis: true, interpolates: true},
+	{Dialect: lex.Dialect{Family: languages.FamilyZig, Slashes: true}, implicitThis: true},
+	{Dialect: lex.Dialect{Family: languages.FamilyPHP, Slashes: true, Arrows: true, Hashes: true, Apostrophes: true}, interpolates: true},
 })
 
 func byFamily(list []*language) map[string]*language {
 	all := map[string]*language{}
 	for _, lang := range list {
-		all[lang.family] = lang
+		all[lang.Family] = lang
 	}
 	return all
 }
@@ -60,7 +56,7 @@ func languageOf(file string) *language { return readable[languages.Syntax(file)]
 func (l *language) showsScope() bool { return l.imports || l.packages }
 
 // typeFirst says that a declaration may have a type where other languages have a keyword.
-func (l *language) typeFirst() bool { return l.implicitThis && l.slashes }
+func (l *language) typeFirst() bool { return l.implicitThis && l.Slashes }
 
 func familyOf(file string) string { return languages.Family(file) }
 

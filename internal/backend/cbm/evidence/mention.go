@@ -10,6 +10,10 @@ type mention struct {
 	first, line int32
 	form        form
 	call        bool
+	// passes says that it is in an import or a re-export, and inherits that it names a base of from.
+	passes, inherits bool
+	// hides says that it is inert, though the file can see a definition of its name.
+	hides bool
 	// declared says that the source gives the owner as a type, and that it is not guessed from a capital.
 	declared bool
 	// owner is the type of a member's receiver, and module the word that qualifies the member or that type.

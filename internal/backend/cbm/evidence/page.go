@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"graphside/internal/backend/cbm/reply"
+	"graphside/internal/backend/cbm/lex"
+	"graphside/internal/graph"
 )
 
 // A page is a lexed file with its definitions laid over it.
@@ -13,8 +14,7 @@ type page struct {
 	r    *Reader
 	file int32
 	lang *language
-	text string
-	ls   lexemes
+	ls   lex.Lexemes
 	imports
 	// around holds the innermost definition at each line, and parent the one around each definition.
 	around []int32
@@ -23,6 +23,10 @@ type page struct {
 	defs map[slot]int32
 	// declares holds the indexes of the lexemes that name a definition.
 	declares map[int]bool
+	// inherits holds, by the index of a lexeme that names a base, the type that has it.
+	inherits map[int]int32
+	// borrowed holds each use of an imported name.
+	borrowed []graph.Mention
 }
 
 // A slot is a name inside a definition.
@@ -34,14 +38,14 @@ type slot struct {
 func (r *Reader) newPage(file int32, text string) *page {
 	lang := languageOf(r.files[file])
 	p := &page{
-		r: r, file: file, lang: lang, text: text, ls: lex(lang, text),
+		r: r, file: file, lang: lang, ls: lex.Read(lang.Dialect, text),
 		around: slices.Repeat([]int32{unknown}, strings.Count(text, "\n")+2),
-		parent: map[int32]int32{}, defs: map[slot]int32{}, declares: map[int]bool{},
+		parent: map[int32]int32{}, defs: map[slot]int32{}, declares: map[int]bool{}, inherits: map[int]int32{},
 	}
-	p.imports = readImports(p.ls)
+	p.imports = readImports(lang, p.ls)
 	ids := slices.DeleteFunc(slices.Clone(r.inFile[file]), func(id int32) bool {
 		d := r.defs[id]
-		return !reply.IsDefinition(d.Label, r.files[file]) || d.Start < 1 || d.End < d.Start
+		return !r.isDefinition(d) || d.Start < 1 || d.End < d.Start
 	})
 	slices.SortStableFunc(ids, func(a, b int32) int {
 		x, y := r.defs[a], r.defs[b]
@@ -52,7 +56,10 @@ func (r *Reader) newPage(file int32, text string) *page {
 	}
 	if lang.showsScope() {
 		p.layUnlisted()
+	} else if lang.Slashes {
+		p.layOverloads()
 	}
+	p.noteMixins()
 	return p
 }
 
@@ -67,15 +74,18 @@ func (p *page) lay(id int32) {
 	if p.parent[id] = outer; outer != unknown && !isType(defs[outer].Label) && !d.isMethod() {
 		p.r.nested[id] = true
 	}
-	i, _ := slices.BinarySearchFunc(p.ls, d.Start, func(l lexeme, line int32) int { return cmp.Compare(l.line, line) })
-	for i < len(p.ls) && p.ls[i].line <= d.End && (!p.ls.is(i, d.Name) || p.ls.is(i-1, "@")) {
+	i, _ := slices.BinarySearchFunc(p.ls, d.Start, func(l lex.Lexeme, line int32) int { return cmp.Compare(l.Line, line) })
+	for i < len(p.ls) && p.ls[i].Line <= d.End && (!p.ls.Is(i, d.Name) || p.ls.Is(i-1, "@")) {
 		i++
 	}
-	if i < len(p.ls) && p.ls[i].line <= d.End {
-		if p.ls[i].imported {
-			return // const x = require("x") defines nothing
+	if i < len(p.ls) && p.ls[i].Line <= d.End {
+		if p.ls[i].Imported {
+			p.r.void[id] = p.lang == javascript // const x = require("x") defines nothing
+			return
 		}
-		p.declares[i] = true
+		if p.declares[i] = true; isType(d.Label) && p.lang != golang {
+			p.noteBases(id, i)
+		}
 	}
 	if !d.isMethod() || p.lang.implicitThis {
 		p.defs[slot{outer, d.Name}] = id
@@ -87,29 +97,60 @@ func (p *page) lay(id int32) {
 
 // layUnlisted adds the top-level declarations that the graph lacks. It keeps one node for the
 // methods of a Go package that share a name, or for an interface and a constant that do. Each
-// of the others is still a caller, and a rival to the one that was kept.
+// of the others is still a caller, and a rival to the one that was kept. Those of Go get rows too.
 func (p *page) layUnlisted() {
 	ls := p.ls
 	for i, l := range ls {
-		if l.inside >= 0 || l.imported || !ls.is(i, "func", "function", "interface", "type", "class", "const") || p.definitionAt(l.line) != unknown {
+		if l.Inside >= 0 || l.Imported || !ls.Is(i, "func", "function", "interface", "type", "class", "const") || p.definitionAt(l.Line) != unknown {
 			continue
 		}
 		name, owner := i+1, ""
-		if ls.is(i, "func") && ls.is(name, "(") && ls[name].pair > 0 {
-			name = int(ls[name].pair) + 1
-			for j := i + 2; j < name && !ls.is(j, "["); j++ {
-				if ls[j].word {
-					owner = ls[j].text
+		if ls.Is(i, "func") && ls.Is(name, "(") && ls[name].Pair > 0 {
+			name = int(ls[name].Pair) + 1
+			for j := i + 2; j < name && !ls.Is(j, "["); j++ {
+				if ls[j].Word {
+					owner = ls[j].Text
 				}
 			}
 		}
-		if !ls.at(name).word || ls[name].imported {
+		if !ls.At(name).Word || ls[name].Imported {
 			continue
 		}
-		d := Def{Name: strings.Clone(ls[name].text), Owner: strings.Clone(owner), File: p.file, Start: l.line, End: ls[ls.statementEnd(i)-1].line}
+		d := Def{Name: strings.Clone(ls[name].Text), Owner: strings.Clone(owner), File: p.file, Start: l.Line, End: ls[ls.StatementEnd(i)-1].Line}
+		if ls.Is(i, "func") && p.lang == golang && p.r.named[d.Name] != nil {
+			d.Label = labelOfFunction(owner)
+		}
 		id := p.r.add(d)
 		p.lay(id)
 		p.rival(id)
+	}
+}
+
+func labelOfFunction(owner string) string {
+	if owner == "" {
+		return graph.LabelFunction
+	}
+	return graph.LabelMethod
+}
+
+// layOverloads adds the functions that the graph has merged with a namesake in this file.
+func (p *page) layOverloads() {
+	ls := p.ls
+	for i, l := range ls {
+		if !l.Word || p.declares[i] || p.r.named[l.Text] == nil || !p.isSignature(i) {
+			continue
+		}
+		kept := slices.IndexFunc(p.r.named[l.Text], func(id int32) bool { return p.r.defs[id].File == p.file && graph.IsFunction(p.r.defs[id].Label) })
+		if kept < 0 {
+			continue
+		}
+		d := p.r.defs[p.r.named[l.Text][kept]]
+		if d.Start, d.End = l.Line, ls[ls.StatementEnd(i)-1].Line; p.inType(i) {
+			d.Owner = p.ownerAt(l.Line)
+		}
+		id := p.r.add(d)
+		p.r.named[d.Name], p.declares[i] = append(p.r.named[d.Name], id), true
+		p.lay(id)
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"graphside/internal/backend/cbm/reply"
+	"graphside/internal/graph"
 )
 
 // mostGuesses is the largest number of definitions that one call is listed under.
@@ -21,19 +21,21 @@ type weighing struct {
 	// choices saves going through the definitions of a common name at each of its mentions.
 	choices map[mention]choice
 	// near holds the files that this one is known to refer to.
-	near  map[int32]bool
-	links []Link
+	near       map[int32]bool
+	links      []Link
+	unresolved []graph.Mention
 }
 
-// Weigh returns the Links from a file's definitions, given its Reading and the graph's edges from it.
-func (r *Reader) Weigh(file int32, reading Reading, edges []Edge) []Link {
+// Weigh returns the Links from a file's definitions, given its Reading and the graph's edges from it,
+// and the names that no sure one accounts for.
+func (r *Reader) Weigh(file int32, reading Reading, edges []Edge) ([]Link, []graph.Mention) {
 	if reading.Minified {
-		return nil
+		return nil, nil
 	}
 	w := &weighing{
 		Reader: r, file: file, lang: languageOf(r.files[file]),
 		claims: map[string][]Edge{}, mentions: map[string][]mention{}, skipped: map[place]bool{},
-		choices: map[mention]choice{}, near: map[int32]bool{file: true},
+		choices: map[mention]choice{}, near: map[int32]bool{file: true}, unresolved: reading.loose,
 	}
 	for _, p := range reading.skipped {
 		w.skipped[p] = true
@@ -46,15 +48,50 @@ func (r *Reader) Weigh(file int32, reading Reading, edges []Edge) []Link {
 		}
 	}
 	for _, e := range edges {
-		if to := r.defs[e.To]; reply.IsDefinition(to.Label, r.files[to.File]) && familyOf(r.files[to.File]) == familyOf(r.files[file]) {
-			w.claims[to.Name] = append(w.claims[to.Name], e)
-			w.links = append(w.links, Link{e.From, e.To, e.Line, w.unmatched(e, reading.read)})
+		if to := r.defs[e.To]; r.isDefinition(to) && !r.void[e.To] && familyOf(r.files[file]) == familyOf(r.files[to.File]) {
+			if w.claims[to.Name] = append(w.claims[to.Name], e); reading.declared == nil {
+				w.linkOverloads(Link{From: w.holderAt(e.Line, e.From), To: e.To, Line: e.Line, Kind: w.unmatched(e, reading.read)})
+			}
 		}
 	}
-	for _, m := range reading.mentions {
-		w.weigh(m, w.choiceOf(m))
+	if reading.declared != nil {
+		w.weighTyped(reading)
+		return distinct(w.links), w.unresolved
 	}
-	return distinct(w.links)
+	for _, m := range reading.mentions {
+		w.account(m, w.choiceOf(m))
+	}
+	for _, m := range reading.borrowed {
+		for _, original := range r.aliases[m.Name] {
+			w.unresolved = append(w.unresolved, graph.Mention{Name: original, Line: m.Line, Means: graph.NonMember})
+		}
+	}
+	if reading.read {
+		w.linkOverrides()
+		w.guessInterpolated(reading.loose)
+	}
+	return distinct(w.links), w.unresolved
+}
+
+// account links a mention, and leaves it unresolved unless that settles what it means.
+func (w *weighing) account(m mention, c choice) {
+	first := len(w.links)
+	if !m.passes {
+		w.weigh(m, c)
+	} else if len(c.ids) == 1 {
+		w.linkOverloads(Link{From: m.from, To: c.ids[0], Line: m.line, As: graph.Import, Kind: Listed | when(c.closed, Sure)})
+	}
+	if c.closed && len(c.ids) == 0 && !c.doubted || c.foreign || slices.ContainsFunc(w.links[first:], func(l Link) bool { return l.Kind&Sure != 0 }) {
+		return
+	}
+	unresolved := graph.Mention{Name: w.defs[m.name].Name, Line: m.line}
+	switch isMember := m.form == member || m.form == scoped; {
+	case w.lang.packages && isMember && m.module == noWord:
+		unresolved.Means = graph.Member
+	case !isMember && !w.lang.implicitThis && (w.lang != python || m.form != unbound):
+		unresolved.Means = graph.NonMember
+	}
+	w.unresolved = append(w.unresolved, unresolved)
 }
 
 // unmatched weighs an edge that no mention speaks of, and returns zero for any other. The graph
@@ -84,9 +121,6 @@ func (w *weighing) weigh(m mention, c choice) {
 		return
 	case c.closed && len(c.ids) == 1:
 		w.link(m, c.ids[0], sureCall)
-		if claimed && e.To != c.ids[0] && w.isAbstract(w.defs[c.ids[0]].Owner) {
-			w.link(m, e.To, possibleCall)
-		}
 		return
 	case c.favoured && m.call && (!claimed || !w.isResolved(m, e, m.form == member, false)):
 		w.link(m, c.ids[0], likelyCall)
@@ -107,7 +141,8 @@ func (w *weighing) weigh(m mention, c choice) {
 		}
 	}
 	// One of these is meant, and nothing shows which.
-	if len(c.ids) > 1 && len(c.ids) <= mostGuesses && w.lang.showsScope() && (c.closed || m.form == imported) {
+	isTelling := !w.lang.showsScope() && (c.closed || m.form == member && m.call && isDistinctive(name))
+	if len(c.ids) > 1 && len(c.ids) <= mostGuesses && (isTelling || w.lang.showsScope() && (c.closed || m.form == imported)) {
 		for _, id := range c.ids {
 			w.link(m, id, when(!claimed || id != e.To, possibleCall))
 		}
@@ -117,10 +152,16 @@ func (w *weighing) weigh(m mention, c choice) {
 // link takes the Kind of a call, and makes a use of it where the mention is no call or only converts to a type.
 func (w *weighing) link(m mention, to int32, kind Kind) {
 	label := w.defs[to].Label
-	if !m.call || label == "Interface" || label == "Type" || isType(label) && w.lang == golang {
-		kind &^= Call
+	l := Link{From: m.from, To: to, Line: m.line, Kind: kind, Virtual: kind&Sure != 0 && m.form == member && m.receiver.Value() != "super"}
+	if m.inherits && isType(label) {
+		l.As = graph.Inherits
 	}
-	w.links = append(w.links, Link{m.from, to, m.line, kind})
+	// Ruby calls a method by naming it.
+	isCall := m.call || w.lang == ruby && graph.IsFunction(label)
+	if !isCall || m.inherits || label == "Interface" || label == "Type" || isType(label) && w.lang == golang {
+		l.Kind = kind&^Call | when(kind == possibleCall && (m.inherits || w.lang == ruby), Listed)
+	}
+	w.linkOverloads(l)
 }
 
 // isAt says that a call's edge is of a mention's line. The graph gives the line on which a chain begins.
@@ -151,7 +192,7 @@ func claimFor(m mention, edges []Edge) (best Edge, ok bool) {
 func distinct(links []Link) []Link {
 	links = slices.DeleteFunc(links, func(l Link) bool { return l.Kind == 0 })
 	slices.SortFunc(links, func(a, b Link) int {
-		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.As, b.As))
 	})
 	return slices.Compact(links)
 }

@@ -20,10 +20,10 @@ func (s Source) Callers(ctx context.Context, of graph.Symbol, depth int) ([]grap
 	const perQuery = 100
 	var all []graph.Caller
 	sure := map[string]bool{of.Handle: true} // by qualified name, for all that were reached
-	listed := map[string]bool{}
+	places := map[string]int{}               // in all, from 1
 	frontier := []string{of.Handle}
 	for hop := 1; hop <= depth && len(frontier) > 0; hop++ {
-		var calls []call
+		var calls []graph.Caller
 		for callees := range slices.Chunk(frontier, perQuery) {
 			found, err := s.callsOf(ctx, callees, sure)
 			if err != nil {
@@ -34,21 +34,30 @@ func (s Source) Callers(ctx context.Context, of graph.Symbol, depth int) ([]grap
 		slices.SortFunc(calls, compareCalls)
 		frontier = nil
 		for _, c := range calls {
-			if !listed[c.qualified] && (hop == 1 || c.qualified != of.Handle) {
-				listed[c.qualified], sure[c.qualified], c.Hop = true, c.Sure, hop
-				all, frontier = append(all, c.Caller), append(frontier, c.qualified)
+			if places[c.Handle] == 0 && (hop == 1 || c.Handle != of.Handle) {
+				first := c
+				first.Hop, first.Lines, first.Calls = hop, nil, nil
+				all, frontier = append(all, first), append(frontier, c.Handle)
+				places[c.Handle], sure[c.Handle] = len(all), c.Sure
+			}
+			if i := places[c.Handle] - 1; i >= 0 && all[i].Hop == hop {
+				all[i].Lines, all[i].Calls = slices.Compact(slices.Sorted(slices.Values(append(all[i].Lines, c.Lines...)))), append(all[i].Calls, c.Calls...)
 			}
 		}
 	}
 	return all, nil
 }
 
-type call struct {
-	graph.Caller
-	qualified string
+// References lists the calls alone, since the server knows the line of nothing else.
+func (s Source) References(ctx context.Context, of graph.Symbol) (refs []graph.Reference, err error) {
+	calls, err := s.callsOf(ctx, []string{of.Handle}, map[string]bool{of.Handle: true})
+	for _, c := range calls {
+		refs = append(refs, graph.Reference{Name: c.Name, Place: graph.Place{File: c.File, Line: c.Line}, Kind: c.Kind, Sure: c.Sure})
+	}
+	return graph.SortReferences(refs), err
 }
 
-func compareCalls(a, b call) int {
+func compareCalls(a, b graph.Caller) int {
 	if a.Sure != b.Sure {
 		if a.Sure {
 			return -1
@@ -58,7 +67,7 @@ func compareCalls(a, b call) int {
 	return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
 }
 
-func (s Source) callsOf(ctx context.Context, callees []string, sure map[string]bool) ([]call, error) {
+func (s Source) callsOf(ctx context.Context, callees []string, sure map[string]bool) ([]graph.Caller, error) {
 	quoted := make([]string, len(callees))
 	for i, name := range callees {
 		quoted[i] = graphclient.Quote(name)
@@ -66,16 +75,18 @@ func (s Source) callsOf(ctx context.Context, callees []string, sure map[string]b
 	const columns = 6
 	rows, err := s.Client.Query(ctx, s.Project.Name, "MATCH (a)-[r:CALLS]->(b) WHERE b.qualified_name IN ["+strings.Join(quoted, ",")+
 		"] RETURN a.qualified_name, a.name, a.file_path, r.line, r.confidence, b.qualified_name")
-	var calls []call
+	var calls []graph.Caller
 	for _, row := range rows.Values {
 		if len(row) != columns {
 			return nil, graphclient.ErrTruncated
 		}
 		line, _ := strconv.Atoi(row[3])                 // an unknown line is zero
 		confidence, _ := strconv.ParseFloat(row[4], 64) // and an unknown confidence is none
-		calls = append(calls, call{
-			graph.Caller{Name: row[1], File: row[2], Line: line, Sure: confidence >= sureConfidence && sure[row[5]]}, row[0],
-		})
+		c := graph.Caller{Name: row[1], File: row[2], Line: line, Kind: graph.Call.String(), Handle: row[0]}
+		if c.Sure, c.Calls = confidence >= sureConfidence && sure[row[5]], []graph.Edge{{To: row[5], Sure: confidence >= sureConfidence}}; line > 0 {
+			c.Lines = []int{line}
+		}
+		calls = append(calls, c)
 	}
 	return calls, err
 }

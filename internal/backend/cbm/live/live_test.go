@@ -102,7 +102,10 @@ func TestCallersAreSureOnlyOnConfidentCalls(t *testing.T) {
 		"columns":["a","b","c","d","e","f"],"total":2,
 		"rows":[["p.guess","guess","a.py","3","0.40","p.Save"],["p.run","run","b.py","7","0.95","p.Save"]]}}`)})
 	got, err := s.Callers(t.Context(), graph.Symbol{Handle: "p.Save"}, 3)
-	want := []graph.Caller{{Name: "run", File: "b.py", Line: 7, Sure: true, Hop: 1}, {Name: "guess", File: "a.py", Line: 3, Hop: 1}}
+	want := []graph.Caller{
+		{Name: "run", File: "b.py", Line: 7, Sure: true, Hop: 1, Lines: []int{7}, Kind: "call", Handle: "p.run", Calls: []graph.Edge{{To: "p.Save", Sure: true}}},
+		{Name: "guess", File: "a.py", Line: 3, Hop: 1, Lines: []int{3}, Kind: "call", Handle: "p.guess", Calls: []graph.Edge{{To: "p.Save"}}},
+	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(err, diff)
 	}

@@ -25,6 +25,9 @@ const (
 // Match ranks over all matches. The server sends them in order of name, so when there is
 // no time for every page, it asks for falling degrees until the best are certain.
 func (s Source) Match(ctx context.Context, f graph.Filter) (graph.Matches, error) {
+	if f.Fields {
+		return graph.Matches{}, nil
+	}
 	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) > 4*coverageReserve {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-coverageReserve))

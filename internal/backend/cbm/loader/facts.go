@@ -6,6 +6,7 @@ import (
 
 	"graphside/internal/backend/cbm/evidence"
 	"graphside/internal/backend/cbm/reply"
+	"graphside/internal/backend/dispatch"
 	"graphside/internal/graph"
 )
 
@@ -20,7 +21,7 @@ func (l *loader) handOver(j judge, add func(graph.Facts) error) error {
 	})
 	// The reader's list goes on with the declarations that only the source has.
 	defs := j.reader.Defs()
-	files, places := l.define(defs, j.readings)
+	files, places := l.define(defs, j)
 	defined := func(id int32) *graph.Def { return &files[defs[id].File].Defs[places[id]] }
 	for _, e := range l.edges {
 		if defined(e.From).RawOut++; e.To != elsewhere {
@@ -28,37 +29,42 @@ func (l *loader) handOver(j judge, add func(graph.Facts) error) error {
 		}
 	}
 
-	rest := l.edges
+	rest, weighed := l.edges, make(map[string]dispatch.File, len(files))
 	var own []evidence.Edge
-	for f, facts := range files {
+	for f, file := range files {
 		for own = own[:0]; len(rest) > 0 && int(defs[rest[0].From].File) == f; rest = rest[1:] {
 			if rest[0].To != elsewhere {
 				own = append(own, rest[0])
 			}
 		}
-		for _, link := range j.reader.Weigh(int32(f), j.readings[f], own) {
-			if !j.readings[defs[link.To].File].Minified {
-				ref := link.Ref(defs[link.To].Label)
-				ref.From, ref.To = places[link.From], defined(link.To).ID
-				facts.Refs = append(facts.Refs, ref)
+		var links []evidence.Link
+		links, file.Unresolved = j.reader.Weigh(int32(f), j.readings[f], own)
+		for _, link := range links {
+			if j.readings[defs[link.To].File].Minified {
+				continue
+			} else if link.Virtual {
+				file.Virtual = append(file.Virtual, int32(len(file.Refs)))
 			}
+			ref := link.Ref(defs[link.To].Label)
+			ref.From, ref.To = places[link.From], defined(link.To).ID
+			file.Refs = append(file.Refs, ref)
 		}
-		j.readings[f] = evidence.Reading{Minified: j.readings[f].Minified} // frees its mentions
-		if err := add(facts); err != nil {
-			return err
-		}
+		weighed[file.Path], j.readings[f] = file, evidence.Reading{Minified: j.readings[f].Minified} // frees its mentions
 	}
-	return nil
+	return dispatch.NewLinker(dispatch.Budget).Link(weighed, add)
 }
 
 // define returns each file's facts without references, and the place of each Def among its file's.
-func (l *loader) define(defs []evidence.Def, readings []evidence.Reading) (files []graph.Facts, places []int32) {
-	files, places = make([]graph.Facts, len(l.files)), make([]int32, len(defs))
+func (l *loader) define(defs []evidence.Def, j judge) (files []dispatch.File, places []int32) {
+	files, places = make([]dispatch.File, len(l.files)), make([]int32, len(defs))
 	for id, d := range defs {
 		f := &files[d.File]
 		places[id] = int32(len(f.Defs))
 		def := l.defOf(d)
-		def.Unlisted = def.Unlisted || readings[d.File].Minified
+		def.Unlisted, def.Audience = def.Unlisted || j.readings[d.File].Minified || j.reader.IsVoid(int32(id)), j.reader.AudienceOf(int32(id))
+		if j.reader.IsContract(int32(id)) {
+			f.Contracts = append(f.Contracts, places[id])
+		}
 		if heads := l.prints[d.File].Heads; len(f.Defs) < len(heads) {
 			def.Head = heads[len(f.Defs)]
 		}

@@ -19,7 +19,7 @@ import (
 )
 
 // Version is part of each generation. Raise it when the same source gives other facts.
-const Version = "3"
+const Version = "4"
 
 // An Index is a tree as it was last handed over. It is not safe for concurrent use.
 type Index struct {
@@ -60,14 +60,26 @@ func (ix *Index) unbuilt() (files []*file) {
 	for _, gap := range ix.tree.Gaps {
 		files = append(files, &file{Facts: graph.Facts{Path: gap.File, Stamp: ix.tree.Stamps[gap.File], Gap: &gap}})
 	}
+	var sources []*source
 	for _, d := range ix.plan.dirs {
 		for _, s := range d.all {
 			if s.rel != "" && s.gapKind != "" {
-				gap := graph.Gap{File: s.rel, Kind: s.gapKind, Detail: s.gapDetail}
-				files = append(files, &file{Facts: graph.Facts{Path: s.rel, Stamp: s.stamp, Text: graph.Text{Sum: s.sum}, Gap: &gap}})
+				sources = append(sources, s)
 			}
 		}
 	}
+	scanned := make([]*file, len(sources))
+	inParallel(len(sources), func(i int) {
+		s := sources[i]
+		gap := graph.Gap{File: s.rel, Kind: s.gapKind, Detail: s.gapDetail}
+		scanned[i] = &file{Facts: graph.Facts{Path: s.rel, Stamp: s.stamp, Text: graph.Text{Sum: s.sum}, Gap: &gap}}
+		if old := ix.linker.files[s.rel]; old != nil && old.Gap != nil && old.Gap.Scanned && old.Gap.Kind == gap.Kind && old.Text.Sum == s.sum {
+			scanned[i].loose, gap.Scanned = old.loose, true
+		} else if gap.Kind == graph.Excluded {
+			scanned[i].loose, gap.Scanned = scanUnbuilt(s.path)
+		}
+	})
+	files = append(files, scanned...)
 	return files
 }
 

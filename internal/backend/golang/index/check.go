@@ -14,6 +14,7 @@ import (
 
 	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
+	"graphside/internal/graph/mention"
 	"graphside/internal/hook/journal"
 )
 
@@ -77,7 +78,7 @@ func (c *checker) parseOutline(s *source) *ast.File {
 func (c *checker) resolve(u *unit, wanted []*source) (resolved []*file) {
 	byPath := map[string]*file{}
 	for _, s := range wanted {
-		byPath[s.rel] = &file{Facts: graph.Facts{Path: s.rel, Stamp: s.stamp}}
+		byPath[s.rel] = &file{Facts: graph.Facts{Path: s.rel, Stamp: s.stamp}, pkg: u.path}
 		resolved = append(resolved, byPath[s.rel])
 	}
 	defer func() {
@@ -107,9 +108,9 @@ func (c *checker) resolve(u *unit, wanted []*source) (resolved []*file) {
 		}
 	}
 	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{}}
-	_, _ = config.Check(u.path, c.fset, files, info) // Each error has gone to config.Error.
+	pkg, _ := config.Check(u.path, c.fset, files, info) // Each error has gone to config.Error.
 
-	x := &extractor{checker: c, info: info, contracts: map[*types.Interface]*methodSet{}}
+	x := &extractor{checker: c, pkg: pkg, info: info, contracts: map[*types.Interface]*methodSet{}}
 	for i, s := range u.files {
 		if f := byPath[s.rel]; f != nil {
 			x.extract(f, files[i])
@@ -145,6 +146,11 @@ func (c *checker) parseInFull(s *source, f *file) *ast.File {
 			f.unparsable(line, line, e.Msg)
 		}
 		f.unparsed(tokens, p.syntax)
+	}
+	if len(f.flaws) > 0 {
+		for _, m := range mention.InRanges(s.rel, text, f.flaws) {
+			f.loose = append(f.loose, looseName{Mention: m})
+		}
 	}
 	return p.syntax
 }

@@ -50,7 +50,10 @@ func eachDeclaration(syntax *ast.File, visit func(declaration)) {
 
 func eachInType(spec *ast.TypeSpec, visit func(declaration)) {
 	d := declaration{name: spec.Name, label: graph.LabelType, extent: spec, parts: []ast.Node{spec}}
-	var methods []declaration
+	var members []declaration
+	if !d.isBlank() {
+		members = fieldsOf(spec)
+	}
 	switch literal := spec.Type.(type) {
 	case *ast.StructType:
 		d.label = graph.LabelStruct
@@ -65,14 +68,29 @@ func eachInType(spec *ast.TypeSpec, visit func(declaration)) {
 			if len(field.Names) == 0 {
 				d.parts = append(d.parts, field)
 			} else {
-				methods = append(methods, declaration{field.Names[0], graph.LabelMethod, spec.Name.Name, field, []ast.Node{field}})
+				members = append(members, declaration{field.Names[0], graph.LabelMethod, spec.Name.Name, field, []ast.Node{field}})
 			}
 		}
 	}
 	visit(d)
-	for _, method := range methods {
-		visit(method)
+	for _, member := range members {
+		visit(member)
 	}
+}
+
+// fieldsOf returns the named fields of a type, those of the structs in it included. Their own
+// references are made from the type.
+func fieldsOf(spec *ast.TypeSpec) (fields []declaration) {
+	for n := range ast.Preorder(spec.Type) {
+		if literal, ok := n.(*ast.StructType); ok {
+			for _, field := range literal.Fields.List {
+				for _, name := range field.Names {
+					fields = append(fields, declaration{name: name, label: graph.LabelField, owner: spec.Name.Name, extent: field})
+				}
+			}
+		}
+	}
+	return fields
 }
 
 func eachInValue(spec *ast.ValueSpec, visit func(declaration)) {
@@ -108,6 +126,9 @@ func (c *checker) declare(f *graph.Facts, syntax *ast.File) {
 			f.Defs = append(f.Defs, graph.Def{
 				Name: d.name.Name, Label: d.label, Owner: d.owner, Start: int32(start), End: int32(max(start, lineOf(tokens, d.extent.End()-1))),
 			})
+			if !d.name.IsExported() {
+				f.Defs[len(f.Defs)-1].Audience = graph.OwnDirectory
+			}
 			placed = append(placed, placedID{pos: d.name.Pos()})
 		}
 	})
@@ -115,6 +136,7 @@ func (c *checker) declare(f *graph.Facts, syntax *ast.File) {
 	for i := range placed {
 		placed[i].id = f.Defs[i+1].ID
 	}
+	slices.SortFunc(placed, func(a, b placedID) int { return cmp.Compare(a.pos, b.pos) })
 	c.declared.Store(tokens, placed)
 }
 
@@ -124,7 +146,8 @@ func (c *checker) idOf(obj types.Object) (graph.ID, bool) {
 	if obj == nil || obj.Pkg() == nil {
 		return 0, false
 	}
-	if _, isFunc := obj.(*types.Func); !isFunc && obj.Parent() != obj.Pkg().Scope() {
+	// Methods and fields are in no scope.
+	if obj.Parent() != nil && obj.Parent() != obj.Pkg().Scope() {
 		return 0, false
 	}
 	declared, _ := c.declared.Load(c.fset.File(obj.Pos()))

@@ -13,9 +13,13 @@ import (
 type file struct {
 	// Defs starts with the file itself, which owns the references of blank declarations.
 	graph.Facts
+	// pkg is the import path of its package.
+	pkg string
 	// types are the file's types that have methods.
 	types    []namedType
-	indirect []indirectCall
+	indirect []indirectUse
+	// loose holds the names that are bound to nothing. The linker keeps those that some definition has.
+	loose []looseName
 	// linked is a digest of the references that the linker last added.
 	linked uint64
 
@@ -30,11 +34,18 @@ type namedType struct {
 	methods *methodSet
 }
 
-// An indirectCall calls the method with this id through an interface.
-type indirectCall struct {
-	from, line int32
-	through    *methodSet
-	method     string
+// An indirectUse selects the method with this id through an interface, whose name is via.
+type indirectUse struct {
+	from, line  int32
+	kind        graph.RefKind
+	through     *methodSet
+	method, via string
+}
+
+type looseName struct {
+	graph.Mention
+	// pkg is the path of the import that qualifies it, or empty.
+	pkg string
 }
 
 func (f *file) unparsable(from, to int, reason string) {
@@ -65,7 +76,7 @@ func (f *file) recordGap() {
 	if reason = otherPlace.ReplaceAllString(reason, ""); len(reason) > maxReason {
 		reason = strings.ToValidUTF8(reason[:maxReason], "") + "…"
 	}
-	f.Gap = &graph.Gap{File: f.Path, Kind: graph.Partial, Detail: reason, Ranges: merge(f.flaws)}
+	f.Gap = &graph.Gap{File: f.Path, Kind: graph.Partial, Detail: reason, Ranges: merge(f.flaws), Scanned: true}
 }
 
 // merge sorts ranges of lines and joins those that touch.

@@ -167,7 +167,7 @@ func TestDispatchDropsTheWidestFirst(t *testing.T) {
 			f.types = append(f.types, namedType{int32(i), &methodSet{methods: []method{{id: id, def: graph.ID(i + 1)}}}})
 		}
 		for _, id := range []string{"Wide", "Narrow"} {
-			f.indirect = append(f.indirect, indirectCall{through: &methodSet{methods: []method{{id: id}}}, method: id})
+			f.indirect = append(f.indirect, indirectUse{through: &methodSet{methods: []method{{id: id}}}, method: id})
 		}
 		_ = newLinker(budget).link([]*file{f}, nil, func(linked graph.Facts) error {
 			refs = linked.Refs

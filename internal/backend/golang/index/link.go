@@ -4,37 +4,43 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"graphside/internal/backend/dispatch"
 	"graphside/internal/graph"
 )
 
-// A linker holds all the files, and adds the references that no import leads to: from a type
-// to the interfaces that it satisfies, and from a call through an interface to each implementation.
+// A linker holds all the files, and adds the references that no import leads to: from a type and
+// its methods to the interfaces that it satisfies, and from a call through an interface to each implementation.
 type linker struct {
 	files  map[string]*file
 	budget int
 
 	types *implementations
-	// satisfied holds the interfaces of each concrete type.
+	// satisfied holds the interfaces of each concrete type, and their methods for each of its own.
 	satisfied map[graph.ID][]graph.ID
 	// tooWide is the least number of implementations at which calls get no references.
 	tooWide int
+	names   definedNames
 }
 
-func newLinker(budget int) *linker { return &linker{files: map[string]*file{}, budget: budget} }
+func newLinker(budget int) *linker {
+	return &linker{files: map[string]*file{}, budget: budget, names: definedNames{}}
+}
 
 // link takes new and changed files, and the paths of those that have gone. It passes add the
 // facts of all that now differ, in order.
 func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) error) error {
-	retyped, differ := l.types == nil, map[string]bool{}
+	retyped, renamed, differ := l.types == nil, false, map[string]bool{}
 	for _, path := range gone {
+		renamed = l.names.replace(l.files[path], nil) || renamed
 		retyped, differ[path] = retyped || len(l.files[path].types) > 0, true
 		delete(l.files, path)
 	}
 	for _, f := range changed {
 		// Most files that a change may reach come out the same.
 		if old := l.files[f.Path]; !f.equals(old) {
+			renamed = l.names.replace(old, f) || renamed
 			retyped, differ[f.Path], l.files[f.Path] = retyped || !f.hasTypesOf(old), true, f
 		}
 	}
@@ -42,9 +48,10 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 		l.findImplementations()
 	}
 	wasTooWide := l.tooWide
-	if l.tooWide = l.findTooWide(); retyped || l.tooWide != wasTooWide {
-		for path, f := range l.files {
-			if !differ[path] && dispatch.Digest(l.linksOf(f)) != f.linked {
+	l.tooWide = l.findTooWide()
+	for path, f := range l.files {
+		if mayDiffer := retyped || l.tooWide != wasTooWide || renamed && len(f.loose) > 0; mayDiffer && !differ[path] {
+			if dispatch.Digest(l.linksOf(f)) != f.linked {
 				differ[path] = true
 			}
 		}
@@ -53,8 +60,7 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 		facts := graph.Facts{Path: path}
 		if f := l.files[path]; f != nil {
 			links := l.linksOf(f)
-			facts, f.linked = f.Facts, dispatch.Digest(links)
-			facts.Refs = slices.Concat(links, f.Refs)
+			facts, f.linked = dispatch.Join(f.Facts, links), dispatch.Digest(links)
 		}
 		if err := add(facts); err != nil {
 			return err
@@ -66,7 +72,8 @@ func (l *linker) link(changed []*file, gone []string, add func(graph.Facts) erro
 // equals reports whether an earlier form of the file, which may be nil, is the same.
 func (f *file) equals(old *file) bool {
 	return old != nil && f.Stamp == old.Stamp && f.Stamp != graph.Outdated && f.Text.Sum == old.Text.Sum && reflect.DeepEqual(f.Gap, old.Gap) &&
-		slices.Equal(f.Refs, old.Refs) && slices.Equal(f.indirect, old.indirect) && slices.Equal(f.Defs, old.Defs) && f.hasTypesOf(old)
+		slices.Equal(f.Refs, old.Refs) && slices.Equal(f.indirect, old.indirect) && slices.Equal(f.loose, old.loose) &&
+		slices.Equal(f.Defs, old.Defs) && f.hasTypesOf(old)
 }
 
 // hasTypesOf reports whether an earlier form of the file has the same types and methods.
@@ -92,6 +99,12 @@ func (l *linker) findImplementations() {
 	for _, contract := range contracts {
 		for _, c := range l.types.of(contract.methods) {
 			l.satisfied[c.def] = append(l.satisfied[c.def], contract.def)
+			for _, want := range contract.methods.methods {
+				// A struct that embeds an interface has that interface's own methods.
+				if have := c.methods.find(want.id).def; have != 0 && want.def != 0 && have != want.def && !slices.Contains(l.satisfied[have], want.def) {
+					l.satisfied[have] = append(l.satisfied[have], want.def)
+				}
+			}
 		}
 	}
 }
@@ -106,21 +119,28 @@ func (l *linker) findTooWide() int {
 	return dispatch.TooWide(byWidth, l.budget)
 }
 
-func (l *linker) linksOf(f *file) (links []graph.Ref) {
-	for _, t := range f.types {
-		for _, contract := range l.satisfied[f.Defs[t.def].ID] {
-			links = append(links, graph.Ref{To: contract, From: t.def, Line: f.Defs[t.def].Start, Kind: graph.Implements, Certainty: graph.Sure})
+func (l *linker) linksOf(f *file) (links graph.Facts) {
+	for i, d := range f.Defs {
+		for _, contract := range l.satisfied[d.ID] {
+			links.Refs = append(links.Refs, graph.Ref{To: contract, From: int32(i), Line: d.Start, Kind: graph.Implements, Certainty: graph.Sure})
 		}
 	}
-	for _, call := range f.indirect {
-		candidates := l.types.of(call.through)
+	for _, use := range f.indirect {
+		candidates := l.types.of(use.through)
 		if len(candidates) >= l.tooWide {
+			name := use.method[strings.LastIndexByte(use.method, '.')+1:]
+			links.Unresolved = append(links.Unresolved, graph.Mention{Name: name, Line: use.line, Means: graph.Member})
 			continue
 		}
 		for _, c := range candidates {
-			if m := c.methods.find(call.method); m != nil && m.def != 0 {
-				links = append(links, graph.Ref{To: m.def, From: call.from, Line: call.line, Kind: graph.Call, Certainty: graph.Possible})
+			if m := c.methods.find(use.method); m != nil && m.def != 0 {
+				links.Refs = append(links.Refs, graph.Ref{To: m.def, From: use.from, Line: use.line, Kind: use.kind, Via: links.Through(use.via)})
 			}
+		}
+	}
+	for _, loose := range f.loose {
+		if l.names.mayMean(f.Path, loose) {
+			links.Unresolved = append(links.Unresolved, loose.Mention)
 		}
 	}
 	return links

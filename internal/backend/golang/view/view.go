@@ -71,6 +71,9 @@ func New(project string, files []graph.Facts, externalTests map[string]bool) *Gr
 			g.Stamps[f.Path] = f.Stamp
 		}
 		for _, d := range f.Defs {
+			if d.IsField() {
+				continue
+			}
 			ids[d.ID] = int32(len(g.Nodes))
 			n := Node{Name: d.Name, Label: d.Label, Receiver: d.Owner, File: f.Path, Start: d.Start, End: d.End}
 			g.Nodes, g.ByName = append(g.Nodes, names.name(n, externalTests[f.Path])), append(g.ByName, ids[d.ID])
@@ -79,7 +82,11 @@ func New(project string, files []graph.Facts, externalTests map[string]bool) *Gr
 	var edges []Edge
 	for _, f := range files {
 		for _, r := range f.Refs {
-			edges = append(edges, edgeOf(ids[f.Defs[r.From].ID], ids[r.To], r))
+			// The tools know no fields, no implementation but a type's, and nothing unsure but a call.
+			from := &f.Defs[r.From]
+			if to, known := ids[r.To]; known && (r.Kind != graph.Implements || from.Owner == "") && (r.Kind == graph.Call || r.Certainty == graph.Sure) {
+				edges = append(edges, edgeOf(ids[from.ID], to, r))
+			}
 		}
 	}
 	g.link(edges)

@@ -52,7 +52,9 @@ func (b *binder) giveDef(scope *Scope, s *Symbol) {
 	} else if scope.Parent.Kind == ClassScope {
 		label, owner = graph.LabelMethod, scope.Parent.Name()
 	}
-	scope.Def = b.addDef(s.Name, owner, label, scope.Node, 0)
+	if scope.Def = b.addDef(s.Name, owner, label, scope.Node, 0); s.Scope.Kind == FunctionScope {
+		b.Defs[scope.Def].Audience = graph.OwnFile
+	}
 	if s.Def == 0 {
 		s.Def = scope.Def
 	}
@@ -92,6 +94,18 @@ func (b *binder) class(scope *Scope) {
 	b.run.ignored = ignored
 	b.settle()
 	b.pop()
+	b.defineFields(scope)
+}
+
+// defineFields gives each attribute of a class or its instances a Def, where it is first set.
+func (b *binder) defineFields(class *Scope) {
+	for n := b.Child(class.Node, 3); n != 0 && n < b.End(class.Node); n++ {
+		v := &b.values[b.flow[n]]
+		isSet := (b.Kind(n) == syntax.Name || b.Kind(n) == syntax.Attribute && v.OnInstance) && b.Has(n, syntax.Store) && v.Kind != Imported
+		if s := v.Symbol; isSet && s != nil && s.Scope == class && s.Def == 0 {
+			s.Def = b.addDef(s.Name, class.Name(), graph.LabelField, 0, b.Line(n))
+		}
+	}
 }
 
 func (b *binder) function(scope *Scope) {

@@ -76,7 +76,7 @@ type Symbol struct {
 	Bindings []ValueID
 	// Annotation is the declared type, if there is one.
 	Annotation syntax.Node
-	// Def is the index in Defs of a variable of the module, or of the definition that the name was
+	// Def is the index in Defs of a variable of the module, of a field, or of the definition that the name was
 	// first bound to. Otherwise it is zero.
 	Def int32
 	Key Key

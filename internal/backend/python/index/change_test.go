@@ -110,16 +110,16 @@ func TestNamesakesFollowEdits(t *testing.T) {
 }
 
 func TestRebindingFollowsEdits(t *testing.T) {
-	const base = "class A:\n    def run(self): ...\nclass G:\n    impl = A()\n    def go(self):\n        self.impl.run()  #: call A.run+"
+	const base = "class A:\n    def run(self): ...\nclass G:\n    impl = A()\n    def go(self):\n        self.impl.run()  #: value G.impl+, call A.run+"
 	const subclass = "from base import G\nclass B:\n    def run(self): ...\nclass G2(G):\n    "
 	p := python.Build(t, map[string]string{"base.py": base})
 	for _, step := range []struct {
 		edit tree.Source
 		more string
 	}{
-		{tree.Source{Text: subclass + "impl = B()"}, ", possible call B.run+"},
+		{tree.Source{Text: subclass + "impl = B()"}, ", possible call B.run+, possible value G2.impl+"},
 		{tree.Source{Text: subclass + "other = B()"}, ""},
-		{tree.Source{Text: subclass + "impl = B()"}, ", possible call B.run+"},
+		{tree.Source{Text: subclass + "impl = B()"}, ", possible call B.run+, possible value G2.impl+"},
 		{tree.Source{Gone: true}, ""},
 	} {
 		step.edit.Path = "sub.py"

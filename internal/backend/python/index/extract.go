@@ -18,12 +18,14 @@ type extractor struct {
 	// shadowed is set in a stub beside its source, which has no definitions of its own.
 	shadowed  bool
 	mentioned map[graph.Mention]bool
+	// defined holds the fields whose first assignment has been passed.
+	defined map[*bind.Symbol]bool
 	// from is the Def that holds the code which is being walked.
 	from int32
 }
 
 func extract(file *bind.File, reader infer.Reader) tree.File {
-	x := extractor{File: file, reader: reader, shadowed: reader.IsShadowed(), mentioned: map[graph.Mention]bool{}}
+	x := extractor{File: file, reader: reader, shadowed: reader.IsShadowed(), mentioned: map[graph.Mention]bool{}, defined: map[*bind.Symbol]bool{}}
 	x.facts.Path, x.facts.Defs = file.Path, slices.Clone(file.Defs)
 	if x.shadowed {
 		x.facts.Defs = x.facts.Defs[:1]
@@ -55,8 +57,12 @@ func (x *extractor) record(n syntax.Node, kind graph.RefKind, m infer.Meaning) {
 	if !m.Unresolved {
 		return
 	}
+	means := graph.Anything // what is before a dot may be a module
+	if x.Kind(n) != syntax.Attribute && x.Kind(n) != syntax.Keyword {
+		means = graph.NonMember
+	}
 	for _, name := range append(m.Originals, x.Text(n)) {
-		if mention := (graph.Mention{Name: name, Line: x.Line(n)}); !x.mentioned[mention] {
+		if mention := (graph.Mention{Name: name, Line: x.Line(n), Means: means}); !x.mentioned[mention] {
 			x.mentioned[mention] = true
 			x.facts.Unresolved = append(x.facts.Unresolved, mention)
 		}
@@ -67,27 +73,40 @@ func (x *extractor) record(n syntax.Node, kind graph.RefKind, m infer.Meaning) {
 func (x *extractor) walk(n syntax.Node, use graph.RefKind) {
 	// The parts of a type are types, and those of anything else are values.
 	inner := graph.Value
-	if use == graph.Type {
+	if use == graph.Type || use == graph.Inherits {
 		inner = graph.Type
 	}
 	switch x.Kind(n) {
 	case syntax.Name:
 		if !x.Has(n, syntax.Store) || x.isGlobalStore(n) {
 			x.record(n, use, x.reader.Name(n))
+		} else {
+			x.stored(n)
 		}
 	case syntax.Attribute:
 		x.walk(n+1, inner)
-		x.record(n, use, x.reader.Attribute(n))
+		if !x.defines(n) {
+			x.record(n, use, x.reader.Attribute(n))
+		}
 	case syntax.Call:
 		x.walk(n+1, graph.Call)
 		x.walkFrom(n, 1, graph.Value)
+		for argument := range x.Children(n, 1) {
+			if x.Kind(argument) == syntax.Keyword {
+				x.record(argument, graph.Value, x.reader.Argument(argument, n+1))
+			}
+		}
 	case syntax.Subscript:
 		x.subscript(n, use, inner)
 	case syntax.Quoted:
 		x.walk(n+1, graph.Type)
 	case syntax.Imported:
 		x.record(n, graph.Import, x.reader.Imported(n))
-	case syntax.Import, syntax.Global, syntax.Nonlocal:
+	case syntax.Import, syntax.Nonlocal:
+	case syntax.Global:
+		for name := range x.Children(n, 0) {
+			x.repeats(name, x.Module.Members[x.Text(name)], graph.Import)
+		}
 	case syntax.Function, syntax.Class:
 		x.definition(n)
 	case syntax.Parameter:
@@ -120,6 +139,37 @@ func (x *extractor) walkFrom(n syntax.Node, skip int, use graph.RefKind) {
 	}
 }
 
+// stored takes a Name that its own scope binds, which may be a variable or a field that is set again.
+func (x *extractor) stored(n syntax.Node) {
+	if v := x.Value(x.ValueAt(n)); !x.defines(n) && v.Kind != bind.Imported {
+		x.repeats(n, v.Symbol, graph.Value)
+	}
+}
+
+// repeats records a name that stands for a symbol of this file, which may be nil, outside its definition.
+func (x *extractor) repeats(n syntax.Node, s *bind.Symbol, kind graph.RefKind) {
+	if s == nil || s.Def == 0 || x.shadowed || s.Scope.Kind == bind.FunctionScope {
+		return
+	}
+	if d := x.Defs[s.Def]; x.Line(n) < d.Start || x.Line(n) > d.End {
+		x.facts.Refs = append(x.facts.Refs, graph.Ref{To: d.ID, From: x.from, Line: x.Line(n), Kind: kind, Certainty: graph.Sure})
+	}
+}
+
+// defines reports whether a Name or an Attribute is where a field is first set, and records what that overrides.
+func (x *extractor) defines(n syntax.Node) bool {
+	s := x.Value(x.ValueAt(n)).Symbol
+	if s == nil || x.shadowed || x.defined[s] || !x.Has(n, syntax.Store) || !x.Defs[s.Def].IsField() || x.Defs[s.Def].Start != x.Line(n) {
+		return false
+	}
+	x.defined[s] = true
+	m, holder := x.reader.Overridden(s.Scope, s.Name), x.enter(s.Def)
+	x.record(n, graph.Implements, infer.Meaning{Targets: m.Targets})
+	x.enter(holder)
+	// An assignment to self.x may as well go to a property or a field of a base.
+	return x.Kind(n) == syntax.Name || len(m.Targets) == 0
+}
+
 // isGlobalStore reports whether a function assigns to a variable of the module.
 func (x *extractor) isGlobalStore(n syntax.Node) bool {
 	s := x.Value(x.ValueAt(n)).Symbol
@@ -131,8 +181,8 @@ func (x *extractor) subscript(n syntax.Node, use, inner graph.RefKind) {
 	for below := x.End(n + 1); below < x.End(n) && !quotes; below++ {
 		quotes = x.Kind(below) == syntax.Quoted
 	}
-	generic := use == graph.Type || (quotes || use == graph.Call) && x.reader.IsGeneric(n)
-	if generic && use == graph.Call {
+	generic := inner == graph.Type || (quotes || use == graph.Call) && x.reader.IsGeneric(n)
+	if generic && use != graph.Value && use != graph.Decorator {
 		x.walk(n+1, use)
 	} else {
 		x.walk(n+1, inner)
@@ -161,16 +211,29 @@ func (x *extractor) definition(n syntax.Node) {
 	x.walkFrom(n+1, 0, graph.Decorator)
 	x.walk(x.Child(n, 1), graph.Type)
 	if scope.Kind == bind.ClassScope {
-		x.walk(x.Child(n, 2), graph.Type)
+		x.bases(x.Child(n, 2))
+		if !x.shadowed && x.reader.IsProtocol(scope) {
+			x.facts.Contracts = append(x.facts.Contracts, scope.Def)
+		}
 		x.walk(x.Child(n, 3), graph.Value)
 		return
 	}
 	if scope.Parent.Kind == bind.ClassScope && scope.Previous == nil && !x.shadowed {
-		x.record(n, graph.Implements, x.reader.Overridden(scope))
+		x.record(n, graph.Implements, x.reader.Overridden(scope.Parent, scope.Name()))
 	}
 	x.walk(x.Child(n, 2), graph.Value)
 	x.walk(x.Child(n, 3), graph.Type)
 	x.walk(x.Child(n, 4), graph.Value)
+}
+
+func (x *extractor) bases(list syntax.Node) {
+	for base := range x.Children(list, 0) {
+		if x.Kind(base) == syntax.Keyword {
+			x.walk(base, graph.Type)
+		} else {
+			x.walk(base, graph.Inherits)
+		}
+	}
 }
 
 func (x *extractor) assignment(n syntax.Node) {

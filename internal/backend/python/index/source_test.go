@@ -53,6 +53,7 @@ class Shape:
 	want := []string{
 		"Variable LIMIT 2-4", "Variable first 6-6", "Variable second 6-6", "Variable Names 7-7",
 		"Function parse 9-15", "Function nested 15-15", "Class Shape 17-28", "Method Shape.area 23-28",
+		"Field Shape.sides 21-21", "Field Shape.cached 27-27",
 	}
 	if diff := cmp.Diff(want, outline(f.Defs)); diff != "" {
 		t.Error(diff)

@@ -23,8 +23,8 @@ type Meaning struct {
 type Target struct {
 	ID        graph.ID
 	Certainty graph.Certainty
-	// Virtual marks a method that an override may stand in for, and Property one that is run by being read.
-	Virtual, Property bool
+	// Virtual marks a member that an override may stand in for, and Property a method that is run by being read.
+	Virtual, Property, isField bool
 }
 
 func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result Meaning) {
@@ -32,8 +32,8 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 	for _, a := range receiver.concrete() {
 		m := f.lookUp(a, f.Text(n), n)
 		meaning := f.meaning(m.origins)
-		if len(meaning.Targets) == 0 {
-			meaning.Targets = f.meaning(f.fulfilledProperty(m.symbol)).Targets
+		if !slices.ContainsFunc(meaning.Targets, func(t Target) bool { return !t.isField }) {
+			meaning.Targets = append(meaning.Targets, f.meaning(f.fulfilledProperty(m.symbol)).Targets...)
 		}
 		switch {
 		case m.absent || f.isOnlyNamesake(a, m, receiver):
@@ -43,6 +43,9 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 			vague = true
 		default:
 			bound = true
+		}
+		for _, t := range f.inheritedFields(m.symbol) {
+			result.add(t)
 		}
 		for _, t := range append(meaning.Targets, f.meaning(f.rivalOrigins(a, m)).Targets...) {
 			t.Virtual = t.Virtual && m.symbol != nil && a.kind != superKind && !exact
@@ -59,6 +62,27 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 	}
 	result.Unresolved, result.vague = !bound && (vague || !foreign), vague
 	return result
+}
+
+// inheritedFields returns the fields of its bases that a field, which may be nil, sets anew. An
+// object has only one attribute of a name, so a use of either is a use of both.
+func (f *frame) inheritedFields(s *bind.Symbol) (found []Target) {
+	if s == nil || !s.Scope.File.Defs[s.Def].IsField() || isPrivate(s.Name) {
+		return nil
+	}
+	for _, base := range f.class(s.Scope).order[1:] {
+		if base.scope == nil || isDescribed(base.scope.File) {
+			continue
+		}
+		if inherited := f.ownMember(base.scope, s.Name); inherited != nil {
+			for _, t := range f.meaning(f.origins(inherited)).Targets {
+				if t.isField {
+					found = append(found, Target{ID: t.ID, Certainty: graph.Likely})
+				}
+			}
+		}
+	}
+	return found
 }
 
 // fulfilledProperty returns the property of a base that a plain attribute, which may be nil, stands
@@ -110,7 +134,8 @@ func (f *frame) meaning(origins []origin) (m Meaning) {
 // addVariable adds the Def of a variable. One that rebinds a function, as in f = wrap(f), stands for that.
 func (f *frame) addVariable(m *Meaning, s *bind.Symbol) {
 	if f.Read(s.Key); s.Def != 0 {
-		m.add(Target{ID: s.Scope.File.Defs[s.Def].ID, Certainty: graph.Sure})
+		d := &s.Scope.File.Defs[s.Def]
+		m.add(Target{ID: d.ID, Certainty: graph.Sure, Virtual: d.IsField(), isField: d.IsField()})
 	}
 }
 

@@ -106,23 +106,48 @@ func (r Reader) Field(keyword, class syntax.Node) Meaning {
 	return r.answer(func(f *frame) Meaning { return f.memberMeaning(f.typeOf(class).instances(), keyword, false) })
 }
 
+// Argument returns the meaning of a Keyword in a call, which is a field if the callee is a class
+// whose constructor is made from its fields, as that of a dataclass is.
+func (r Reader) Argument(keyword, callee syntax.Node) (m Meaning) {
+	f := r.f.start()
+	for _, a := range f.typeOf(callee).concrete() {
+		if a.kind != classKind || isDescribed(a.scope.File) {
+			continue
+		}
+		field, _ := f.findMember(a.scope, f.Text(keyword), nil)
+		if field == nil || isOnlyAssignedOnInstances(field) || isDescribed(field.Scope.File) {
+			continue
+		}
+		if init, _ := f.findMember(a.scope, "__init__", nil); init == nil || isDescribed(init.Scope.File) {
+			for _, t := range f.meaning(f.origins(field)).Targets {
+				if t.isField {
+					m.add(Target{ID: t.ID, Certainty: graph.Sure})
+				}
+			}
+		}
+	}
+	return m
+}
+
+// IsProtocol reports whether a class is one.
+func (r Reader) IsProtocol(class *bind.Scope) bool { return r.f.start().class(class).isProtocol }
+
 func (f *frame) isClassName(n syntax.Node) bool {
 	u := f.typeOf(n)
 	return len(u) == 1 && u[0].kind == classKind && f.named(n)[0].scope == u[0].scope
 }
 
-// Overridden returns the nearest methods that a method overrides, one along each of its class's bases.
-func (r Reader) Overridden(method *bind.Scope) Meaning {
-	return r.answer(func(f *frame) Meaning { return f.overridden(method) })
+// Overridden returns the nearest members that one of a class overrides, one along each of its bases.
+func (r Reader) Overridden(class *bind.Scope, name string) Meaning {
+	return r.answer(func(f *frame) Meaning { return f.overridden(class, name) })
 }
 
-func (f *frame) overridden(method *bind.Scope) (m Meaning) {
-	name := method.Name()
+func (f *frame) overridden(class *bind.Scope, name string) (m Meaning) {
 	if name == "__init__" || name == "__new__" || name == "__init_subclass__" || isPrivate(name) {
 		return m
 	}
 	var nearer []*bind.Scope
-	for _, base := range f.class(method.Parent).order[1:] {
+	for _, base := range f.class(class).order[1:] {
 		if base.scope == nil || slices.ContainsFunc(nearer, func(s *bind.Scope) bool { return f.inherits(s, base.scope) }) {
 			continue
 		}

@@ -1,0 +1,230 @@
+package dispatch
+
+import (
+	"encoding/binary"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"graphside/internal/base/language"
+	"graphside/internal/graph"
+)
+
+// A hierarchy says which members of a project stand in for which.
+type hierarchy struct {
+	// families holds those of the members that are overridden.
+	families map[graph.ID]family
+	// fits holds the contracts that a class fits without saying so, and their methods for each of its own.
+	fits map[graph.ID][]graph.ID
+}
+
+type family struct {
+	name, owner string
+	// overrides holds all of them, however far down.
+	overrides []graph.ID
+}
+
+// A class is any type that has members.
+type class struct {
+	*graph.Def
+	file       string
+	isContract bool
+	bases      []*class
+	own        []member
+}
+
+type member struct {
+	*graph.Def
+	optional bool
+}
+
+func isClass(d *graph.Def) bool {
+	return !d.Unlisted && !graph.IsFunction(d.Label) && d.Label != graph.LabelVariable && d.Label != graph.LabelField
+}
+
+func isMember(d *graph.Def) bool { return d.Label == graph.LabelMethod || d.Label == graph.LabelField }
+
+// shapeOf digests all that a hierarchy takes from a file.
+func (f *File) shapeOf() uint64 {
+	var text []byte
+	for i := range f.Defs {
+		if d := &f.Defs[i]; isClass(d) || isMember(d) {
+			text = append(binary.LittleEndian.AppendUint64(text, uint64(d.ID)), d.Label...)
+		}
+	}
+	for _, r := range f.Refs {
+		if r.Kind == graph.Implements || r.Kind == graph.Inherits {
+			text = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(text, uint64(f.Defs[r.From].ID)), uint64(r.To))
+		}
+	}
+	for _, i := range slices.Concat(f.Contracts, f.Optional) {
+		text = binary.LittleEndian.AppendUint64(text, uint64(f.Defs[i].ID))
+	}
+	return xxhash.Sum64(text)
+}
+
+func newHierarchy(files map[string]*linked) *hierarchy {
+	h := &hierarchy{families: map[graph.ID]family{}, fits: map[graph.ID][]graph.ID{}}
+	members, direct := map[graph.ID]*graph.Def{}, map[graph.ID][]graph.ID{}
+	for _, f := range files {
+		for i := range f.Defs {
+			if d := &f.Defs[i]; isMember(d) {
+				members[d.ID] = d
+			}
+		}
+	}
+	for _, f := range files {
+		for _, r := range f.Refs {
+			// Code may also implement a member in passing, as an object that it hands over does.
+			if from := &f.Defs[r.From]; r.Kind == graph.Implements && isMember(from) && members[r.To] != nil && members[r.To].Name == from.Name {
+				direct[r.To] = append(direct[r.To], from.ID)
+			}
+		}
+	}
+	declared := maps.Clone(direct)
+	eachFit(classesOf(files), func(c, contract *class, methods [][2]graph.ID) {
+		if !slices.Contains(c.lineage(), contract) {
+			h.fits[c.ID] = append(h.fits[c.ID], contract.ID)
+		}
+		for _, pair := range methods {
+			if have, want := pair[0], pair[1]; !slices.Contains(h.fits[have], want) && !slices.Contains(allBelow(declared, want), have) {
+				h.fits[have], direct[want] = append(h.fits[have], want), append(slices.Clip(direct[want]), have)
+			}
+		}
+	})
+	for id := range direct {
+		h.families[id] = family{members[id].Name, members[id].Owner, allBelow(direct, id)}
+	}
+	return h
+}
+
+func allBelow(direct map[graph.ID][]graph.ID, base graph.ID) []graph.ID {
+	if direct[base] == nil {
+		return nil
+	}
+	below, seen := []graph.ID{base}, map[graph.ID]bool{base: true}
+	for i := 0; i < len(below); i++ {
+		for _, id := range direct[below[i]] {
+			if !seen[id] {
+				below, seen[id] = append(below, id), true
+			}
+		}
+	}
+	slices.Sort(below[1:])
+	return below[1:]
+}
+
+// classesOf returns the classes in the order of their files. A member belongs to the last class of
+// its owner's name that starts before it, or else, as in Go, to one in the same directory.
+func classesOf(files map[string]*linked) (all []*class) {
+	paths := slices.Sorted(maps.Keys(files))
+	byID, byName := map[graph.ID]*class{}, map[[2]string][]*class{}
+	for _, file := range paths {
+		f, dir := files[file], path.Dir(file)
+		for i := range f.Defs {
+			if d := &f.Defs[i]; isClass(d) {
+				c := &class{Def: d, file: file, isContract: slices.Contains(f.Contracts, int32(i))}
+				all, byID[d.ID], byName[[2]string{dir, d.Name}] = append(all, c), c, append(byName[[2]string{dir, d.Name}], c)
+			}
+		}
+	}
+	for _, file := range paths {
+		f, dir := files[file], path.Dir(file)
+		for i := range f.Defs {
+			if d := &f.Defs[i]; isMember(d) {
+				if owner := ownerAmong(byName[[2]string{dir, d.Owner}], file, d); owner != nil {
+					owner.own = append(owner.own, member{d, slices.Contains(f.Optional, int32(i))})
+				}
+			}
+		}
+		for _, r := range f.Refs {
+			if r.Kind == graph.Inherits && byID[r.To] != nil && byID[f.Defs[r.From].ID] != nil {
+				heir := byID[f.Defs[r.From].ID]
+				heir.bases = append(heir.bases, byID[r.To])
+			}
+		}
+	}
+	return all
+}
+
+func ownerAmong(namesakes []*class, file string, d *graph.Def) (owner *class) {
+	for _, c := range namesakes {
+		if c.file == file && c.Start <= d.Start || owner == nil && language.Of(file) == language.Go {
+			owner = c
+		}
+	}
+	return owner
+}
+
+// lineage returns a class and all its bases, the nearest first.
+func (c *class) lineage() []*class {
+	const most = 100
+	all := []*class{c}
+	for i := 0; i < len(all) && len(all) < most; i++ {
+		for _, base := range all[i].bases {
+			if !slices.Contains(all, base) {
+				all = append(all, base)
+			}
+		}
+	}
+	return all
+}
+
+// members returns a class's own and inherited ones by name. One from a contract yields to any other.
+func (c *class) members() map[string]member {
+	all := map[string]member{}
+	for _, ancestor := range slices.Backward(c.lineage()) {
+		for _, m := range ancestor.own {
+			if c.isContract || !ancestor.isContract || all[m.Name].Def == nil {
+				all[m.Name] = m
+			}
+		}
+	}
+	return all
+}
+
+// eachFit visits the classes that have all the names that a contract requires, if one of those is a
+// method. Each pair holds one of the class's methods and the contract's. Signatures are not compared.
+func eachFit(classes []*class, visit func(c, contract *class, methods [][2]graph.ID)) {
+	if !slices.ContainsFunc(classes, func(c *class) bool { return c.isContract }) {
+		return
+	}
+	having, members := map[string][]*class{}, map[*class]map[string]member{}
+	for _, c := range classes {
+		if !c.isContract && (c.Label == graph.LabelClass || language.Of(c.file) == language.Go) {
+			members[c] = c.members()
+			for name := range members[c] {
+				having[name] = append(having[name], c)
+			}
+		}
+	}
+	for _, contract := range classes {
+		if !contract.isContract || !slices.ContainsFunc(contract.lineage(), (*class).requiresMethod) {
+			continue
+		}
+		wanted := contract.members()
+		names := slices.Sorted(maps.Keys(wanted))
+		required := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return wanted[name].optional })
+		if len(required) == 0 {
+			continue
+		}
+		for _, c := range having[slices.MinFunc(required, func(a, b string) int { return len(having[a]) - len(having[b]) })] {
+			if !language.MayRefer(c.file, contract.file) || slices.ContainsFunc(required, func(name string) bool { return members[c][name].Def == nil }) {
+				continue
+			}
+			var methods [][2]graph.ID
+			for _, name := range names {
+				if have, want := members[c][name], wanted[name]; have.Def != nil && have.Label == graph.LabelMethod && have.ID != want.ID {
+					methods = append(methods, [2]graph.ID{have.ID, want.ID})
+				}
+			}
+			visit(c, contract, methods)
+		}
+	}
+}
+
+func (c *class) requiresMethod() bool {
+	return slices.ContainsFunc(c.own, func(m member) bool { return m.Label == graph.LabelMethod && !m.optional })
+}

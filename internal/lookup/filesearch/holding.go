@@ -1,0 +1,68 @@
+package filesearch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"graphside/internal/base/checkout"
+	"graphside/internal/base/language"
+	"graphside/internal/graph"
+)
+
+// Holding returns the files of code below root that hold a name as a word, in order and by their
+// paths from root. One that cannot be read is among them. They are not complete if time ran out.
+func Holding(ctx context.Context, root, name string) (files []string, complete bool) {
+	paths := make(chan string, 256)
+	var mu sync.Mutex
+	var readers errgroup.Group
+	for range runtime.GOMAXPROCS(0) {
+		readers.Go(func() error {
+			var text bytes.Buffer
+			for path := range paths {
+				if rel, inside := checkout.Rel(root, path); inside && (read(&text, path) != nil || graph.IndexWord(text.Bytes(), name) >= 0) {
+					mu.Lock()
+					files = append(files, rel)
+					mu.Unlock()
+				}
+			}
+			return nil
+		})
+	}
+	newWalker(top(root)).walk(root, func(path, _ string) bool {
+		if language.IsCode(path) {
+			paths <- path
+		}
+		return ctx.Err() == nil
+	})
+	close(paths)
+	_ = readers.Wait() // they do not fail
+	slices.Sort(files)
+	return files, ctx.Err() == nil
+}
+
+// read takes a file that has just gone for an empty one.
+func read(into *bytes.Buffer, path string) error {
+	const maxBytes = 32 << 20
+	into.Reset()
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer f.Close()
+	n, err := into.ReadFrom(io.LimitReader(f, maxBytes))
+	if n == maxBytes {
+		return bytes.ErrTooLarge
+	}
+	return err
+}
