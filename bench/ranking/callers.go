@@ -31,7 +31,7 @@ func (j *judge) callers(ctx context.Context, all []graph.Symbol) (t tally, err e
 		for _, c := range listed {
 			from, confirmed := sites[place{File: c.File, Line: c.Line}]
 			switch {
-			case !j.judged[c.File]:
+			case !j.judged[c.File] || c.Kind != graph.Call.String() || c.Handle == s.Handle:
 			case !c.Sure && confirmed:
 				t.doubtfulConfirmed++
 				fallthrough

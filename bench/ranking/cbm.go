@@ -66,7 +66,10 @@ func (c corpus) measureCBM(ctx context.Context, w io.Writer, m *machine.Machine,
 	if err := j.reportAgreement(ctx, w, c, all.Top, true); err != nil {
 		return err
 	}
-	return j.reportCallers(ctx, w, all.Top)
+	if err := j.reportCallers(ctx, w, all.Top); err != nil {
+		return err
+	}
+	return c.reportAccounting(ctx, w, first.Mirror, c.truth)
 }
 
 func (s *server) load(ctx context.Context, memo []byte) (l load, err error) {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -42,6 +43,11 @@ func goTruth(ctx context.Context, root string) (truth, error) {
 	if err == nil && len(c.Files) == 0 {
 		err = fmt.Errorf("no Go package below %s type-checks", root)
 	}
+	defined := map[place]bool{}
+	for _, d := range c.Definitions {
+		defined[d.place] = true
+	}
+	c.References = slices.DeleteFunc(c.References, func(r reference) bool { return !defined[r.To] })
 	return c.truth, err
 }
 
@@ -85,17 +91,24 @@ func (c *goChecker) file(f *ast.File, info *types.Info) {
 	}
 }
 
-// placeOf returns no file unless an object is a method, or is declared at the top of one of the corpus's packages.
+// placeOf returns no file unless an object is a method or a named field, or is declared at the top of one of the corpus's packages.
 func (c *goChecker) placeOf(obj types.Object) place {
 	_, isFunc := obj.(*types.Func)
-	if obj == nil || obj.Pkg() == nil || !isFunc && obj.Parent() != obj.Pkg().Scope() {
+	if obj == nil || obj.Pkg() == nil || !isFunc && !isField(obj) && obj.Parent() != obj.Pkg().Scope() {
 		return place{}
 	}
 	file, line := c.at(obj.Pos())
 	return place{file, line, obj.Name()}
 }
 
+func isField(obj types.Object) bool {
+	v, ok := obj.(*types.Var)
+	return ok && v.IsField() && !v.Embedded()
+}
+
+// definition leaves out the fields of types that are local or have no name.
 func (c *goChecker) definition(name *ast.Ident, def ast.Node, info *types.Info) {
+	_, isType := def.(*ast.TypeSpec)
 	file, start := c.at(name.Pos())
 	from := place{file, start, name.Name}
 	if name.Name == "_" {
@@ -107,8 +120,8 @@ func (c *goChecker) definition(name *ast.Ident, def ast.Node, info *types.Info) 
 		case *ast.CallExpr:
 			called[calleeName(n.Fun)] = !info.Types[n.Fun].IsType()
 		case *ast.Ident:
-			if at := c.placeOf(info.Defs[n]); at.File != "" {
-				c.Definitions = append(c.Definitions, definition{at, []int{at.Line}})
+			if at := c.placeOf(info.Defs[n]); at.File != "" && (isType || !isField(info.Defs[n])) {
+				c.Definitions = append(c.Definitions, definition{at, []int{at.Line}, isField(info.Defs[n])})
 			}
 			if to := c.placeOf(info.Uses[n]); to.File != "" {
 				_, line := c.at(n.Pos())

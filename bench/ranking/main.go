@@ -1,9 +1,9 @@
-// Ranking judges the backends against go/types, tsc and Pyright, and measures what they cost.
+// Ranking judges the backends against go/types, tsc, Pyright and javac, and measures what they cost.
 // From the repository's root:
 //
 //	go run ./bench/ranking [flags] CORPUS...
 //
-// It takes the built-in backend of each corpus's main language, and CBM too if CBM_BIN names it.
+// It takes the built-in backend of each corpus's main language, and CBM too if CBM_BIN names it. Java needs CBM.
 // A corpus is small, medium, large, go:MODULE@VERSION, npm:PACKAGE@VERSION, git:URL@REV or a directory.
 package main
 
@@ -47,7 +47,7 @@ func main() {
 
 func run(corpora []string) error {
 	if len(corpora) == 0 {
-		return errors.New("name some Go, TypeScript, JavaScript or Python corpora")
+		return errors.New("name some Go, TypeScript, JavaScript, Python or Java corpora")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -72,8 +72,8 @@ func run(corpora []string) error {
 
 type corpus struct {
 	machine.Sources
-	// truth is empty without -accuracy.
-	truth truth
+	// Both are empty without -accuracy, and only the second has fields.
+	truth, withFields truth
 }
 
 func (c corpus) name() string { return filepath.Base(c.Root) }
@@ -87,13 +87,17 @@ func measure(ctx context.Context, w io.Writer, m *machine.Machine, name string) 
 	if c.Sources, err = machine.SourcesOf(ctx, root); err != nil {
 		return err
 	}
+	if c.Family == language.FamilyJVM && m.CBM == "" {
+		return errors.New("for Java, set CBM_BIN to CBM's executable")
+	}
 	if *accuracy {
-		if c.truth, err = truthOf(ctx, c.Sources, *truths); err != nil {
+		if c.withFields, err = truthOf(ctx, c.Sources, *truths); err != nil {
 			return err
 		}
+		c.truth = c.withFields.withoutFields()
 	}
 	var took time.Duration
-	if *builtin {
+	if *builtin && c.Family != language.FamilyJVM {
 		if took, err = c.measureBuiltin(ctx, w, m); err != nil {
 			return err
 		}
@@ -128,12 +132,18 @@ func (c corpus) measureBuiltin(ctx context.Context, w io.Writer, m *machine.Mach
 		if err := reportMirror(ctx, w, b.Mirror, all.Top, c.Extension()); err != nil {
 			return 0, err
 		}
+		if err := c.timeRefs(ctx, w, m, b, all.Top); err != nil {
+			return 0, err
+		}
 	}
 	if *accuracy {
 		if err := newJudge(b, all.Top, c.truth, missLog()).reportAgreement(ctx, w, c, all.Top, false); err != nil {
 			return 0, err
 		}
 		compareReferences(b.facts, c.truth).report(w, missLog(), c.Root)
+		if err := c.reportAccounting(ctx, w, b.Mirror, c.withFields); err != nil {
+			return 0, err
+		}
 	}
 	if *steps > 0 {
 		err = edits.Replay(ctx, w, m, c.Sources, *steps, *kind)
@@ -153,4 +163,9 @@ func rounded(d time.Duration) time.Duration { return d.Round(10 * time.Milliseco
 // percent rounds down, so that a share just short of a target never reads as the target.
 func percent(part, whole int) string {
 	return fmt.Sprintf("%.2f%% of %d", float64(10_000*part/max(whole, 1))/100, whole)
+}
+
+// percentUp is for a share that should be small.
+func percentUp(part, whole int) string {
+	return fmt.Sprintf("%.2f%% of %d", math.Ceil(10_000*float64(part)/float64(max(whole, 1)))/100, whole)
 }

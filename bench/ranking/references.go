@@ -37,13 +37,13 @@ type comparison struct {
 	unconfirmed, missed map[use]string
 }
 
-// compareReferences takes the references in the judged files, of the kinds that count in degrees.
+// compareReferences takes the references in the judged files, of the kinds that count in degrees, to anything but a field.
 func compareReferences(facts []graph.Facts, t truth) comparison {
 	targets, paired := pairTargets(facts, t)
 	judged, unknown, ours := setOf(t.Files), setOf(t.Unknown), map[use]graph.Certainty{}
 	for _, f := range facts {
 		for _, r := range f.Refs {
-			if judged[f.Path] && (graph.Ref{Kind: r.Kind, Certainty: graph.Sure}).Counts() {
+			if _, ranked := targets[r.To]; ranked && judged[f.Path] && (graph.Ref{Kind: r.Kind, Certainty: graph.Sure}).Counts() {
 				u := use{f.Path, int(r.Line), targets[r.To]}
 				ours[u] = max(ours[u], r.Certainty)
 			}
@@ -63,6 +63,12 @@ func compareReferences(facts []graph.Facts, t truth) comparison {
 		}
 	}
 	c.truly = len(theirs)
+	// A judge takes a second assignment to a variable for another declaration of it.
+	for _, d := range t.Definitions {
+		for _, line := range d.Lines[1:] {
+			theirs[use{d.File, line, d.place}] = true
+		}
+	}
 	for u, certainty := range ours {
 		if certainty != graph.Sure {
 			continue
@@ -87,7 +93,7 @@ func pairTargets(facts []graph.Facts, t truth) (targets map[graph.ID]place, pair
 	p := newPairing(t)
 	for _, f := range facts {
 		for _, d := range f.Defs {
-			if d.Unlisted {
+			if d.Unlisted || d.IsField() {
 				continue
 			}
 			targets[d.ID] = place{f.Path, int(d.Start), d.Name}

@@ -12,7 +12,7 @@ func TestCompareReferences(t *testing.T) {
 	outer, inner, extra := place{"a.py", 2, "run"}, place{"a.py", 4, "run"}, place{"a.py", 9, "extra"}
 	answer := truth{
 		Files:       []string{"a.py"},
-		Definitions: []definition{{inner, []int{4}}, {outer, []int{2}}},
+		Definitions: []definition{{inner, []int{4}, false}, {outer, []int{2}, false}},
 		Unknown:     []place{{"a.py", 15, "run"}},
 	}
 	for line, to := range map[int]place{10: outer, 11: outer, 12: outer, 13: inner} {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"graphside/bench/internal/machine"
@@ -15,7 +16,7 @@ import (
 )
 
 // truthVersion goes up whenever a judge would answer differently, so that kept answers are made anew.
-const truthVersion = 2
+const truthVersion = 3
 
 // A truth is what a compiler says of a corpus.
 type truth struct {
@@ -41,6 +42,8 @@ type definition struct {
 	place
 	// Lines holds the line of the name in each declaration, such as each overload.
 	Lines []int `json:"lines"`
+	// Field says that it is one, and so has no rank.
+	Field bool `json:"field"`
 }
 
 type reference struct {
@@ -61,7 +64,7 @@ func truthOf(ctx context.Context, corpus machine.Sources, keep string) (t truth,
 	if corpus.Family == language.FamilyGo {
 		t, err = goTruth(ctx, corpus.Root)
 	} else {
-		t, err = scriptTruth(ctx, corpus)
+		t, err = judgedTruth(ctx, corpus)
 	}
 	if err != nil || keep == "" {
 		return t, err
@@ -74,23 +77,11 @@ func truthOf(ctx context.Context, corpus machine.Sources, keep string) (t truth,
 	return t, os.WriteFile(kept, text, 0o600)
 }
 
-// scriptTruth runs the judge of TypeScript and JavaScript, or that of Python.
-func scriptTruth(ctx context.Context, corpus machine.Sources) (t truth, err error) {
-	node, err := exec.LookPath("node")
+// judgedTruth runs the judge of any language but Go.
+func judgedTruth(ctx context.Context, corpus machine.Sources) (t truth, err error) {
+	cmd, err := judgeFor(ctx, corpus.Family)
 	if err != nil {
 		return t, err
-	}
-	name := "typescript"
-	if corpus.Family == language.FamilyPython {
-		name = "python"
-	}
-	dir, err := installJudge(ctx, name)
-	if err != nil {
-		return t, err
-	}
-	cmd := exec.CommandContext(ctx, node, "--max-old-space-size=8192", filepath.Join(dir, "main.ts"))
-	if corpus.Family == language.FamilyPython {
-		cmd = exec.CommandContext(ctx, *python, "-B", filepath.Join(dir, "main.py"), node)
 	}
 	cmd.Dir, cmd.Stdin, cmd.Stderr = corpus.Root, strings.NewReader(strings.Join(corpus.Files, "\n")), os.Stderr
 	out, err := cmd.Output()
@@ -100,17 +91,41 @@ func scriptTruth(ctx context.Context, corpus machine.Sources) (t truth, err erro
 	return t, json.Unmarshal(out, &t)
 }
 
-// installJudge returns a judge's directory, with the packages that its lock file names.
-func installJudge(ctx context.Context, name string) (string, error) {
+// judgeFor returns the command of a family's judge, after installing the packages that its lock file names.
+func judgeFor(ctx context.Context, family string) (*exec.Cmd, error) {
+	name := map[string]string{language.FamilyJS: "typescript", language.FamilyPython: "python", language.FamilyJVM: "java"}[family]
 	dir, err := filepath.Abs(filepath.Join("bench", "ranking", "judges", name))
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if _, err := os.Stat(dir); err != nil {
-		return "", fmt.Errorf("run this from the repository's root: %w", err)
+		return nil, fmt.Errorf("run this from the repository's root: %w", err)
 	}
-	cmd := exec.CommandContext(ctx, "npm", "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund")
-	cmd.Dir = dir
-	_, err = machine.Output(cmd)
-	return dir, err
+	if family == language.FamilyJVM {
+		return exec.CommandContext(ctx, "java", "-Xss16m", filepath.Join(dir, "Judge.java")), nil
+	}
+	node, err := exec.LookPath("node")
+	if err != nil {
+		return nil, err
+	}
+	install := exec.CommandContext(ctx, "npm", "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund")
+	install.Dir = dir
+	if _, err := machine.Output(install); err != nil {
+		return nil, err
+	}
+	if family == language.FamilyPython {
+		return exec.CommandContext(ctx, *python, "-B", filepath.Join(dir, "main.py"), node), nil
+	}
+	return exec.CommandContext(ctx, node, "--max-old-space-size=8192", filepath.Join(dir, "main.ts")), nil
+}
+
+// withoutFields returns what bears on the ranking.
+func (t truth) withoutFields() truth {
+	fields := map[place]bool{}
+	for _, d := range t.Definitions {
+		fields[d.place] = d.Field
+	}
+	t.Definitions = slices.DeleteFunc(slices.Clone(t.Definitions), func(d definition) bool { return d.Field })
+	t.References = slices.DeleteFunc(slices.Clone(t.References), func(r reference) bool { return fields[r.To] })
+	return t
 }

@@ -18,7 +18,7 @@ import (
 // Sources are the files of a corpus that are in its main language.
 type Sources struct {
 	Root string
-	// Family is language.FamilyGo, FamilyJS or FamilyPython.
+	// Family is language.FamilyGo, FamilyJS, FamilyPython, or FamilyJVM for Java.
 	Family string
 	// Files are slash-separated, relative to Root, and in order.
 	Files []string
@@ -27,7 +27,7 @@ type Sources struct {
 // SourcesOf takes the language that most of a corpus's files are in. It leaves out
 // node_modules and, at the root of a checkout, what git ignores.
 func SourcesOf(ctx context.Context, root string) (Sources, error) {
-	files, err := listFiles(ctx, root)
+	files, err := ListFiles(ctx, root)
 	if err != nil {
 		return Sources{}, err
 	}
@@ -39,18 +39,20 @@ func SourcesOf(ctx context.Context, root string) (Sources, error) {
 		}
 	}
 	s := Sources{Root: root}
-	for _, family := range []string{language.FamilyGo, language.FamilyJS, language.FamilyPython} {
+	byFamily[language.FamilyJVM] = slices.DeleteFunc(byFamily[language.FamilyJVM], func(file string) bool { return path.Ext(file) != ".java" })
+	for _, family := range []string{language.FamilyGo, language.FamilyJS, language.FamilyPython, language.FamilyJVM} {
 		if len(byFamily[family]) > len(s.Files) {
 			s.Family, s.Files = family, byFamily[family]
 		}
 	}
 	if s.Family == "" {
-		return s, fmt.Errorf("%s holds no Go, TypeScript, JavaScript or Python", root)
+		return s, fmt.Errorf("%s holds no Go, TypeScript, JavaScript, Python or Java", root)
 	}
 	return s, nil
 }
 
-func listFiles(ctx context.Context, root string) (files []string, err error) {
+// ListFiles returns the paths below a root, without what git ignores if that is a checkout.
+func ListFiles(ctx context.Context, root string) (files []string, err error) {
 	if _, isCheckout := checkout.At(root); isCheckout {
 		out, err := run(ctx, root, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 		return strings.Split(out, "\x00"), err

@@ -59,7 +59,7 @@ def main():
                 for target in dict.fromkeys(declared[place] for place in places if place in declared):
                     references.append({**here, "call": use.call, "from": source, "to": target.place()})
 
-    listed = [{**d.place(), "lines": d.lines} for d in definitions]
+    listed = [{**d.place(), "lines": d.lines, "field": d.is_field} for d in definitions]
     json.dump({"files": list(outlines), "definitions": listed, "references": references, "unknown": unknown}, sys.stdout)
 
 

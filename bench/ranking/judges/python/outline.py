@@ -16,6 +16,7 @@ class Definition:
     file: str
     name: str
     lines: list = field(default_factory=list)
+    is_field: bool = False
 
     def place(self):
         return {"file": self.file, "line": self.lines[0], "name": self.name}
@@ -39,7 +40,7 @@ class Outline(ast.NodeVisitor):
         self.definitions = {}
         self.declared = {}  # the definitions, by the position of each declaration's name
         self.uses, self.imported, self.aliases, self.callees = [], set(), set(), set()
-        self.holder, self.in_type = None, False
+        self.holder, self.in_type, self.in_class = None, False, None
         self.scope = self.module = ast.parse(self.text, file)
         self.visit(self.module)
 
@@ -48,9 +49,20 @@ class Outline(ast.NodeVisitor):
 
     def define(self, name, line, offset):
         definition = self.definitions.setdefault((self.scope, name), Definition(self.file, name))
+        if definition.is_field:
+            definition.lines.clear()
         definition.lines.append(line)
+        definition.is_field = False
         self.declared[self.position(line, offset)] = definition
         return definition
+
+    def set_field(self, name, line, offset):
+        """The first assignment to a name of a class, or to an attribute of self, defines a field."""
+        known = (self.in_class, name) in self.definitions
+        definition = self.definitions.setdefault((self.in_class, name), Definition(self.file, name, [line], is_field=True))
+        if definition.is_field:
+            self.declared[self.position(line, offset)] = definition
+        return not known
 
     def use(self, name, line, offset, node):
         self.uses.append(Use(name, self.position(line, offset), self.holder, node, node in self.callees))
@@ -73,7 +85,8 @@ class Outline(ast.NodeVisitor):
         keywords = KEYWORDS.match(self.lines[node.lineno - 1], node.col_offset)
         holder = self.define(node.name, node.lineno, keywords.end() if keywords else node.col_offset)
         returns = getattr(node, "returns", None)
-        self.within([child for child in ast.iter_child_nodes(node) if child is not returns], holder=holder, scope=node)
+        in_class = node if isinstance(node, ast.ClassDef) else self.in_class
+        self.within([child for child in ast.iter_child_nodes(node) if child is not returns], holder=holder, scope=node, in_class=in_class)
         self.within([returns], holder=holder, scope=node, in_type=True)
 
     visit_FunctionDef = visit_AsyncFunctionDef = visit_ClassDef = visit_definition
@@ -88,7 +101,7 @@ class Outline(ast.NodeVisitor):
         self.within(targets)
         names = [n for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)]
         defined = (self.declared.get(self.position(n.lineno, n.col_offset)) for n in names)
-        holder = next(filter(None, defined), self.holder)
+        holder = next((d for d in defined if d and not d.is_field), self.holder)
         self.within(types, holder=holder, in_type=True)
         self.within([value], holder=holder)
 
@@ -130,12 +143,17 @@ class Outline(ast.NodeVisitor):
     def visit_Name(self, node):
         if isinstance(node.ctx, ast.Store) and self.scope is self.module:
             self.define(node.id, node.lineno, node.col_offset)
+        elif isinstance(node.ctx, ast.Store) and self.scope is self.in_class:
+            self.set_field(node.id, node.lineno, node.col_offset)
         else:
             self.use(node.id, node.lineno, node.col_offset, node)
 
     def visit_Attribute(self, node):
         self.visit(node.value)
-        self.use(node.attr, node.end_lineno, node.end_col_offset - len(node.attr.encode()), node)
+        at = node.attr, node.end_lineno, node.end_col_offset - len(node.attr.encode())
+        is_set = isinstance(node.ctx, ast.Store) and self.in_class and getattr(node.value, "id", None) == "self"
+        if not (is_set and self.set_field(*at)):
+            self.use(*at, node)
 
     def visit_Constant(self, node):
         if not self.in_type or not isinstance(node.value, str) or not QUOTED_TYPE.fullmatch(node.value.encode(errors="replace")):

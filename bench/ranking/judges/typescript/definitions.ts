@@ -21,6 +21,7 @@ export interface Place {
 export interface Definition extends Place {
 	/** The line of the name in each declaration, such as each overload. */
 	lines: number[];
+	field: boolean;
 }
 
 export const pathOf = (source: ts.SourceFile): string => relative(".", source.fileName).split(sep).join("/");
@@ -91,6 +92,14 @@ function isDefinition(node: ts.Node): boolean {
 	);
 }
 
+/** Is asked of what is no other definition. */
+function isField(node: ts.Node): boolean {
+	if (ts.isPropertySignature(node)) {
+		return ts.findAncestor(node, (n) => ts.isInterfaceDeclaration(n) || ts.isTypeAliasDeclaration(n)) !== undefined;
+	}
+	return ts.isPropertyDeclaration(node) || ts.isEnumMember(node) || ts.isParameterPropertyDeclaration(node, node.parent);
+}
+
 /** Returns a definition's name, and the node that stands on its line. A module's nameless value is `default`. */
 function nameOf(node: ts.Node): [string, ts.Node] {
 	if (ts.isConstructorDeclaration(node)) return ["constructor", node];
@@ -119,10 +128,11 @@ export function definitionsIn(source: ts.SourceFile): Map<ts.Node, Definition> {
 	const found = new Map<ts.Node, Definition>();
 	const byKey = new Map<string, Definition>();
 	const visit = (node: ts.Node): void => {
-		if (isDefinition(node)) {
+		const field = !isDefinition(node);
+		if (!field || isField(node)) {
 			const [name, at] = nameOf(node);
 			const key = keyOf(node, name);
-			const definition = byKey.get(key) ?? { file: pathOf(source), line: lineOf(at), name, lines: [] };
+			const definition = byKey.get(key) ?? { file: pathOf(source), line: lineOf(at), name, lines: [], field };
 			definition.lines.push(lineOf(at));
 			byKey.set(key, definition);
 			found.set(node, definition);

@@ -32,7 +32,7 @@ function judge(checker: ts.TypeChecker, source: ts.SourceFile): void {
 		const line = lineOf(use);
 		const targets = targetsOf(checker, use);
 		if (targets === undefined) unknown.push({ file, line, name: use.text });
-		const holder = ts.findAncestor(use, (node) => defined.has(node));
+		const holder = ts.findAncestor(use, (node) => defined.get(node)?.field === false);
 		const from = placeOf((holder && defined.get(holder)) ?? { file, line: 0, name: "" });
 		// The left side of `a.f = function` declares f, unless f is declared elsewhere.
 		const declared = ts.isBinaryExpression(use.parent.parent) && use.parent.parent.left === use.parent;

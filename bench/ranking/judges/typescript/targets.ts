@@ -11,7 +11,7 @@ import {
 	isImportValue,
 	wrappers,
 } from "./syntax.ts";
-import type { Use } from "./uses.ts";
+import { isKey, type Use } from "./uses.ts";
 
 function memberTaken(checker: ts.TypeChecker, element: ts.BindingElement): ts.Symbol | undefined {
 	const whole = checker.getApparentType(checker.getNonNullableType(checker.getTypeAtLocation(element.parent)));
@@ -88,10 +88,21 @@ function isMeant(use: Use, declaration: ts.Node): boolean {
 	return !isType && !isNamespace;
 }
 
+/** Returns the field that a key sets, where one type is expected of its object. */
+function fieldsSetBy(checker: ts.TypeChecker, key: Use): Definition[] {
+	const expected = checker.getContextualType(key.parent.parent as ts.Expression);
+	const member = expected && checker.getPropertyOfType(checker.getNonNullableType(expected), key.text);
+	const declarations = member?.declarations ?? [];
+	const field = declarations.length === 1 && declarations[0] && definitionOf(declarations[0]);
+	return field && field.field ? [field] : [];
+}
+
 /** Returns the definitions that a use refers to, or undefined if the compiler does not know what it means. */
 export function targetsOf(checker: ts.TypeChecker, use: Use): Set<Definition> | undefined {
+	const fields = isKey(use) ? fieldsSetBy(checker, use) : [];
+	if (isKey(use) && !ts.isShorthandPropertyAssignment(use.parent)) return new Set(fields);
 	const symbol = symbolOf(checker, use);
 	const declarations = symbol && declarationsOf(checker, symbol, new Set());
 	if (declarations === undefined) return undefined;
-	return new Set(declarations.flatMap((node) => (isMeant(use, node) && definitionOf(node)) || []));
+	return new Set([...fields, ...declarations.flatMap((node) => (isMeant(use, node) && definitionOf(node)) || [])]);
 }

@@ -17,9 +17,14 @@ function isSkipped(node: ts.Node): boolean {
 		ts.isImportDeclaration(node) ||
 		ts.isImportEqualsDeclaration(node) ||
 		ts.isExportDeclaration(node) ||
-		ts.isJsxClosingElement(node) ||
 		(ts.isVariableDeclaration(node) && node.type === undefined && isImportValue(node.initializer))
 	);
+}
+
+/** Recognises a name that gives a value to a member, in an object or as an element's attribute. */
+export function isKey(node: ts.Node): boolean {
+	const { parent } = node;
+	return (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent) || ts.isJsxAttribute(parent)) && parent.name === node;
 }
 
 function isUse(node: ts.Node): node is Use {
@@ -29,6 +34,7 @@ function isUse(node: ts.Node): node is Use {
 		return ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent);
 	}
 	if (!ts.isMemberName(node)) return false;
+	if (isKey(node)) return true;
 	if (ts.isPropertyAccessExpression(parent) || ts.isShorthandPropertyAssignment(parent)) return true;
 	if (ts.isBindingElement(parent) && parent.initializer !== node) {
 		// `const { a } = b` uses b's member a.
