@@ -9,22 +9,33 @@ import (
 	"github.com/microsoft/typescript-go/internal/checker"
 )
 
-// A checker keeps every type that it has made. Past this many types and symbols, a new one takes over.
-const maxCheckerSize = 400_000
+// checkerSize returns the number of types and symbols past which a new checker takes over, since
+// one keeps all that it has made. The syntax of a large project leaves less room for them.
+func checkerSize(all *program) uint32 {
+	const most, least, bytesPerType = 400_000, 100_000, 50
+	bytes := 0
+	for _, f := range all.files {
+		if f.origin == fromTree {
+			bytes += len(f.syntax.Text())
+		}
+	}
+	return uint32(max(most-bytes/bytesPerType, least))
+}
 
 // A binding is one checker, with the definitions that it has found for its symbols.
 type binding struct {
 	*Project
 	checker  *checker.Checker
 	meanings map[*ast.Symbol]meaning
+	maxSize  uint32
 }
 
 func newBinding(p *Project, all *program) *binding {
 	c, _ := checker.NewChecker(all, nil)
-	return &binding{p, c, map[*ast.Symbol]meaning{}}
+	return &binding{p, c, map[*ast.Symbol]meaning{}, checkerSize(all)}
 }
 
-func (b *binding) isLarge() bool { return b.checker.TypeCount+b.checker.SymbolCount > maxCheckerSize }
+func (b *binding) isLarge() bool { return b.checker.TypeCount+b.checker.SymbolCount > b.maxSize }
 
 // A meaning is what a symbol stands for.
 type meaning struct {
