@@ -106,12 +106,12 @@ func askAll(ctx context.Context, ask asker, d definition) (all answer.Findings, 
 		if slices.ContainsFunc(all.Symbols, func(s graph.Symbol) bool { return s.Start <= d.Line && d.Line <= s.End }) {
 			continue
 		}
-		f, err := ask(ctx, d)
-		if err != nil {
+		switch f, err := ask(ctx, d); {
+		case err != nil:
 			return all, err
-		} else if d.Line == d.Lines[0] || len(all.Symbols) == 0 && len(f.Symbols) > 0 {
+		case d.Line == d.Lines[0] || len(all.Symbols) == 0 && len(f.Symbols) > 0:
 			all = f
-		} else if len(f.Symbols) > 0 {
+		case len(f.Symbols) > 0:
 			all.Symbols, all.References = append(all.Symbols, f.Symbols...), append(all.References, f.References...)
 		}
 	}

@@ -49,7 +49,7 @@ func (a audit) run(ctx context.Context, files []string, gaps []graph.Gap) error 
 	for _, r := range a.References {
 		listed[r.Place] = !r.Stale
 	}
-	all := append(a.Unresolved, slices.DeleteFunc(found, func(p graph.Place) bool { return elsewhere[p] })...)
+	all := slices.Concat(a.Unresolved, slices.DeleteFunc(found, func(p graph.Place) bool { return elsewhere[p] }))
 	slices.SortFunc(all, graph.ComparePlaces)
 	a.Unresolved = slices.DeleteFunc(slices.Compact(all), func(p graph.Place) bool { return listed[p] })
 	for i := range a.Symbols {
