@@ -6,7 +6,6 @@ go 1.26.0
 require (
 	github.com/google/go-cmp v0.7.0
 	github.com/microsoft/typescript-go/graphside v0.0.0
-	golang.org/x/text v0.38.0
 	graphside v0.0.0
 )
 
@@ -30,6 +29,7 @@ require (
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/text v0.38.0 // indirect
 	golang.org/x/time v0.14.0 // indirect
 	golang.org/x/tools v0.54.0 // indirect
 	mvdan.cc/sh/v3 v3.15.0 // indirect

@@ -127,6 +127,8 @@ type Caller struct {
 	Stale bool `json:"stale,omitempty"`
 	// Lines are all the sites at which it calls the hop before. Only Source.Callers gives them.
 	Lines []int `json:"lines,omitempty"`
+	// UnsureLines are those of a sure caller's Lines that have no sure call.
+	UnsureLines []int `json:"unsure_lines,omitempty"`
 	// Kind is the name of a RefKind.
 	Kind string `json:"kind,omitempty"`
 	// Via is as in a Reference.

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A Text is the fingerprint of a file's content. It is enough to tell whether the file has
@@ -27,6 +29,12 @@ func SplitLines(content []byte) [][]byte {
 		lines = append(lines, bytes.TrimRight(line, " \t\r\n"))
 	}
 	return lines
+}
+
+// Decode returns a content in UTF-8, if a byte order mark says that it is in another encoding.
+func Decode(content []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // it replaces what it cannot read
+	return text
 }
 
 // HashLines returns the Lines of a Text.

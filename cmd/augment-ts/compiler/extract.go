@@ -16,13 +16,13 @@ type extractor struct {
 	from       int32
 	refs       []Ref
 	unresolved []Mention
-	// expected is the contextual type of the last object that was asked about.
-	object   *ast.Node
-	expected *checker.Type
+	literals   []Literal
+	// expected holds the contextual types of the objects that were asked about.
+	expected map[*ast.Node]*checker.Type
 }
 
-func (b *binding) extract(f *file) ([]Ref, []Mention) {
-	x := &extractor{binding: b, file: f}
+func (b *binding) extract(f *file, into *Facts) {
+	x := &extractor{binding: b, file: f, expected: map[*ast.Node]*checker.Type{}}
 	var visit ast.Visitor
 	visit = func(n *ast.Node) bool {
 		switch n.Kind {
@@ -30,9 +30,12 @@ func (b *binding) extract(f *file) ([]Ref, []Mention) {
 			// Most names are those of locals and of libraries, and their types cost the most.
 			if x.names[n.Text()] > 0 || f.renames[n.Text()] {
 				x.key(n)
+				x.picked(n)
 				x.name(n)
 			}
 			return false
+		case ast.KindObjectLiteralExpression:
+			x.literal(n)
 		case ast.KindJsxClosingElement:
 			if f.lastLine(n) == f.firstLine(n.Parent) {
 				return false
@@ -51,7 +54,7 @@ func (b *binding) extract(f *file) ([]Ref, []Mention) {
 		return false
 	}
 	f.syntax.AsNode().ForEachChild(visit)
-	return slices.Clone(slices.Compact(x.refs)), slices.Compact(x.unresolved)
+	into.Refs, into.Unresolved, into.Literals = slices.Clone(slices.Compact(x.refs)), slices.Compact(x.unresolved), x.literals
 }
 
 // name records what a name refers to, unless it only declares something.
@@ -93,35 +96,6 @@ func (x *extractor) isEntry(n *ast.Node, symbol *ast.Symbol) bool {
 	}
 	object := x.checker.GetNonNullableType(x.checker.GetTypeAtLocation(access.Expression()))
 	return object.Flags()&checker.TypeFlagsAny == 0 && x.checker.GetStringIndexType(object) != nil
-}
-
-// key records the members that the key of an object or an attribute of an element gives a value to.
-func (x *extractor) key(n *ast.Node) {
-	element := n.Parent
-	isKey := element.Name() == n && (ast.IsJsxAttribute(element) || ast.IsObjectLiteralExpression(element.Parent) && !ast.IsAssignmentTarget(element.Parent))
-	if !isKey || x.file.defs[x.file.byNode[element]].Label == Method {
-		return
-	}
-	for _, symbol := range x.expectedBy(element) {
-		for _, d := range x.meaningOf(symbol).defs {
-			if label := d.def().Label; d.sure && label == Field {
-				x.refs = append(x.refs, Ref{To: d.def().ID, From: x.from, Line: x.file.lastLine(n), Use: AsValue, Sure: true})
-			} else if d.sure && label == Method {
-				x.refs = append(x.refs, Ref{To: d.def().ID, From: x.from, Line: x.file.lastLine(n), Use: AsOverridden, Sure: true})
-			}
-		}
-	}
-}
-
-// expectedBy returns the members that an element of an object stands for, in the type that is expected of that.
-func (x *extractor) expectedBy(element *ast.Node) []*ast.Symbol {
-	if element.Parent != x.object {
-		x.object, x.expected = element.Parent, x.checker.GetContextualType(element.Parent, 0)
-	}
-	if x.expected == nil {
-		return nil
-	}
-	return x.checker.GetPropertySymbolsFromContextualType(element, x.expected, true)
 }
 
 // importedName returns the name under which a symbol, which may be nil, was imported, or else the one written.

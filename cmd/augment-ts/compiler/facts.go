@@ -23,6 +23,7 @@ type Facts struct {
 	Defs       []Def
 	Refs       []Ref
 	Unresolved []Mention
+	Literals   []Literal
 	// Flaws are the syntax errors. One without a line says that the compiler has failed on the file.
 	Flaws []Flaw
 }
@@ -90,6 +91,18 @@ type Mention struct {
 	Line int32
 	// IsBare says that it is no member of anything.
 	IsBare bool
+}
+
+// A Literal is an object none of whose keys is that of a type which is expected there.
+type Literal struct {
+	From int32
+	Keys []Key
+}
+
+// A Key is one of a Literal's. Method is the index of the Def that it is, or zero.
+type Key struct {
+	Name         string
+	Line, Method int32
 }
 
 // A Flaw is an error on a line.

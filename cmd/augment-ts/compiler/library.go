@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/microsoft/typescript-go/internal/ast"
 	"github.com/microsoft/typescript-go/internal/checker"
@@ -32,8 +33,12 @@ func (b *binding) isOfLibrary(name *ast.Node) bool {
 	case ast.IsBindingElement(parent) && parent.Initializer() != name:
 		return t.declaration(parent)
 	}
-	return false
+	return slices.Contains(commonGlobals, name.Text()) && b.checker.ResolveName(name.Text(), name, ast.SymbolFlagsAll, false) == nil
 }
+
+// commonGlobals are those of Node and of test runners. Any other undeclared name may only lack its import.
+var commonGlobals = strings.Fields(`__dirname __filename Buffer global module process require
+	afterAll afterEach beforeAll beforeEach describe expect it jest suite test vi`)
 
 // member is asked of an object whose type lacks some member. It is true if a missing library has that.
 func (t *trace) member(object *ast.Node) bool {
@@ -101,7 +106,9 @@ func (t *trace) value(n *ast.Node) bool {
 	case ast.KindArrayLiteralExpression:
 		return all(n.Elements(), t.value)
 	case ast.KindObjectLiteralExpression:
-		return all(n.Properties(), func(p *ast.Node) bool { return ast.IsSpreadAssignment(p) && t.value(p.Expression()) || t.declaration(p) })
+		return all(n.Properties(), func(p *ast.Node) bool {
+			return ast.IsSpreadAssignment(p) && t.value(p.Expression()) || t.declaration(p)
+		})
 	case ast.KindArrowFunction, ast.KindFunctionExpression:
 		return t.result(n)
 	}

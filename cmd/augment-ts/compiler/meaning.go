@@ -220,4 +220,3 @@ func (b *binding) importsForeign(n *ast.Node) bool {
 	}
 	return specifier != nil && ast.IsStringLiteralLike(specifier) && b.fileOf(n).imports[specifier.Text()].foreign
 }
-

@@ -158,7 +158,7 @@ func (p *Project) resolve(f *file, b *binding, program func() *program) (facts F
 	if b == nil {
 		b = newBinding(p, program())
 	}
-	facts.Refs, facts.Unresolved = b.extract(f)
+	b.extract(f, &facts)
 	if b.isLarge() {
 		return facts, nil
 	}

@@ -41,7 +41,7 @@ func Digest(links graph.Facts) uint64 {
 	return xxhash.Sum64(text)
 }
 
-// Join returns a file's own facts, which go through nothing, with what a linker adds.
+// Join returns a file's own facts with what a linker adds, whose Vias start with the file's.
 func Join(own, links graph.Facts) graph.Facts {
 	own.Refs, own.Vias, own.Unresolved = slices.Concat(own.Refs, links.Refs), links.Vias, slices.Concat(own.Unresolved, links.Unresolved)
 	return own

@@ -1,10 +1,12 @@
 package dispatch
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -17,7 +19,8 @@ type hierarchy struct {
 	// families holds those of the members that are overridden.
 	families map[graph.ID]family
 	// fits holds the contracts that a class fits without saying so, and their methods for each of its own.
-	fits map[graph.ID][]graph.ID
+	fits   map[graph.ID][]graph.ID
+	shapes *shapes
 }
 
 type family struct {
@@ -44,7 +47,9 @@ func isClass(d *graph.Def) bool {
 	return !d.Unlisted && !graph.IsFunction(d.Label) && d.Label != graph.LabelVariable && d.Label != graph.LabelField
 }
 
-func isMember(d *graph.Def) bool { return d.Label == graph.LabelMethod || d.Label == graph.LabelField }
+func isMember(d *graph.Def) bool {
+	return d.Label == graph.LabelMethod || d.Label == graph.LabelField || d.Label == graph.LabelVariable && d.Owner != ""
+}
 
 // shapeOf digests all that a hierarchy takes from a file.
 func (f *File) shapeOf() uint64 {
@@ -57,6 +62,13 @@ func (f *File) shapeOf() uint64 {
 	for _, r := range f.Refs {
 		if r.Kind == graph.Implements || r.Kind == graph.Inherits {
 			text = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(text, uint64(f.Defs[r.From].ID)), uint64(r.To))
+		}
+	}
+	for _, l := range f.Literals {
+		if slices.ContainsFunc(l.Keys, func(key Key) bool { return key.Method != 0 }) {
+			for _, key := range l.Keys {
+				text = binary.LittleEndian.AppendUint64(append(text, key.Name...), uint64(f.Defs[key.Method].ID))
+			}
 		}
 	}
 	for _, i := range slices.Concat(f.Contracts, f.Optional) {
@@ -83,17 +95,31 @@ func newHierarchy(files map[string]*linked) *hierarchy {
 			}
 		}
 	}
-	declared := maps.Clone(direct)
-	eachFit(classesOf(files), func(c, contract *class, methods [][2]graph.ID) {
+	declared, classes := maps.Clone(direct), classesOf(files)
+	standsIn := func(have, want graph.ID) {
+		if !slices.Contains(h.fits[have], want) && !slices.Contains(allBelow(declared, want), have) {
+			h.fits[have], direct[want] = append(h.fits[have], want), append(slices.Clip(direct[want]), have)
+		}
+	}
+	eachFit(classes, func(c, contract *class, methods [][2]graph.ID) {
 		if !slices.Contains(c.lineage(), contract) {
 			h.fits[c.ID] = append(h.fits[c.ID], contract.ID)
 		}
 		for _, pair := range methods {
-			if have, want := pair[0], pair[1]; !slices.Contains(h.fits[have], want) && !slices.Contains(allBelow(declared, want), have) {
-				h.fits[have], direct[want] = append(h.fits[have], want), append(slices.Clip(direct[want]), have)
-			}
+			standsIn(pair[0], pair[1])
 		}
 	})
+	for _, c := range classes {
+		c.eachMixedIn(standsIn)
+	}
+	h.shapes = newShapes(classes)
+	for _, f := range files {
+		h.shapes.eachMember(&f.File, func(_ Literal, key Key, m member) {
+			if key.Method != 0 {
+				direct[m.ID] = append(direct[m.ID], f.Defs[key.Method].ID)
+			}
+		})
+	}
 	for id := range direct {
 		h.families[id] = family{members[id].Name, members[id].Owner, allBelow(direct, id)}
 	}
@@ -183,6 +209,38 @@ func (c *class) members() map[string]member {
 		}
 	}
 	return all
+}
+
+// eachMixedIn visits the methods that a class has from one base, with those of its other bases that they stand in for.
+func (c *class) eachMixedIn(visit func(have, want graph.ID)) {
+	if len(c.bases) < 2 {
+		return
+	}
+	// A class comes before an interface, and otherwise the earlier base before the later.
+	lineage := c.lineage()
+	slices.SortStableFunc(lineage[1:], func(a, b *class) int { return a.abstraction() - b.abstraction() })
+	first := map[string]*class{}
+	for _, ancestor := range lineage {
+		for _, want := range ancestor.own {
+			giver := cmp.Or(first[want.Name], ancestor)
+			if first[want.Name] = giver; giver == c || giver == ancestor || want.Label != graph.LabelMethod || strings.HasPrefix(want.Name, "__") ||
+				slices.Contains(giver.lineage(), ancestor) || slices.Contains(ancestor.lineage(), giver) {
+				continue
+			}
+			for _, have := range giver.own {
+				if have.Name == want.Name && giver.abstraction() == 0 {
+					visit(have.ID, want.ID)
+				}
+			}
+		}
+	}
+}
+
+func (c *class) abstraction() int {
+	if c.Label == graph.LabelInterface {
+		return 1
+	}
+	return 0
 }
 
 // eachFit visits the classes that have all the names that a contract requires, if one of those is a

@@ -18,6 +18,7 @@ type File struct {
 	// Contracts holds the indexes in Defs of the types that a class fits by having their members,
 	// and Optional those of the members that it need not have.
 	Contracts, Optional []int32
+	Literals            []Literal
 }
 
 // A Linker holds all the files, and adds the references that no import leads to: from each use of a
@@ -96,6 +97,8 @@ func (l *Linker) findTooWide() int {
 }
 
 func (l *Linker) linksOf(f *linked) (links graph.Facts) {
+	links.Vias = slices.Clone(f.Vias)
+	l.shapes.eachMember(&f.File, func(literal Literal, key Key, m member) { links.Refs = append(links.Refs, key.ref(literal, m)) })
 	for i, d := range f.Defs {
 		for _, contract := range l.fits[d.ID] {
 			links.Refs = append(links.Refs, graph.Ref{To: contract, From: int32(i), Line: d.Start, Kind: graph.Implements})

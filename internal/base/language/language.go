@@ -44,9 +44,9 @@ func Family(file string) string {
 	return cmp.Or(byExtension[ext].family, ext)
 }
 
-// MayRefer reports whether the language of one file lets it use a definition in another.
+// MayRefer reports whether the language of one file lets it use a definition in another. A script without an extension may be in any.
 func MayRefer(from, to string) bool {
-	if path.Ext(from) == path.Ext(to) {
+	if ext := path.Ext(from); ext == path.Ext(to) || ext == "" {
 		return true
 	}
 	user, home := rowOf(from), rowOf(to)

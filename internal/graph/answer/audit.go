@@ -16,6 +16,8 @@ type audit struct {
 	text      func(file string) []byte
 	name      string
 	namesakes []graph.Symbol
+	// doubted holds the files whose references may no longer mean what they did.
+	doubted map[string]bool
 }
 
 func (f *Findings) mayBeUsedIn(file string) bool {
@@ -30,6 +32,11 @@ func (a audit) run(ctx context.Context, files []string, gaps []graph.Gap) error 
 	}
 	var found []graph.Place
 	for _, file := range files {
+		// Until an edit is resolved, a changed type or import may have made any line mean a namesake.
+		if i := slices.IndexFunc(byFile[file], func(g graph.Gap) bool { return g.Checked }); i >= 0 && len(a.namesakes) > 1 {
+			byFile[file][i].Ranges = nil
+			a.doubt(file)
+		}
 		found = append(found, a.unaccounted(ctx, file, byFile[file])...)
 	}
 	for _, s := range a.Symbols {
@@ -56,6 +63,24 @@ func (a audit) run(ctx context.Context, files []string, gaps []graph.Gap) error 
 		a.Symbols[i].UnresolvedCount = len(a.Unresolved)
 	}
 	return nil
+}
+
+// doubt makes all the references in a file unsure.
+func (a audit) doubt(file string) {
+	a.doubted[file] = true
+	for i := range a.References {
+		a.References[i].Sure = a.References[i].Sure && a.References[i].File != file
+	}
+	for i := range a.Symbols {
+		s := &a.Symbols[i]
+		for j := range s.Callers {
+			if c := &s.Callers[j]; c.File == file && c.Sure {
+				if c.Sure, c.UnsureLines = false, nil; c.Hop == 1 {
+					s.UnsureCount++
+				}
+			}
+		}
+	}
 }
 
 // unaccounted returns the lines of a file that hold the name where the symbol's graph has not read it.
@@ -113,7 +138,7 @@ func (a audit) boundElsewhere(ctx context.Context, places []graph.Place) (map[gr
 			return nil, err
 		}
 		for _, r := range refs {
-			bound[r.Place] = bound[r.Place] || r.Sure && !r.Stale && !slices.Contains(a.Surprises, r.File)
+			bound[r.Place] = bound[r.Place] || r.Sure && !r.Stale && !a.doubted[r.File]
 		}
 	}
 	return bound, nil

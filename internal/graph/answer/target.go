@@ -74,11 +74,11 @@ func (t target) narrow(symbols []graph.Symbol) []graph.Symbol {
 }
 
 // isAmbiguous is false for what is answered for together: the overloads of one function, the
-// fields of one union, and definitions on one line, which no name can tell apart.
+// fields of one union, the parts of one interface, and definitions on one line, which no name can tell apart.
 func isAmbiguous(symbols []graph.Symbol) bool {
 	return len(symbols) > 1 && slices.ContainsFunc(symbols, func(s graph.Symbol) bool {
 		first := symbols[0]
-		repeats := s.Label == graph.LabelField || graph.IsFunction(s.Label) && language.HasOverloads(s.File)
+		repeats := s.Label == graph.LabelField || s.Label == graph.LabelInterface && s.Audience == graph.AllFiles || graph.IsFunction(s.Label) && language.HasOverloads(s.File)
 		return s.File != first.File || s.Owner != first.Owner || s.Start != first.Start && (!repeats || s.Label != first.Label)
 	})
 }

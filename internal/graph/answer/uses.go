@@ -2,6 +2,7 @@ package answer
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -83,7 +84,7 @@ func FindUses(ctx context.Context, src Graphs, q UsesQuestion) (Findings, error)
 	}
 	stale := staleFiles(gaps)
 	if f.sift(stale, q.Text); !f.Ambiguous {
-		a := audit{Findings: &f, src: src, text: q.Text, name: name, namesakes: namesakes}
+		a := audit{Findings: &f, src: src, text: q.Text, name: name, namesakes: namesakes, doubted: maps.Clone(stale)}
 		if err := a.run(ctx, holding, gaps); err != nil {
 			return Findings{}, err
 		}
@@ -175,7 +176,7 @@ func (f *Findings) noteGaps(src Graphs, q UsesQuestion, holding []string, gaps [
 			separate, apart[file] = append(separate, graph.Gap{File: file, Kind: graph.Separate}), true
 		}
 	}
-	// The new lines of a file that was checked matter only where they hold the name, and those are listed.
+	// The audit has listed what is in doubt in a file that was checked.
 	f.Gaps = slices.DeleteFunc(gaps, func(g graph.Gap) bool { return apart[g.File] || g.Checked && len(g.Ranges) > 0 && f.Total > 0 })
 	f.addUnseen(q.Allowed)
 	f.Gaps = append(separate, f.Gaps...)

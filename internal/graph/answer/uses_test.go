@@ -57,6 +57,32 @@ func TestTheWaysToNameADefinition(t *testing.T) {
 	}
 }
 
+func TestAnUnresolvedEditPutsAFilesNamesakesInDoubt(t *testing.T) {
+	root := t.TempDir()
+	fixture.Write(t, filepath.Join(root, "c.rb"), "x = B.new\nx.hit")
+	p := graph.Project{Root: root}
+	m := fakefacts.Mirror(t, p, "a.rb: hit", "c.rb: use>hit")
+	layer := m.FactsOf([]string{"c.rb"})
+	layer["c.rb"].Gap = &graph.Gap{Kind: graph.Stale, Checked: true, Ranges: [][2]int{{1, 1}}}
+	layer["b.rb"] = &fakefacts.Facts(t, root, "b.rb: other other2 hit")[0]
+	layer["b.rb"].Defs = layer["b.rb"].Defs[2:]
+	o := m.Over(mirror.Layer{Files: layer})
+	src := merge.New(root, []merge.Part{{Project: p, Source: o, Holds: o.Holds}}, &checkout.Finder{})
+	ask := func(name string) Findings {
+		f, err := FindUses(t.Context(), src, UsesQuestion{
+			Name: name, Text: question(root, "").Text, Place: func(file string) string { return file },
+			Holding: func(string) ([]string, bool) { return []string{"c.rb"}, true },
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return f
+	}
+	if was, is := ask("a.rb:hit"), ask("b.rb:hit"); len(was.References) != 1 || was.References[0].Sure || len(is.Unresolved) != 1 {
+		t.Errorf("got %+v and %+v", was.Uses, is.Uses)
+	}
+}
+
 func TestLinesThatNoGraphHasReadAreUnresolved(t *testing.T) {
 	root := t.TempDir()
 	for file, text := range map[string]string{

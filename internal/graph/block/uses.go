@@ -1,6 +1,8 @@
 package block
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +16,10 @@ import (
 // WriteCallers renders the callers that answer.FindUses found, by hop, or up to limit candidates for an ambiguous name.
 func WriteCallers(f answer.Findings, o Options, limit int) Block {
 	var sections []section
-	called := map[graph.Place]bool{}
+	called, vias := map[graph.Place]bool{}, map[graph.Place]string{}
+	for _, r := range f.References {
+		vias[r.Place] = cmp.Or(vias[r.Place], r.Via)
+	}
 	for _, s := range f.Symbols {
 		of := ""
 		if len(f.Symbols) > 1 {
@@ -25,7 +30,7 @@ func WriteCallers(f answer.Findings, o Options, limit int) Block {
 				sections = append(sections, section{title: "\nhop " + strconv.Itoa(c.Hop) + of})
 			}
 			last := &sections[len(sections)-1]
-			last.rows = append(last.rows, o.entries(name(c.Owner, c.Name)+" ", c.File, c.Lines, c.Stale, doubt(c.Sure, c.Via, c.Kind))...)
+			last.rows = append(last.rows, o.callerRows(c, vias)...)
 			for _, line := range append(c.Lines, c.Line) {
 				called[graph.Place{File: c.File, Line: line}] = true
 			}
@@ -39,6 +44,21 @@ func WriteCallers(f answer.Findings, o Options, limit int) Block {
 		note += "\naugment refs lists " + count(len(others), "other reference") + ", such as an import or an override"
 	}
 	return writeUses(f, o, limit, "callers", note, sections)
+}
+
+// callerRows gives the unsure sites of a sure caller rows of their own.
+func (o Options) callerRows(c graph.Caller, vias map[graph.Place]string) []entry {
+	before, byVia := name(c.Owner, c.Name)+" ", map[string][]int{}
+	sure := slices.DeleteFunc(slices.Clone(c.Lines), func(line int) bool { return slices.Contains(c.UnsureLines, line) })
+	rows := o.entries(before, c.File, sure, c.Stale, doubt(c.Sure, c.Via, c.Kind))
+	for _, line := range c.UnsureLines {
+		via := vias[graph.Place{File: c.File, Line: line}]
+		byVia[via] = append(byVia[via], line)
+	}
+	for _, via := range slices.Sorted(maps.Keys(byVia)) {
+		rows = append(rows, o.entries(before, c.File, byVia[via], c.Stale, doubt(false, via, ""))...)
+	}
+	return rows
 }
 
 // WriteReferences renders the references that answer.FindUses found, by kind and file, or up to limit candidates.

@@ -34,6 +34,15 @@ func accounted(text string) (n int) {
 	return n
 }
 
+func TestASureCallersUnsureSitesStandApart(t *testing.T) {
+	c := graph.Caller{Name: "use", File: "a.go", Sure: true, Hop: 1, Lines: []int{1, 2, 3, 4}, UnsureLines: []int{2, 3}}
+	f := answer.Findings{Symbols: []graph.Symbol{{Name: "save", Callers: []graph.Caller{c}}}}
+	f.References = []graph.Reference{{Place: graph.Place{File: "a.go", Line: 3}, Via: "Store"}}
+	if got := WriteCallers(f, Options{Budget: 999}, 8).Text; !strings.HasSuffix(got, "\n  use a.go:1,4\n  use a.go:2 (unsure)\n  use a.go:3 (unsure, via Store)") {
+		t.Error(got)
+	}
+}
+
 func TestAListIsWholeOrCountsWhatItLacks(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		f := answer.Findings{Symbols: []graph.Symbol{{Name: "save", File: "a.go", Handle: "save"}}, Total: 1}

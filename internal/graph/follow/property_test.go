@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -73,6 +74,7 @@ func (r *rig) step() {
 	}
 	built, fresh := r.build()
 	reshaped := false
+	r.follower.notes.nextSweep = time.Time{} // on a busy machine, the last sweep may have earned a rest
 	r.follower.Look(func(shape bool) { reshaped = shape })
 	r.checkNothingIsFalse(fresh)
 	if r.IntN(4) == 0 && !reshaped {

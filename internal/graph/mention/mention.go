@@ -59,7 +59,7 @@ func Words(line []byte) iter.Seq[[]byte] {
 }
 
 func codeLines(file string, content []byte) iter.Seq2[int, []byte] {
-	if language.IsPage(file) {
+	if content = graph.Decode(content); language.IsPage(file) {
 		content = scriptsOf(content)
 	}
 	mark := language.CommentMark(file)

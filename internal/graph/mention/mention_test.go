@@ -19,7 +19,8 @@ func TestOnlyWhatIsPlainlyNoCodeIsLeftOut(t *testing.T) {
 		"a.php":  {"$save", []int{1}},
 		"a.html": {"<p>save</p>\n<script src=save.js>\nsave()\n</script>\n{{ .save }}\n<a title=\"save\">\n<a @click='save'>\n<% save %>", []int{3, 5, 7, 8}},
 	} {
-		for _, text := range []string{c.text, "\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
+		wide := "\xff\xfe" + strings.Join(strings.Split(c.text, ""), "\x00") + "\x00"
+		for _, text := range []string{c.text, "\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n"), wide} {
 			var all []int
 			for _, m := range All(file, []byte(text), func(m graph.Mention) bool { return m.Name == "save" }) {
 				all = append(all, int(m.Line))

@@ -44,8 +44,9 @@ func handleOf(id uint32) string { return strconv.Itoa(int(id)) }
 // A step is one caller in a walk, at its best site.
 type step struct {
 	reference
-	kind  graph.RefKind
-	lines []int
+	kind graph.RefKind
+	// lines holds whether each has a sure site.
+	lines map[int]bool
 	calls []graph.Edge
 }
 
@@ -66,8 +67,12 @@ func walkCallers(ctx context.Context, g callGraph, of graph.Symbol, depth int) (
 		level = slices.SortedFunc(maps.Values(next), func(a, b *step) int { return g.compareCalls(a.reference, b.reference) })
 		for _, s := range level {
 			c := g.caller(s.reference, hop)
-			slices.Sort(s.lines)
-			c.Kind, c.Lines, c.Handle, c.Calls = s.kind.String(), slices.Compact(s.lines), handleOf(s.from), s.calls
+			c.Kind, c.Lines, c.Handle, c.Calls = s.kind.String(), slices.Sorted(maps.Keys(s.lines)), handleOf(s.from), s.calls
+			for _, line := range c.Lines {
+				if c.Sure && !s.lines[line] {
+					c.UnsureLines = append(c.UnsureLines, line)
+				}
+			}
 			callers, seen[s.from] = append(callers, c), true
 		}
 		seen[id] = true
@@ -95,13 +100,13 @@ func (callee *step) gather(g callGraph, hop int, seen map[uint32]bool, next map[
 		}
 		s := next[r.from]
 		if s == nil {
-			s = &step{reference: r, kind: kind}
+			s = &step{reference: r, kind: kind, lines: map[int]bool{}}
 			next[r.from] = s
 		} else if cmp.Or(cmp.Compare(telling(kind), telling(s.kind)), compareSites(r, s.reference), cmp.Compare(kind, s.kind)) < 0 {
 			s.reference, s.kind = r, kind
 		}
 		if r.site.line() > 0 {
-			s.lines = append(s.lines, r.site.line())
+			s.lines[r.site.line()] = s.lines[r.site.line()] || r.site.sure()
 		}
 		if last := len(s.calls) - 1; last < 0 || s.calls[last].To != handle {
 			s.calls = append(s.calls, edge)

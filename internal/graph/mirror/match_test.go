@@ -303,7 +303,7 @@ func TestCallersAgreeWithNaive(t *testing.T) {
 				}
 			}
 			first := min(s.CallerCount, firstCallers-1) // the last place may go to a dispatch
-			same := cmp.Equal(s.Callers[:first], callers[:first], cmpopts.EquateEmpty(), cmpopts.IgnoreFields(graph.Caller{}, "Lines", "Handle", "Calls"))
+			same := cmp.Equal(s.Callers[:first], callers[:first], cmpopts.EquateEmpty(), cmpopts.IgnoreFields(graph.Caller{}, "Lines", "UnsureLines", "Handle", "Calls"))
 			if err != nil || !maps.Equal(want, got) || !same {
 				rt.Fatalf("%+v: %v\n%s", s, err, cmp.Diff(want, got))
 			}

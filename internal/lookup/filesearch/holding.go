@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -28,7 +30,7 @@ func Holding(ctx context.Context, root, name string) (files []string, complete b
 		readers.Go(func() error {
 			var text bytes.Buffer
 			for path := range paths {
-				if rel, inside := checkout.Rel(root, path); inside && (read(&text, path) != nil || graph.IndexWord(text.Bytes(), name) >= 0) {
+				if rel, inside := checkout.Rel(root, path); inside && holds(&text, path, name) {
 					mu.Lock()
 					files = append(files, rel)
 					mu.Unlock()
@@ -38,7 +40,7 @@ func Holding(ctx context.Context, root, name string) (files []string, complete b
 		})
 	}
 	newWalker(top(root)).walk(root, func(path, _ string) bool {
-		if language.IsCode(path) {
+		if language.IsCode(path) || filepath.Ext(path) == "" {
 			paths <- path
 		}
 		return ctx.Err() == nil
@@ -47,6 +49,18 @@ func Holding(ctx context.Context, root, name string) (files []string, complete b
 	_ = readers.Wait() // they do not fail
 	slices.Sort(files)
 	return files, ctx.Err() == nil
+}
+
+// script matches the first line of a program in a language that can use the project's definitions.
+var script = regexp.MustCompile(`^#!.*\b(python[\d.]*|node|deno|bun|tsx|ruby|php|perl|lua|uv)\b`)
+
+func holds(text *bytes.Buffer, path, name string) bool {
+	if err := read(text, path); !language.IsCode(path) {
+		return script.Match(text.Bytes()) && graph.IndexWord(text.Bytes(), name) >= 0
+	} else if err != nil {
+		return true
+	}
+	return graph.IndexWord(graph.Decode(text.Bytes()), name) >= 0
 }
 
 // read takes a file that has just gone for an empty one.

@@ -5,6 +5,7 @@ import (
 
 	compiler "github.com/microsoft/typescript-go/graphside"
 
+	"graphside/internal/backend/dispatch"
 	"graphside/internal/backend/tree"
 	"graphside/internal/graph"
 )
@@ -54,6 +55,13 @@ func fileOf(found compiler.Facts, n note) tree.File {
 		} else if d.Optional {
 			f.Optional = append(f.Optional, int32(i))
 		}
+	}
+	for _, l := range found.Literals {
+		literal := dispatch.Literal{From: l.From}
+		for _, key := range l.Keys {
+			literal.Keys = append(literal.Keys, dispatch.Key(key))
+		}
+		f.Literals = append(f.Literals, literal)
 	}
 	for _, m := range found.Unresolved {
 		mention := graph.Mention{Name: m.Name, Line: m.Line}

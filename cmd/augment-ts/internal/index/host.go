@@ -5,8 +5,6 @@ import (
 	"sync"
 
 	compiler "github.com/microsoft/typescript-go/graphside"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"graphside/internal/backend/survey"
 	"graphside/internal/backend/tree"
@@ -71,7 +69,4 @@ func (*host) Identify(path string, defs []compiler.Def) {
 func (*host) Guard(path string) func() { return worker.Guard(path) }
 
 // decode honours a byte order mark, as the compiler does.
-func decode(content string) string {
-	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), content) // what cannot be decoded is replaced
-	return text
-}
+func decode(content string) string { return string(graph.Decode([]byte(content))) }

@@ -103,6 +103,8 @@ type Use struct {
 	Settled bool
 	// IsMember says that it stands after a dot, and Virtual that an override may run instead.
 	IsMember, Virtual bool
+	// Via is set where the name is a method of that type of a library's. The Targets then implement it.
+	Via string
 }
 
 // A Hint gives the method that another source is sure of for a call whose receiver is not known, or nil.
@@ -112,7 +114,7 @@ type Hint func(name string, first, line int32) *Decl
 func (f *File) Uses(ls lex.Lexemes, wanted func(name string) bool, hint Hint) (uses []Use) {
 	r := newResolver(f, ls, hint)
 	for i, l := range ls {
-		if l.Word && !r.declares[i] && (wanted(l.Text) || ls.Is(i, "this", "super", "base")) {
+		if l.Word && !r.declares[i] && (wanted(l.Text) || ls.Is(i, "this", "super", "base") || r.isAttribute(i) && wanted(l.Text+"Attribute")) {
 			uses = append(uses, r.uses(i)...)
 		}
 	}

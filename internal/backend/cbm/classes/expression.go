@@ -1,6 +1,9 @@
 package classes
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // stringResults are the methods that give a String on any of the library's types that has them.
 var stringResults = set(`toString ToString substring trim toLowerCase toUpperCase`)
@@ -128,43 +131,52 @@ func (r *resolver) typeOfParentheses(open int) typ {
 
 // typeBetween returns that of a whole expression.
 func (r *resolver) typeBetween(from, to int) typ {
-	operator := r.find(from, "?", "->", "=>", "::", "==", "!=", "instanceof", "<=", "<", ">", "=", "|", "&", "^", ",", ";", ":")
+	operator := r.findBefore(from, to, "?", "->", "=>", "::", "==", "!=", "instanceof", "<=", "<", ">", "=", "|", "&", "^", ":")
 	switch {
 	case from >= to:
 		return typ{}
 	case operator >= to:
 	case r.Is(operator, "->", "=>", "::"):
 		return typ{name: lambda}
-	case r.Is(operator, "==", "!=", "instanceof") && r.find(operator, "?") >= to:
+	case r.Is(operator, "==", "!=", "instanceof") && r.findBefore(operator, to, "?") == to:
 		return typ{name: "boolean"}
 	default:
 		return typ{}
 	}
-	if sign := r.find(r.closing(from)+1, "+", "-", "*", "/", "%"); sign < to {
-		left, right := r.typeBetween(from, sign), r.typeBetween(sign+1, to)
-		if left.name == "String" || right.name == "String" {
-			return typ{name: "String"}
-		} else if left == right && (left.name == "int" || left.name == "long") {
-			return left
+	var sum typ
+	for first := from; from < to; {
+		sign := r.findBefore(r.closing(from)+1, to, "+", "-", "*", "/", "%")
+		switch t := r.typeOfOperand(from, sign); {
+		case from == first || t.name == "String":
+			sum = t
+		case sum.name != "String" && (sum != t || t.name != "int" && t.name != "long"):
+			sum = typ{}
 		}
-		return typ{}
+		if from = sign + 1; from == to { // as after i++
+			return typ{}
+		}
 	}
-	return r.typeOfOperand(from, to)
+	return sum
 }
 
 func (r *resolver) typeOfOperand(from, to int) typ {
 	w, end := r.typeFrom(from + 1)
 	switch {
+	case r.Is(from, "-", "+", "~"): // it makes an int of what is smaller
+		if t := r.typeEndingAt(to - 1); t.dimensions == 0 && slices.Index(numbers, t.name) >= slices.Index(numbers, "int") && r.findBefore(from+1, to, "(") == to {
+			return t
+		}
+		return typ{}
 	case r.Is(from, "!"):
 		return typ{name: "boolean"}
 	case r.Is(from, "(") && end == r.closing(from) && end+1 < to && !r.Is(end+1, ".", "["):
 		return r.file.typeOf(w, r.around[from])
-	case r.Is(from, "new") && r.Is(to-1, "}", "]") && r.find(end, ".") >= to:
+	case r.Is(from, "new") && r.Is(to-1, "}", "]") && r.findBefore(end, to, ".") == to:
 		for ; r.Is(end, "["); end = r.closing(end) + 1 {
 			w.dimensions++
 		}
 		return r.file.typeOf(w, r.around[from])
-	case r.find(from, "switch") < to, !r.file.isJava && r.find(from, "await", "out", "ref", "as", "is") < to:
+	case r.findBefore(from, to, "switch") < to, !r.file.isJava && r.findBefore(from, to, "await", "out", "ref", "as", "is") < to:
 		return typ{}
 	}
 	return r.typeEndingAt(to - 1)

@@ -132,13 +132,22 @@ func choose(overloads []*Decl, arguments []typ) []*Decl {
 	for _, d := range overloads {
 		costs[d] = d.costs(arguments)
 	}
-	fitting := keep(overloads, func(d *Decl) bool { return !slices.Contains(costs[d], misfit) })
-	if len(fitting) == 0 && len(overloads) > 0 && !overloads[0].file.isJava {
-		return overloads // C# has conversions that are not known here
+	if len(overloads) > 0 && !overloads[0].file.isJava {
+		return chooseInCSharp(overloads, costs)
 	}
+	fitting := keep(overloads, func(d *Decl) bool { return !slices.Contains(costs[d], misfit) })
 	return keep(fitting, func(d *Decl) bool {
 		return !slices.ContainsFunc(fitting, func(rival *Decl) bool { return rival != d && beats(rival, d, costs[rival], costs[d]) })
 	})
+}
+
+// chooseInCSharp takes only an exact fit among the plain methods of one class, since the language has many more rules.
+func chooseInCSharp(overloads []*Decl, costs map[*Decl][]cost) []*Decl {
+	fitting := keep(overloads, func(d *Decl) bool { return !slices.ContainsFunc(costs[d], func(c cost) bool { return c != exact }) })
+	if len(fitting) != 1 || slices.ContainsFunc(overloads, func(d *Decl) bool { return d.Owner != fitting[0].Owner || d.variables != nil }) {
+		return overloads
+	}
+	return fitting
 }
 
 // beats reports whether the compiler would take a over b, whatever the unknown types are.

@@ -1,6 +1,8 @@
 package classes
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"graphside/internal/backend/cbm/lex"
@@ -64,14 +66,27 @@ func (r *resolver) uses(i int) []Use {
 		if u.Targets, u.Settled = r.named(i); len(u.Targets) == 0 && u.IsMember && r.typeEndingAt(i-2).class != nil {
 			u.Targets, u.Settled = r.methods(i)
 		}
+	case r.isAttribute(i) && len(r.file.typesNamed(u.Name+"Attribute", u.From)) > 0:
+		u.Name += "Attribute"
+		u.Kind, u.Targets = graph.Decorator, slices.Compact(r.file.typesNamed(u.Name, u.From))
+		u.Settled = len(u.Targets) == 1
 	case r.Is(i-1, "::"):
 		u.Targets, u.Settled = r.methods(i)
 		u.Settled, u.Virtual = u.Settled && len(u.Targets) < 2, true
 	case r.Is(open, "(") && !r.isTypePlace(i):
 		u.Targets, u.Settled = r.called(i)
 		u.Kind, u.Settled, u.Virtual = graph.Call, u.Settled && len(u.Targets) < 2, !r.isSuper(i-2)
+		if len(u.Targets) == 0 && u.IsMember {
+			u.Via, u.Targets = r.throughLibrary(i)
+		}
 	default:
-		if u.Targets, u.Settled = r.named(i); len(u.Targets) == 0 || !u.Targets[0].isType() {
+		// C# hands a method over by its name, and its properties can be overridden.
+		if u.Targets, u.Settled = r.named(i); len(u.Targets) == 0 && !r.file.isJava && !r.isTypePlace(i) {
+			methods, settled := r.methods(i)
+			u.Targets, u.Settled = methods, settled && (len(methods) == 1 || len(methods) == 0 && u.Settled)
+		}
+		if len(u.Targets) == 0 || !u.Targets[0].isType() {
+			u.Virtual = !r.file.isJava && !r.isSuper(i-2)
 			break
 		}
 		if u.Kind = r.kindOfType(i); u.Kind == graph.Call && u.Settled {
@@ -79,6 +94,20 @@ func (r *resolver) uses(i int) []Use {
 		}
 	}
 	return []Use{u}
+}
+
+// isAttribute is true for the Mark of C#'s [Mark], which stands for MarkAttribute.
+func (r *resolver) isAttribute(i int) bool {
+	return !r.file.isJava && r.Is(int(r.At(i).Inside), "[") && r.Is(r.chainStart(i)-1, "[", ",", ":") && r.Is(i+1, "]", "(", ",")
+}
+
+// throughLibrary returns the methods that a call may run if its receiver has a library's type which their classes name as a base.
+func (r *resolver) throughLibrary(i int) (via string, methods []*Decl) {
+	via = r.typeEndingAt(r.receiver(i)).name
+	methods = keep(r.file.index.named[r.At(i).Text], func(d *Decl) bool {
+		return d.isMethod() && !d.constructs && !d.isStatic && !d.Private && slices.Contains(d.outer.ancestry().foreign, via)
+	})
+	return strings.Clone(via), choose(methods, r.arguments(r.PastArguments(i+1)))
 }
 
 func (r *resolver) kindOfType(i int) graph.RefKind {
@@ -194,14 +223,17 @@ func (r *resolver) within(t typ, name string, fits func(*Decl) bool) (found []*D
 	return others, len(others) == 0
 }
 
+// plainName matches the names that a library's base may well have too.
+var plainName = regexp.MustCompile(`^(get|set|is|to)?[A-Z]?[a-z]+$`)
+
 // inScope looks a bare name up in the classes around it, and then in the static imports.
 func (r *resolver) inScope(i int, fits func(*Decl) bool) (found []*Decl, settled bool) {
-	name, isOpen := r.At(i).Text, false
+	name, isOpen, mayInherit := r.At(i).Text, false, false
 	for class := r.classAt(i); class != nil; class = class.class() {
 		if found = class.find(name, fits); len(found) > 0 {
-			return found, true
+			return found, !mayInherit
 		}
-		isOpen = isOpen || class.ancestry().isOpen
+		isOpen, mayInherit = isOpen || class.ancestry().isOpen, mayInherit || len(class.ancestry().foreign) > 0 && plainName.MatchString(name)
 	}
 	sources := r.file.wildcards
 	if imported := r.file.imports[name]; imported != "" {

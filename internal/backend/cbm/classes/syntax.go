@@ -36,13 +36,15 @@ func (s syntax) closing(i int) int {
 }
 
 // find returns the first of some signs from i on, outside brackets, or where the brackets around i end.
-func (s syntax) find(i int, signs ...string) int {
-	for ; i < len(s.Lexemes) && !s.Is(i, signs...) && !s.Is(i, ")", "]", "}"); i = s.closing(i) + 1 {
+func (s syntax) find(i int, signs ...string) int { return s.findBefore(i, len(s.Lexemes), signs...) }
+
+func (s syntax) findBefore(i, end int, signs ...string) int {
+	for ; i < end && !s.Is(i, signs...) && !s.Is(i, ")", "]", "}"); i = s.closing(i) + 1 {
 		if past := s.PastArguments(i); past > i && s.isTypeArguments(i, past) {
 			i = past - 1
 		}
 	}
-	return min(i, len(s.Lexemes))
+	return min(i, end)
 }
 
 // isTypeArguments tells Map<K, V> from the comparisons in a < b, c > d.

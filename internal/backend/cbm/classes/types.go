@@ -120,6 +120,19 @@ func (d *Decl) ancestry() *lineage {
 	if d.lineage = l; d.Label == graph.LabelEnum {
 		l.foreign = []string{"Enum"}
 	}
+	parts := []*Decl{d}
+	if d.isOpen && !d.file.isJava {
+		parts = append(parts, keep(d.file.index.named[d.Name], func(part *Decl) bool { return part != d && part.isType() && part.qualified() == d.qualified() })...)
+		l.classes = slices.Clone(parts)
+	}
+	for _, part := range parts {
+		l.addBases(part)
+	}
+	l.foreign = slices.Compact(slices.Sorted(slices.Values(l.foreign)))
+	return l
+}
+
+func (l *lineage) addBases(d *Decl) {
 	for _, base := range d.bases {
 		switch t := d.file.typeOf(base, d.outer); {
 		case t.class != nil:
@@ -132,8 +145,6 @@ func (d *Decl) ancestry() *lineage {
 			l.isOpen = true
 		}
 	}
-	l.foreign = slices.Compact(slices.Sorted(slices.Values(l.foreign)))
-	return l
 }
 
 // find returns the nearest members of a name that fit. Of methods it returns all that are not overridden.
@@ -161,15 +172,19 @@ func (d *Decl) matches(other *Decl) bool {
 	})
 }
 
-// overridden returns the nearest methods of its bases that a method stands in for.
+func (d *Decl) isVirtual() bool {
+	return (d.isMethod() || !d.isType() && !d.file.isJava) && !d.constructs && !d.isStatic && !d.Private
+}
+
+// overridden returns the nearest members of its bases that a method, or a property of C#, stands in for.
 func (d *Decl) overridden() (found []*Decl) {
-	if !d.isMethod() || d.constructs || d.isStatic || d.Private {
+	if !d.isVirtual() {
 		return nil
 	}
 	for _, base := range d.outer.ancestry().classes[1:] {
 		for _, m := range base.members[d.Name] {
 			hidden := slices.ContainsFunc(found, func(nearer *Decl) bool { return slices.Contains(nearer.outer.ancestry().classes, base) })
-			if m.isMethod() && !m.constructs && !m.isStatic && !m.Private && !hidden && m.matches(d) {
+			if m.isVirtual() && m.Label == d.Label && m.Owner != d.Owner && !hidden && m.matches(d) {
 				found = append(found, m)
 			}
 		}

@@ -16,7 +16,7 @@ type choice struct {
 	closed bool
 	// favoured says that there is one definition left because of how something is named.
 	favoured bool
-	// doubted says of an empty one that an alias, an extension or an unusual import could prove it wrong.
+	// doubted says of an empty one that an alias, an extension, a library's interface or an unusual import could prove it wrong.
 	doubted bool
 	// foreign says of an empty one that is not closed that the name means nothing of the project's, unless the graph knows better.
 	foreign bool
@@ -173,7 +173,7 @@ func (w *weighing) memberChoice(m mention) choice {
 		}
 		// A short name may be a type parameter, which can stand for any of the project's types.
 		if foreign := len(owner) > 2 && w.named[owner] == nil; ids != nil || foreign {
-			return choice{ids: ids, closed: ids != nil || m.declared, doubted: !w.lang.packages || module == ""}
+			return choice{ids: ids, closed: ids != nil || m.declared, doubted: true}
 		}
 	case module != "":
 		for _, fits := range []func(file string) bool{

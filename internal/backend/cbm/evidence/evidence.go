@@ -56,6 +56,8 @@ type Link struct {
 	As graph.RefKind
 	// Virtual says that an override may run instead.
 	Virtual bool
+	// Via is the library's type that a call goes through.
+	Via string
 }
 
 // Kind says what a Link is, as a set of bits.
@@ -133,6 +135,8 @@ type Reader struct {
 	lineages map[int32][]int32
 	// aliases holds the defined names that some import or export has renamed, by the new name.
 	aliases map[string][]string
+	// embedded holds the names of the Go types that are fields too.
+	embedded map[string]bool
 
 	classes *classes.Index
 	decls   map[int32]*classes.Decl
@@ -146,7 +150,7 @@ func NewReader(files []string, defs []Def) *Reader {
 		inFile: make([][]int32, len(files)),
 		named:  make(map[string][]int32, len(defs)),
 		nested: map[int32]bool{}, void: map[int32]bool{}, protocols: map[int32]bool{},
-		dirNames: map[string]bool{}, bases: map[int32][]base{}, lineages: map[int32][]int32{},
+		dirNames: map[string]bool{}, embedded: map[string]bool{}, bases: map[int32][]base{}, lineages: map[int32][]int32{},
 		aliases: map[string][]string{}, classes: classes.NewIndex(), decls: map[int32]*classes.Decl{}, private: map[int32]bool{},
 	}
 	for _, file := range files {
@@ -195,7 +199,7 @@ func (r *Reader) Read(file int32, src []byte) Reading {
 		return Reading{Minified: true, read: true}
 	}
 	r.topLevel(file)
-	text := string(src)
+	text := string(graph.Decode(src))
 	if classes.Reads(r.files[file]) {
 		return Reading{read: true, declared: r.declare(file, text), text: text}
 	}

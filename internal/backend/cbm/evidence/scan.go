@@ -36,6 +36,12 @@ func (p *page) scan() (mentions []mention) {
 		if isImported && !selected {
 			rivals = p.r.named[original]
 		}
+		if p.lang == ruby && selected && ls.Is(i+1, "=") && p.r.named[l.Text+"="] != nil {
+			rivals = p.r.named[l.Text+"="]
+		}
+		if p.lang.packages && p.isEmbedded(i) {
+			p.r.embedded[unique.Make(l.Text).Value()] = true
+		}
 		if isImported && !selected && p.lang.imports {
 			alias := original
 			if p.whole[l.Text] {
@@ -59,7 +65,11 @@ func (p *page) scan() (mentions []mention) {
 		case hidden && (!m.call || !p.lang.implicitThis): // In Java a local hides no method.
 			m.form = inert
 		case isImported:
-			m.form, m.to, m.origin = imported, p.visible(l.Text, l.Line), unique.Make(p.from[l.Text])
+			m.form, m.origin = imported, unique.Make(p.from[l.Text])
+			// A definition that seems to stand beside the import is in some callback, which the graph has no node for.
+			if inner := p.visible(l.Text, l.Line); inner != unknown && (p.parent[inner] != unknown || p.lang != javascript) {
+				m.to = inner
+			}
 		case p.lang.imports && p.isModule && !p.everything:
 			m.form, m.to = unbound, p.visible(l.Text, l.Line)
 		case !hidden:

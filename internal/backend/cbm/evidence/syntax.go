@@ -22,6 +22,18 @@ func (p *page) isKey(i int) bool {
 	return ls.Is(i+1, ":") || ls.Is(i+1, "?") && ls.Is(i+2, ":") || ls.Is(open-1, "struct") && !ls.StartsLine(i+1) && !ls.Is(i+1, ".", "}")
 }
 
+// isEmbedded says whether the word at i is the type of a Go field that has no name of its own.
+func (p *page) isEmbedded(i int) bool {
+	ls, first := p.ls, i
+	if ls.Is(i-1, ".") {
+		first -= 2
+	}
+	if ls.Is(first-1, "*") {
+		first--
+	}
+	return ls.Is(int(ls[i].Inside)-1, "struct") && (ls.StartsLine(first) || ls.Is(first-1, "{", ";")) && (ls.StartsLine(i+1) || ls.Is(i+1, "}", ";") || ls.At(i+1).Quoted)
+}
+
 // isSignature says whether the word at i names a function that is being declared.
 func (p *page) isSignature(i int) bool {
 	ls, open := p.ls, p.ls.PastArguments(i+1)

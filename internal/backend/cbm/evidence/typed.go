@@ -72,8 +72,10 @@ func (w *weighing) takeUse(u classes.Use) {
 		from = u.From.ID
 	}
 	for _, to := range u.Targets {
-		l := Link{From: from, To: to.ID, Line: u.Line, As: u.Kind, Kind: sureCall, Virtual: u.Virtual && u.Settled}
-		if !u.Settled {
+		l := Link{From: from, To: to.ID, Line: u.Line, As: u.Kind, Kind: sureCall, Virtual: u.Virtual && u.Settled, Via: u.Via}
+		if u.Via != "" {
+			l.Kind, l.Virtual = possibleCall, false
+		} else if !u.Settled {
 			l.Kind = w.guess(u, to)
 		}
 		if u.Kind != graph.Call && l.Kind != 0 {

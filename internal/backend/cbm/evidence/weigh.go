@@ -86,7 +86,7 @@ func (w *weighing) account(m mention, c choice) {
 	}
 	unresolved := graph.Mention{Name: w.defs[m.name].Name, Line: m.line}
 	switch isMember := m.form == member || m.form == scoped; {
-	case w.lang.packages && isMember && m.module == noWord:
+	case w.lang.packages && isMember && m.module == noWord && !w.embedded[unresolved.Name]:
 		unresolved.Means = graph.Member
 	case !isMember && !w.lang.implicitThis && (w.lang != python || m.form != unbound):
 		unresolved.Means = graph.NonMember
@@ -152,7 +152,8 @@ func (w *weighing) weigh(m mention, c choice) {
 // link takes the Kind of a call, and makes a use of it where the mention is no call or only converts to a type.
 func (w *weighing) link(m mention, to int32, kind Kind) {
 	label := w.defs[to].Label
-	l := Link{From: m.from, To: to, Line: m.line, Kind: kind, Virtual: kind&Sure != 0 && m.form == member && m.receiver.Value() != "super"}
+	onObject := m.form == member && m.receiver.Value() != "super" || m.form == bare && w.lang.implicitThis
+	l := Link{From: m.from, To: to, Line: m.line, Kind: kind, Virtual: kind&Sure != 0 && onObject}
 	if m.inherits && isType(label) {
 		l.As = graph.Inherits
 	}

@@ -62,6 +62,8 @@ func (x *lexer) next() {
 		x.emit(Lexeme{Text: rest[:n], Word: c < '0' || c > '9'}, n)
 	case x.isProse(rest):
 		x.skip(1)
+	case x.lang.Family == languages.FamilyRuby && strings.HasPrefix(rest, "#{"): // in a here document, or a string of several lines
+		x.skip(1)
 	case x.lang.Slashes && strings.HasPrefix(rest, "//"), x.lang.Hashes && c == '#':
 		x.skipPast("\n", 1)
 	case x.lang.Slashes && strings.HasPrefix(rest, "/*"):

@@ -46,7 +46,9 @@ func (l *loader) handOver(j judge, add func(graph.Facts) error) error {
 				file.Virtual = append(file.Virtual, int32(len(file.Refs)))
 			}
 			ref := link.Ref(defs[link.To].Label)
-			ref.From, ref.To = places[link.From], defined(link.To).ID
+			if ref.From, ref.To = places[link.From], defined(link.To).ID; link.Via != "" {
+				ref.Via = file.Through(link.Via)
+			}
 			file.Refs = append(file.Refs, ref)
 		}
 		weighed[file.Path], j.readings[f] = file, evidence.Reading{Minified: j.readings[f].Minified} // frees its mentions

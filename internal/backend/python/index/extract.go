@@ -54,7 +54,7 @@ func (x *extractor) record(n syntax.Node, kind graph.RefKind, m infer.Meaning) {
 		}
 		x.facts.Refs = append(x.facts.Refs, ref)
 	}
-	if !m.Unresolved {
+	if !m.Unresolved && !m.Vague {
 		return
 	}
 	means := graph.Anything // what is before a dot may be a module

@@ -33,7 +33,7 @@ func (r Reader) widen(m Meaning, question func(*frame) Meaning) Meaning {
 		t.Certainty = graph.Possible
 		m.add(t)
 	}
-	m.Unresolved = m.Unresolved || wider.Unresolved && len(m.Targets) == 0 || wider.vague && !m.vague
+	m.Unresolved = m.Unresolved || wider.Unresolved && len(m.Targets) == 0 || wider.Vague && !m.Vague
 	return m
 }
 

@@ -15,8 +15,8 @@ type Meaning struct {
 	Unresolved bool
 	// Originals holds the names that an Unresolved one was imported by, if it was renamed.
 	Originals []string
-	// vague says that the receiver of a member is unknown on some path.
-	vague bool
+	// Vague says that the receiver of a member is unknown on some path.
+	Vague bool
 }
 
 // A Target is a definition of the project.
@@ -60,7 +60,7 @@ func (f *frame) memberMeaning(receiver union, n syntax.Node, exact bool) (result
 			result.Targets[i].Certainty = graph.Likely
 		}
 	}
-	result.Unresolved, result.vague = !bound && (vague || !foreign), vague
+	result.Unresolved, result.Vague = !bound && (vague || !foreign), vague
 	return result
 }
 

@@ -110,6 +110,10 @@ func (r Reader) Field(keyword, class syntax.Node) Meaning {
 // whose constructor is made from its fields, as that of a dataclass is.
 func (r Reader) Argument(keyword, callee syntax.Node) (m Meaning) {
 	f := r.f.start()
+	// These copy an object of any class, with some of its fields changed.
+	if name := f.Tail(callee); name == "replace" || name == "_replace" || name == "evolve" {
+		return Meaning{Unresolved: true}
+	}
 	for _, a := range f.typeOf(callee).concrete() {
 		if a.kind != classKind || isDescribed(a.scope.File) {
 			continue
