@@ -45,8 +45,8 @@ type Uses struct {
 	References []graph.Reference
 	// Unresolved are the other lines that may refer to it. Without a definition, they are all that hold the name.
 	Unresolved []graph.Place
-	// Fields counts those that the name would stand for if no other definition had it.
-	Fields int
+	// Fields counts those that the name would stand for if no other definition had it, and Namesakes all that have it.
+	Fields, Namesakes int
 }
 
 // FindUses finds the definitions that a name stands for and, unless it is ambiguous, accounts for
@@ -108,7 +108,7 @@ func choose(ctx context.Context, src graph.Source, q UsesQuestion, t target) (f 
 	namesakes = slices.Concat(others.Top, fields.Top)
 	fitting := t.narrow(slices.Clone(namesakes))
 	f.Symbols = prefer(slices.Clone(fitting), func(s graph.Symbol) bool { return s.Label != graph.LabelField })
-	f.Fields = len(fitting) - len(f.Symbols)
+	f.Fields, f.Namesakes = len(fitting)-len(f.Symbols), len(namesakes)
 	f.Symbols = prefer(f.Symbols, func(s graph.Symbol) bool { return strings.HasPrefix(s.File, q.Near+"/") })
 	for i := range f.Symbols {
 		f.Symbols[i].Callers = nil

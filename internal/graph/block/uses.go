@@ -124,7 +124,9 @@ func writeUses(f answer.Findings, o Options, limit int, subject, note string, se
 	case len(f.Symbols) == 0 && len(f.Unresolved) == 0:
 		return Write(f, o)
 	case len(f.Symbols) == 0:
-		note = "\nthe graph has no such definition of " + terms(f)
+		if note = "\nthe graph has no such definition of " + terms(f); f.Namesakes > 0 {
+			note += "; the name alone finds " + count(f.Namesakes, "other")
+		}
 	}
 	head := frame + subject + " (" + plain.Cut(o.Graph, maxWord) + ")"
 	if f.Settling {

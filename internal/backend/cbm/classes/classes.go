@@ -101,6 +101,8 @@ type Use struct {
 	// Targets are the declarations that it may mean. If it is Settled, it means all of them and no other.
 	Targets []*Decl
 	Settled bool
+	// Closed says of a call that it means one of them, which are overloads.
+	Closed bool
 	// IsMember says that it stands after a dot, and Virtual that an override may run instead.
 	IsMember, Virtual bool
 	// Via is set where the name is a method of that type of a library's. The Targets then implement it.
@@ -119,7 +121,9 @@ func (f *File) Uses(ls lex.Lexemes, wanted func(name string) bool, hint Hint) (u
 		}
 	}
 	for _, d := range f.Decls {
-		if bases := d.overridden(); len(bases) > 0 {
+		if d.constructs { // it must be renamed with its class
+			uses = append(uses, Use{Name: d.Name, First: d.Line, Line: d.Line, From: d, Kind: graph.Type, Targets: []*Decl{d.outer}, Settled: true})
+		} else if bases := d.overridden(); len(bases) > 0 {
 			uses = append(uses, Use{Name: d.Name, First: d.Line, Line: d.Line, From: d, Kind: graph.Implements, Targets: bases, Settled: true})
 		}
 	}

@@ -74,8 +74,8 @@ func (r *resolver) uses(i int) []Use {
 		u.Targets, u.Settled = r.methods(i)
 		u.Settled, u.Virtual = u.Settled && len(u.Targets) < 2, true
 	case r.Is(open, "(") && !r.isTypePlace(i):
-		u.Targets, u.Settled = r.called(i)
-		u.Kind, u.Settled, u.Virtual = graph.Call, u.Settled && len(u.Targets) < 2, !r.isSuper(i-2)
+		u.Targets, u.Closed = r.called(i)
+		u.Kind, u.Settled, u.Virtual = graph.Call, u.Closed && len(u.Targets) < 2, !r.isSuper(i-2)
 		if len(u.Targets) == 0 && u.IsMember {
 			u.Via, u.Targets = r.throughLibrary(i)
 		}

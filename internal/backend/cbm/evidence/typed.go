@@ -72,9 +72,9 @@ func (w *weighing) takeUse(u classes.Use) {
 		from = u.From.ID
 	}
 	for _, to := range u.Targets {
-		l := Link{From: from, To: to.ID, Line: u.Line, As: u.Kind, Kind: sureCall, Virtual: u.Virtual && u.Settled, Via: u.Via}
-		if u.Via != "" {
-			l.Kind, l.Virtual = possibleCall, false
+		l := Link{From: from, To: to.ID, Line: u.Line, As: u.Kind, Kind: sureCall, Virtual: u.Virtual && (u.Settled || u.Closed) && u.Via == "", Via: u.Via}
+		if u.Via != "" || u.Closed && !u.Settled {
+			l.Kind = possibleCall
 		} else if !u.Settled {
 			l.Kind = w.guess(u, to)
 		}
@@ -84,7 +84,7 @@ func (w *weighing) takeUse(u classes.Use) {
 		w.links = append(w.links, l)
 	}
 	// Kotlin or another language beside this one may define the name.
-	if !u.Settled || len(u.Targets) == 0 && slices.ContainsFunc(w.named[u.Name], func(id int32) bool { return w.decls[id] == nil }) {
+	if !u.Settled && !u.Closed || len(u.Targets) == 0 && slices.ContainsFunc(w.named[u.Name], func(id int32) bool { return w.decls[id] == nil }) {
 		w.unresolved = append(w.unresolved, graph.Mention{Name: w.defs[w.named[u.Name][0]].Name, Line: u.Line})
 	}
 }
