@@ -31,24 +31,12 @@ func (p *page) scan() (mentions []mention) {
 		if binds {
 			locals[l.Text] = p.localAt(i)
 		}
-		original, isImported := p.imported[l.Text]
-		rivals := p.r.named[l.Text]
-		if isImported && !selected {
-			rivals = p.r.named[original]
-		}
-		if p.lang == ruby && selected && ls.Is(i+1, "=") && p.r.named[l.Text+"="] != nil {
-			rivals = p.r.named[l.Text+"="]
-		}
 		if p.lang.packages && p.isEmbedded(i) {
 			p.r.embedded[unique.Make(l.Text).Value()] = true
 		}
-		if isImported && !selected && p.lang.imports {
-			alias := original
-			if p.whole[l.Text] {
-				alias = moduleAlias(path.Join(path.Dir(p.r.files[p.file]), p.from[l.Text]))
-			}
-			p.borrowed = append(p.borrowed, graph.Mention{Name: unique.Make(alias).Value(), Line: l.Line})
-		}
+		p.noteBorrowed(i, selected)
+		_, isImported := p.imported[l.Text]
+		rivals := p.r.named[p.definedName(i, selected)]
 		if rivals == nil || !selected && p.isPrimitive(i) {
 			continue
 		}
@@ -62,7 +50,7 @@ func (p *page) scan() (mentions []mention) {
 			m.form = inert
 		case selected:
 			p.qualify(&m, i, locals)
-		case hidden && (!m.call || !p.lang.implicitThis): // In Java a local hides no method.
+		case hidden && (!m.call || !p.lang.implicitThis): // In Kotlin a local hides no method.
 			m.form = inert
 		case isImported:
 			m.form, m.origin = imported, unique.Make(p.from[l.Text])
@@ -97,48 +85,21 @@ func (p *page) scan() (mentions []mention) {
 	return mentions
 }
 
-// moduleAlias is the name under which a JavaScript module's own value is known, whatever an import calls it.
-func moduleAlias(file string) string {
-	if familyOf(file) == javascript.Family {
-		file = stemOf(file)
+// definedName returns the name that a definition would have if the word at i meant it.
+func (p *page) definedName(i int, selected bool) string {
+	text := p.ls[i].Text
+	if !selected {
+		return cmp.Or(p.imported[text], text)
+	} else if p.lang == ruby && p.ls.Is(i+1, "=") && p.r.named[text+"="] != nil {
+		return text + "="
 	}
-	return "/" + strings.TrimSuffix(file, "/index")
-}
-
-// noteDefault takes a defined name, which may be the value of its module.
-func (p *page) noteDefault(i int, id int32) {
-	ls := p.ls
-	for ls.Is(i-1, "function", "class", "async") {
-		i--
-	}
-	if p.lang == javascript && (ls.Is(i-1, "default") || ls.Is(i-1, "=") && ls.Is(i-2, "exports")) {
-		alias := moduleAlias(p.r.files[p.file])
-		p.r.aliases[alias] = append(p.r.aliases[alias], p.r.defs[id].Name)
-	}
+	return text
 }
 
 func (p *page) hasSibling(ids []int32) bool {
 	return slices.ContainsFunc(ids, func(id int32) bool {
 		return !p.r.defs[id].isMethod() && path.Dir(p.r.files[p.r.defs[id].File]) == path.Dir(p.r.files[p.file])
 	})
-}
-
-// passed returns the mention of a word in an import, if that is a defined name and no part of a module's.
-func (p *page) passed(i int) []mention {
-	ls := p.ls
-	rivals := p.r.named[ls[i].Text]
-	if rivals == nil || p.lang.packages || ls.Is(i-1, "as", "from") || ls.Is(i+1, ".", "::", "import") || ls.Is(i, "import", "from", "as", "type", "use", "export", "default", "require") {
-		return nil
-	}
-	origin := p.from[ls[i].Text]
-	if ls.Is(i+1, "as", ":") {
-		alias := strings.Clone(ls.At(i + 2).Text)
-		origin, p.r.aliases[alias] = p.from[alias], append(p.r.aliases[alias], p.r.defs[rivals[0]].Name)
-	}
-	return []mention{{
-		name: rivals[0], from: p.r.topLevel(p.file), to: unknown, first: ls[i].Line, line: ls[i].Line, form: imported, passes: true,
-		owner: noWord, module: noWord, origin: unique.Make(origin), receiver: noWord,
-	}}
 }
 
 // afterDecorators returns the first lexeme of what the decorators at i are on. The graph leaves them out of that definition's lines.
