@@ -89,11 +89,12 @@ func (b *binding) declaredBy(symbol *ast.Symbol) (m meaning) {
 			continue
 		}
 		found := []definition{{file: f, node: declaration, sure: true, twofold: twofold}}
-		if f.byNode[declaration] == 0 {
+		switch {
+		case f.byNode[declaration] == 0:
 			found = b.passedOn(declaration)
-		} else if found[0].def().Label == Field {
+		case found[0].def().Label == Field:
 			found = append(found, b.passedOn(declaration)...)
-		} else if f.syntax.IsDeclarationFile {
+		case f.syntax.IsDeclarationFile:
 			found = append(found, b.implementationOf(found[0])...)
 		}
 		for _, d := range found {

@@ -83,6 +83,8 @@ func (p *page) typeOf(i int) int {
 	ls := p.ls
 	if p.lang.typeFirst() && isCapitalized(ls.At(i-1).Text) && ls[i-1].Word {
 		return i - 1
+	} else if ls.Is(i-1, "(", ",") && ls.Is(i+1, "=") && ls.Is(int(ls[i].Inside), "(") {
+		return -1 // a parameter may be given anything in place of its default
 	}
 	if i++; ls.Is(i, "?") {
 		i++

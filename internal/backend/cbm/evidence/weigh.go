@@ -189,11 +189,18 @@ func claimFor(m mention, edges []Edge) (best Edge, ok bool) {
 	return best, most >= 0
 }
 
-// distinct sorts links, and drops those that repeat or that the evidence rejected.
+// distinct sorts links, and drops those that repeat or that the evidence rejected. Bases come
+// first and stay as they are written, since their order decides whose method a class has.
 func distinct(links []Link) []Link {
-	links = slices.DeleteFunc(links, func(l Link) bool { return l.Kind == 0 })
+	var bases []Link
+	links = slices.DeleteFunc(links, func(l Link) bool {
+		if l.As == graph.Inherits && l.Kind != 0 && !slices.Contains(bases, l) {
+			bases = append(bases, l)
+		}
+		return l.Kind == 0 || l.As == graph.Inherits
+	})
 	slices.SortFunc(links, func(a, b Link) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.As, b.As))
 	})
-	return slices.Compact(links)
+	return append(bases, slices.Compact(links)...)
 }
