@@ -97,7 +97,9 @@ function isField(node: ts.Node): boolean {
 	if (ts.isPropertySignature(node)) {
 		return ts.findAncestor(node, (n) => ts.isInterfaceDeclaration(n) || ts.isTypeAliasDeclaration(n)) !== undefined;
 	}
-	return ts.isPropertyDeclaration(node) || ts.isEnumMember(node) || ts.isParameterPropertyDeclaration(node, node.parent);
+	return (
+		ts.isPropertyDeclaration(node) || ts.isEnumMember(node) || ts.isParameterPropertyDeclaration(node, node.parent)
+	);
 }
 
 /** Returns a definition's name, and the node that stands on its line. A module's nameless value is `default`. */

@@ -93,8 +93,8 @@ function fieldsSetBy(checker: ts.TypeChecker, key: Use): Definition[] {
 	const expected = checker.getContextualType(key.parent.parent as ts.Expression);
 	const member = expected && checker.getPropertyOfType(checker.getNonNullableType(expected), key.text);
 	const declarations = member?.declarations ?? [];
-	const field = declarations.length === 1 && declarations[0] && definitionOf(declarations[0]);
-	return field && field.field ? [field] : [];
+	const field = declarations.length === 1 && declarations[0] ? definitionOf(declarations[0]) : undefined;
+	return field?.field ? [field] : [];
 }
 
 /** Returns the definitions that a use refers to, or undefined if the compiler does not know what it means. */

@@ -24,7 +24,10 @@ function isSkipped(node: ts.Node): boolean {
 /** Recognises a name that gives a value to a member, in an object or as an element's attribute. */
 export function isKey(node: ts.Node): boolean {
 	const { parent } = node;
-	return (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent) || ts.isJsxAttribute(parent)) && parent.name === node;
+	return (
+		(ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent) || ts.isJsxAttribute(parent)) &&
+		parent.name === node
+	);
 }
 
 function isUse(node: ts.Node): node is Use {
