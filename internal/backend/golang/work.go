@@ -12,7 +12,7 @@ import (
 
 // Work is the build process. It reads its job and its requests from in, and writes the facts to out.
 func Work(in io.Reader, out io.Writer) error {
-	return worker.Serve(in, out, func(ctx context.Context, j job, to graph.Receiver) (graph.Summary, worker.Update, error) {
+	return worker.Serve(in, out, func(ctx context.Context, j job, to graph.Receiver) (graph.Summary, *worker.Resident, error) {
 		ix, err := index.Build(ctx, j.Tree, j.Toolchain, to)
 		if err != nil {
 			return graph.Summary{}, nil, err
@@ -21,7 +21,7 @@ func Work(in io.Reader, out io.Writer) error {
 			err := ix.Update(ctx, changed, to.Add)
 			return summarize(ix, j.Toolchain), err
 		}
-		return summarize(ix, j.Toolchain), update, nil
+		return summarize(ix, j.Toolchain), &worker.Resident{Update: update}, nil
 	})
 }
 

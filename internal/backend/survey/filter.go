@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 
 	"graphside/internal/base/checkout"
@@ -54,6 +55,15 @@ func (f Filter) Excludes(rel string) (gap graph.Gap, excluded bool) {
 
 // ExcludesFile returns the gap of a source file that is left out, in a directory that is entered.
 func (f Filter) ExcludesFile(rel string) (gap graph.Gap, excluded bool) { return f.excuses(rel, false) }
+
+// Admits reports whether a source file would be part of the graph, whether or not it exists.
+func (f Filter) Admits(rel string) bool {
+	_, excluded := f.ExcludesFile(rel)
+	for dir := path.Dir(rel); dir != "." && !excluded; dir = path.Dir(dir) {
+		_, excluded = f.Excludes(dir)
+	}
+	return !excluded
+}
 
 func (f Filter) excuses(rel string, isDir bool) (gap graph.Gap, excluded bool) {
 	if rule, ignored := f.rules.Match(rel, isDir); ignored {

@@ -5,6 +5,7 @@ import (
 
 	"graphside/internal/backend/dispatch"
 	"graphside/internal/backend/survey"
+	"graphside/internal/graph"
 )
 
 // A Source is a file as it was read. Its Path is slash-separated and relative to the root.
@@ -36,6 +37,16 @@ type WithDoubts interface {
 	// TakeDoubts returns all the files that the changes since its last call could have reached.
 	TakeDoubts() []string
 	HasDoubts() bool
+}
+
+// WithDiagnostics is a Resolver that can review edits. A review calls Change with texts that are only
+// assumed, and changes them back, with no Resolve between. That must leave the Resolver as it was.
+type WithDiagnostics interface {
+	// Outline is false for a file that is no part of the project.
+	Outline(path string) (graph.Outline, bool)
+	// Diagnose returns what is wrong in those of some files that are part of the project. It may pass over
+	// code that the last Change cannot bear on, if it would do the same after the opposite Change.
+	Diagnose(ctx context.Context, paths []string) []graph.Diagnostic
 }
 
 // A File is what a Resolver has found in one file. It has no Stamp and no Text, and its first Def

@@ -11,14 +11,15 @@ import (
 // Work is the build process of a language. It reads its job and its requests from in, and writes
 // the facts to out. open is given the tree's manifests, which hold for the Resolver's whole life.
 func Work(in io.Reader, out io.Writer, l *Language, open func(root string, manifests []Source) Resolver) error {
-	return worker.Serve(in, out, func(ctx context.Context, j job, to graph.Receiver) (graph.Summary, worker.Update, error) {
+	return worker.Serve(in, out, func(ctx context.Context, j job, to graph.Receiver) (graph.Summary, *worker.Resident, error) {
 		ix := newIndex(l, j, open)
 		if err := ix.build(ctx, to); err != nil {
 			return graph.Summary{}, nil, err
 		}
-		return ix.summary(), func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
+		update := func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
 			err := ix.update(ctx, changed, to.Add)
 			return ix.summary(), err
-		}, nil
+		}
+		return ix.summary(), &worker.Resident{Update: update, Review: ix.review}, nil
 	})
 }

@@ -26,7 +26,7 @@ const exitOutgrown = 75
 var errOutgrown = errors.New("the build outgrew its memory")
 
 // protocol changes with the meaning of anything that is sent, since a worker's program may be of another release.
-const protocol = 2
+const protocol = 3
 
 // An opening comes before a Job's Input.
 type opening struct {
@@ -34,8 +34,11 @@ type opening struct {
 	Grant    int64
 }
 
-// A request asks for an update.
-type request struct{ Changed []string }
+// A request asks for a review if it has Edits, and otherwise for an update.
+type request struct {
+	Changed []string
+	Edits   []graph.Edit
+}
 
 // A message is one step of a build or an update.
 type message struct {
@@ -43,6 +46,7 @@ type message struct {
 	Facts    *graph.Facts
 	// The last message has a Summary or a Failure.
 	Summary *graph.Summary
+	Review  graph.Review
 	Failure string
 	// Fix says how to mend the Failure, if that is known.
 	Fix string

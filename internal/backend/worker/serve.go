@@ -25,13 +25,16 @@ const (
 	restAfter   = 3 * time.Second
 )
 
-// An Update is what a process does for graph.Session's Update.
-type Update func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error)
+// A Resident is what a process does for the methods of graph.Session.
+type Resident struct {
+	Update func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error)
+	Review func(ctx context.Context, edits []graph.Edit) (graph.Review, error)
+}
 
 // Serve is a build process's whole life. It reads a Job's Input, and sends what build yields.
-// If that gives an Update, it goes on to serve those. It ends the process when that outgrows
+// If that gives a Resident, it goes on to serve that. It ends the process when that outgrows
 // its memory, or when the other end has gone.
-func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, Input, graph.Receiver) (graph.Summary, Update, error)) error {
+func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, Input, graph.Receiver) (graph.Summary, *Resident, error)) error {
 	var open opening
 	var input Input
 	receive, replies := gob.NewDecoder(in), &replier{encoder: gob.NewEncoder(out)}
@@ -49,12 +52,12 @@ func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, I
 	}()
 
 	grant, ctx := open.Grant, context.Background()
-	var update Update
+	var resident *Resident
 	last := replies.perform(grant, func(to graph.Receiver) (s graph.Summary, err error) {
-		s, update, err = build(ctx, input, to)
+		s, resident, err = build(ctx, input, to)
 		return s, err
 	})
-	if last.Summary == nil || update == nil {
+	if last.Summary == nil || resident == nil {
 		return replies.send(last)
 	}
 	debug.FreeOSMemory()
@@ -64,7 +67,15 @@ func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, I
 			return err
 		}
 		r := await(requests)
-		last = replies.perform(grant, func(to graph.Receiver) (graph.Summary, error) { return update(ctx, r.Changed, to) })
+		var review graph.Review
+		last = replies.perform(grant, func(to graph.Receiver) (s graph.Summary, err error) {
+			if len(r.Edits) == 0 {
+				return resident.Update(ctx, r.Changed, to)
+			}
+			review, err = resident.Review(ctx, r.Edits)
+			return s, err
+		})
+		last.Review = review
 	}
 }
 

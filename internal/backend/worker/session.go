@@ -37,12 +37,23 @@ func (p *Pool) evictLocked() (evicted []*session) {
 }
 
 func (s *session) Update(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
-	last, err := s.child.ask(ctx, to, request{changed})
+	last, err := s.child.ask(ctx, to, request{Changed: changed})
 	if err != nil {
 		s.Close()
 		return graph.Summary{}, err
 	}
 	return *last.Summary, nil
+}
+
+func (s *session) Review(ctx context.Context, edits []graph.Edit) (graph.Review, error) {
+	if len(edits) == 0 {
+		return graph.Review{}, nil
+	}
+	last, err := s.child.ask(ctx, graph.Receiver{}, request{Edits: edits})
+	if err != nil {
+		s.Close()
+	}
+	return last.Review, err
 }
 
 func (s *session) Keep() (kept bool) {

@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func perform(_ context.Context, t task, to graph.Receiver) (graph.Summary, Update, error) {
+func perform(_ context.Context, t task, to graph.Receiver) (graph.Summary, *Resident, error) {
 	err := to.Add(graph.Facts{Path: "a.go"})
 	held := make([]byte, t.Hold)
 	time.Sleep(20 * watchEvery)
@@ -49,12 +49,12 @@ func perform(_ context.Context, t task, to graph.Receiver) (graph.Summary, Updat
 	if !t.Stay {
 		return graph.Summary{Generation: "built"}, nil, err
 	}
-	return graph.Summary{Generation: "built"}, func(_ context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
+	return graph.Summary{Generation: "built"}, &Resident{Update: func(_ context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
 		if len(changed) == 0 {
 			return graph.Summary{}, errors.New("only a build can tell")
 		}
 		return graph.Summary{Generation: "updated"}, to.Add(graph.Facts{Path: changed[0]})
-	}, err
+	}}, err
 }
 
 func build(ctx context.Context, t *testing.T, limit int64, input task, progress func(string)) (files, restarts int, err error) {

@@ -28,6 +28,23 @@ func (t *text) moved(old int32) int32 {
 	return t.now[old]
 }
 
+// Moves tells where the lines of a text have gone, and where those of the present one were. Zero is nowhere.
+type Moves struct{ matched *text }
+
+// Match pairs the Lines of a graph.Text with those of a content.
+func Match(old []uint16, content []byte) Moves { return Moves{match(old, graph.SplitLines(content))} }
+
+// Now returns the present number of an old line.
+func (m Moves) Now(old int) int { return int(m.matched.moved(int32(old))) }
+
+// Was returns the old number of a present line.
+func (m Moves) Was(now int) int {
+	if now <= 0 || now >= len(m.matched.was) {
+		return 0
+	}
+	return int(m.matched.was[now])
+}
+
 // match pairs the lines that occur once in both texts, and then their neighbours, as Heckel's
 // diff does. Unlike the usual diff, it follows a block that was moved.
 func match(old []uint16, lines [][]byte) *text {

@@ -68,6 +68,10 @@ func (s fakeSession) Update(ctx context.Context, changed []string, to graph.Rece
 	return graph.Summary{Generation: fmt.Sprint(f.generation)}, f.updateErr
 }
 
+func (fakeSession) Review(context.Context, []graph.Edit) (graph.Review, error) {
+	return graph.Review{}, nil
+}
+
 func (s fakeSession) Keep() bool { return true }
 func (s fakeSession) Close()     { s.backend.with(s.project, func(f *fakeProject) { f.sessions-- }) }
 
