@@ -21,6 +21,9 @@ func (b *binder) define(n syntax.Node) {
 	b.namesakes[place]++
 	b.scopes = append(b.scopes, scope)
 	b.giveDef(scope, s)
+	if scope.isRequired() {
+		in.scope.Required = append(in.scope.Required, name)
+	}
 
 	b.walk(b.Child(n, 0))
 	b.typeParameters(b.Child(n, 1))

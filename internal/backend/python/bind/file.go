@@ -4,6 +4,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -60,6 +61,8 @@ type Scope struct {
 	Members map[string]*Symbol
 	// Fields holds the annotated names of a class, in order. Body covers them.
 	Fields []string
+	// Required holds the abstract methods of a class, or all those of a protocol. Body covers them too.
+	Required []string
 	// Previous is the overload or accessor before this one.
 	Previous *Scope
 	// Returns and Yields hold those statements and expressions of a function.
@@ -132,6 +135,15 @@ type Value struct {
 	Negated, Starred bool
 	// OnInstance marks an assignment to an attribute of self.
 	OnInstance bool
+}
+
+// Holds reports whether a file, which may be nil, has the part that a Key names.
+func (f *File) Holds(key Key) bool {
+	if f == nil {
+		return false
+	}
+	_, found := slices.BinarySearchFunc(f.prints, key, func(p fingerprint, key Key) int { return cmp.Compare(p.key, key) })
+	return found
 }
 
 // Value returns a Value by its ID.

@@ -97,7 +97,7 @@ func (b *binder) fingerprint() {
 		for _, n := range slices.Concat(s.Returns, s.Yields) {
 			body = body.with(uint64(p.shape(n)))
 		}
-		for _, field := range s.Fields {
+		for _, field := range slices.Concat(s.Fields, s.Required) {
 			body = body.with(uint64(KeyOf(field)))
 		}
 		p.add(s.Body, body)

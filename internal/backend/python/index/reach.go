@@ -36,7 +36,7 @@ func (a reads) shared(b reads) (count int) {
 	return count
 }
 
-// dependents returns the files that have read any changed key. Those that have read more of
+// dependents returns the other files that have read any key of the last Change. Those that have read more of
 // them come first, and then those that have read less else.
 func (r *resolver) dependents(changed reads) []string {
 	counts := map[string]int{}
@@ -45,6 +45,14 @@ func (r *resolver) dependents(changed reads) []string {
 			counts[path] = count
 		}
 	}
+	// What a file has read says nothing of a text that it got later.
+	for path := range r.unresolved {
+		counts[path]++
+	}
+	maps.DeleteFunc(counts, func(path string, _ int) bool {
+		_, isChanged := r.last.Before[path]
+		return isChanged || r.set.File(path) == nil
+	})
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(counts[b]-counts[a], len(r.reads[a])-len(r.reads[b]), cmp.Compare(a, b))
 	})

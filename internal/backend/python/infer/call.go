@@ -14,12 +14,12 @@ type argument struct {
 	node    syntax.Node
 	known   union
 	keyword string
-	// spread marks *args and **kwargs.
-	spread bool
+	// spread is Variadic for *args, and Keywords for **kwargs.
+	spread syntax.Flag
 }
 
 // anyArguments stands for those of a call that is not seen.
-var anyArguments = []argument{{known: unknown, spread: true}}
+var anyArguments = []argument{{known: unknown, spread: starFlags}}
 
 func (f *frame) typeOfArgument(arg argument) union {
 	if arg.node == 0 {
@@ -33,8 +33,10 @@ func (f *frame) arguments(call syntax.Node) (args []argument) {
 		switch f.Kind(n) {
 		case syntax.Keyword:
 			args = append(args, argument{node: f.Child(n, 0), keyword: f.Text(n)})
-		case syntax.Star, syntax.DoubleStar:
-			args = append(args, anyArguments...)
+		case syntax.Star:
+			args = append(args, argument{known: unknown, spread: syntax.Variadic})
+		case syntax.DoubleStar:
+			args = append(args, argument{known: unknown, spread: syntax.Keywords})
 		default:
 			args = append(args, argument{node: n})
 		}

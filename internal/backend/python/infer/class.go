@@ -16,6 +16,8 @@ type class struct {
 	parameters []string
 	metaclass  *bind.Scope
 	isProtocol bool
+	// isABC says that the class cannot be instantiated while it has abstract methods.
+	isABC bool
 }
 
 // These bound the direct bases of a class, and its order.
@@ -41,9 +43,12 @@ func (f *frame) readClass(scope *bind.Scope) *class {
 			if meta := f.annotation(n + 1); f.Text(n) == "metaclass" && len(meta) == 1 && meta[0].kind == instanceKind {
 				c.metaclass = meta[0].scope
 			}
+			c.isABC = c.isABC || f.Tail(n+1) == "ABCMeta"
 			continue
 		}
-		switch base := f.base(n); {
+		base := f.base(n)
+		c.isABC = c.isABC || base.name == "abc.ABC" || base.name == "typing.Protocol"
+		switch {
 		case base.name == "typing.Generic" || base.name == "typing.Protocol":
 			c.isProtocol = c.isProtocol || base.name == "typing.Protocol"
 			c.parameters = variablesIn(c.parameters, base.args...)
@@ -59,6 +64,7 @@ func (f *frame) readClass(scope *bind.Scope) *class {
 			continue
 		}
 		inherited := f.class(base.scope)
+		c.isABC = c.isABC || inherited.isABC
 		if c.metaclass == nil {
 			c.metaclass = inherited.metaclass
 		}

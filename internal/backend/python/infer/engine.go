@@ -45,6 +45,7 @@ const (
 	variableTopic
 	resultTopic
 	decoratedTopic
+	transparentTopic
 	fixtureTopic
 )
 

@@ -41,36 +41,13 @@ func (c candidate) passes(parameter syntax.Node) bool {
 
 func arrange(function *bind.Scope, receiver *atom, args []argument) candidate {
 	const most = 64
-	file, parameters := function.File, parametersOf(function)
-	if args = args[:min(len(args), most)]; receiver != nil {
-		args = append([]argument{{known: union{receiver}}}, args...)
-	}
-	c := candidate{function: function, complete: true}
-	next, spread := 0, false
-	for _, arg := range args {
-		at := -1
-		switch {
-		case arg.keyword != "":
-			at = slices.IndexFunc(parameters, func(n syntax.Node) bool { return file.Text(n) == arg.keyword || file.Has(n, syntax.Keywords) })
-		case arg.spread || spread:
-			if spread = true; next < len(parameters) && file.Has(parameters[next], syntax.Variadic) {
-				c.passed = append(c.passed, passing{parameters[next], arg})
-			}
-			continue
-		case next < len(parameters) && !file.Has(parameters[next], syntax.KeywordOnly|syntax.Keywords):
-			if at = next; !file.Has(parameters[next], syntax.Variadic) {
-				next++
-			}
-		}
-		if at < 0 {
-			c.complete = false
-		} else {
-			c.passed = append(c.passed, passing{parameters[at], arg})
-		}
-	}
-	for _, n := range parameters {
-		if !spread && !file.Has(n, syntax.Variadic|syntax.Keywords) && file.Child(n, 1) == 0 && !c.passes(n) {
-			c.complete = false
+	args = withReceiver(receiver, args[:min(len(args), most)])
+	s := signatureOf(function)
+	places := s.place(args)
+	c := candidate{function: function, complete: !slices.Contains(places, nowhere) && len(s.unfilled(args, places)) == 0}
+	for i, at := range places {
+		if at >= 0 {
+			c.passed = append(c.passed, passing{s[at].node, args[i]})
 		}
 	}
 	return c
@@ -86,14 +63,19 @@ const (
 	fits
 )
 
-// choose returns the overloads that a call may select. It is ambiguous if an argument is unknown.
-func (f *frame) choose(s *bind.Scope, receiver *atom, args []argument) (chosen []candidate, ambiguous bool) {
-	var overloads []*bind.Scope
-	for o := s; o != nil && len(overloads) < maxItems; o = o.Previous {
+// overloads returns those of a function, the last one first.
+func (f *frame) overloads(s *bind.Scope) (found []*bind.Scope) {
+	for o := s; o != nil && len(found) < maxItems; o = o.Previous {
 		if f.Read(o.Key); o.IsDecorated("overload") {
-			overloads = append(overloads, o)
+			found = append(found, o)
 		}
 	}
+	return found
+}
+
+// choose returns the overloads that a call may select. It is ambiguous if an argument is unknown.
+func (f *frame) choose(s *bind.Scope, receiver *atom, args []argument) (chosen []candidate, ambiguous bool) {
+	overloads := f.overloads(s)
 	if len(overloads) == 0 {
 		return []candidate{arrange(s, receiver, args)}, false
 	}
@@ -102,7 +84,7 @@ func (f *frame) choose(s *bind.Scope, receiver *atom, args []argument) (chosen [
 		if !c.complete {
 			continue
 		}
-		if slices.ContainsFunc(args, func(arg argument) bool { return arg.spread }) {
+		if slices.ContainsFunc(args, func(arg argument) bool { return arg.spread != 0 }) {
 			worst = fitsPerhaps
 		}
 		for _, p := range c.passed {

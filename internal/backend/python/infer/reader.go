@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -70,16 +69,13 @@ func (r Reader) Imported(n syntax.Node) Meaning {
 
 // Exported returns the meaning of a string in __all__.
 func (r Reader) Exported(n syntax.Node) Meaning {
-	m := strings.TrimSuffix(r.f.Path, path.Ext(r.f.Path))
-	if path.Base(m) == "__init__" {
-		m = path.Dir(m)
-	}
-	return r.answer(func(f *frame) Meaning { return f.meaning(f.inModule(modules.Module(m), f.Text(n))) })
+	return r.answer(func(f *frame) Meaning { return f.meaning(f.inModule(modules.Of(f.Path), f.Text(n))) })
 }
 
 // IsGeneric reports whether the object of a Subscript is a class, so that its strings are types.
-func (r Reader) IsGeneric(n syntax.Node) bool {
-	f := r.f.start()
+func (r Reader) IsGeneric(n syntax.Node) bool { return r.f.start().isGeneric(n) }
+
+func (f *frame) isGeneric(n syntax.Node) bool {
 	return slices.ContainsFunc(f.named(n+1), func(o origin) bool {
 		if o.scope != nil && o.scope.Kind == bind.ClassScope {
 			return len(f.class(o.scope).parameters) > 0
@@ -147,22 +143,28 @@ func (r Reader) Overridden(class *bind.Scope, name string) Meaning {
 }
 
 func (f *frame) overridden(class *bind.Scope, name string) (m Meaning) {
-	if name == "__init__" || name == "__new__" || name == "__init_subclass__" || isPrivate(name) {
-		return m
-	}
-	var nearer []*bind.Scope
-	for _, base := range f.class(class).order[1:] {
-		if base.scope == nil || slices.ContainsFunc(nearer, func(s *bind.Scope) bool { return f.inherits(s, base.scope) }) {
-			continue
-		}
-		if s := f.ownMember(base.scope, name); s != nil {
-			for _, t := range f.meaning(f.origins(s)).Targets {
-				if t.Virtual {
-					m.add(t)
-					nearer = append(nearer, base.scope)
-				}
+	for _, s := range f.overriddenMembers(class, name) {
+		for _, t := range f.meaning(f.origins(s)).Targets {
+			if t.Virtual {
+				m.add(t)
 			}
 		}
 	}
 	return m
+}
+
+func (f *frame) overriddenMembers(class *bind.Scope, name string) (found []*bind.Symbol) {
+	if name == "__init__" || name == "__new__" || name == "__init_subclass__" || isPrivate(name) {
+		return nil
+	}
+	for _, base := range f.class(class).order[1:] {
+		if base.scope == nil || slices.ContainsFunc(found, func(nearer *bind.Symbol) bool { return f.inherits(nearer.Scope, base.scope) }) {
+			continue
+		}
+		s := f.ownMember(base.scope, name)
+		if s != nil && slices.ContainsFunc(f.meaning(f.origins(s)).Targets, func(t Target) bool { return t.Virtual }) {
+			found = append(found, s)
+		}
+	}
+	return found
 }

@@ -11,6 +11,15 @@ import (
 // A Module is the path of a module without its extension, or that of a package's directory.
 type Module string
 
+// Of returns the module that a file holds.
+func Of(file string) Module {
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	if path.Base(stem) == "__init__" {
+		return Module(path.Dir(stem))
+	}
+	return Module(stem)
+}
+
 // A Reader is told of all that an answer depends on.
 type Reader interface{ Read(bind.Key) }
 

@@ -24,6 +24,14 @@ func (s *Set) rootsOf(r Reader, from, name string) []string {
 	return append(near, s.roots...)
 }
 
+// WouldFind reports whether an absolute import would lead to one of some modules that are not in the Set.
+func (s *Set) WouldFind(r Reader, from, dotted string, absent []Module) bool {
+	first, _, _ := strings.Cut(dotted, ".")
+	return len(absent) > 0 && !standard[first] && slices.ContainsFunc(s.rootsOf(r, from, first), func(root string) bool {
+		return slices.Contains(absent, Module(path.Join(root, strings.ReplaceAll(dotted, ".", "/"))))
+	})
+}
+
 // isInPackage reports whether a directory is a package, or can be imported as a part of one.
 func (s *Set) isInPackage(r Reader, dir string) bool {
 	for ; dir != "." && dir != "/"; dir = path.Dir(dir) {

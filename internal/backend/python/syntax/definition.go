@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 
 	python "github.com/msuozzo/bonsai/bonsai-python"
 )
@@ -43,7 +44,9 @@ func (l *lowerer) definition(whole, n *python.Node) Node {
 func (l *lowerer) parameters(list *python.Node) {
 	made := l.open(Parameters, list)
 	starred := false
-	for _, n := range parts(list) {
+	listed := parts(list)
+	slash := slices.IndexFunc(listed, func(n *python.Node) bool { return n.Kind == "positional_separator" })
+	for i, n := range listed {
 		name := n
 		if n.Kind == "typed_parameter" || n.Kind == "default_parameter" || n.Kind == "typed_default_parameter" {
 			name = part(n, 0)
@@ -60,6 +63,7 @@ func (l *lowerer) parameters(list *python.Node) {
 			l.flag(parameter, Variadic, variadic)
 			l.flag(parameter, Keywords, keywords)
 			l.flag(parameter, KeywordOnly, starred && !keywords)
+			l.flag(parameter, PositionalOnly, i < slash)
 			l.typedIf(true, n.ChildByField("type"))
 			l.typedIf(false, n.ChildByField("value"))
 			l.close(parameter)

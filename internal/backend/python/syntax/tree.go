@@ -90,13 +90,14 @@ type Flag uint8
 
 // The flags.
 const (
-	Store       Flag = 1 << iota // a Name or an Attribute that is assigned to
-	Async                        // a Function, For, Clause or Item
-	Renamed                      // an Import with "as"
-	Variadic                     // the Parameter *args
-	Keywords                     // the Parameter **kwargs
-	KeywordOnly                  // a Parameter after a star
-	Bytes                        // a String
+	Store          Flag = 1 << iota // a Name or an Attribute that is assigned to
+	Async                           // a Function, For, Clause or Item
+	Renamed                         // an Import with "as"
+	Variadic                        // the Parameter *args
+	Keywords                        // the Parameter **kwargs
+	KeywordOnly                     // a Parameter after a star
+	PositionalOnly                  // a Parameter before a slash
+	Bytes                           // a String
 )
 
 // The nodes are kept in preorder, so a node's first child follows it, and end leads to its sibling.
@@ -132,6 +133,15 @@ func (t *Tree) Has(n Node, flags Flag) bool { return t.nodes[n].flag&flags != 0 
 
 // Line returns the line of a node's name, or else that of its start.
 func (t *Tree) Line(n Node) int32 { return t.nodes[n].line }
+
+// FirstLine returns the line on which an expression starts.
+func (t *Tree) FirstLine(n Node) int32 {
+	line := t.Line(n)
+	for below := n + 1; below < t.End(n) && t.Line(below) != 0; below++ {
+		line = min(line, t.Line(below))
+	}
+	return line
+}
 
 // Text returns a node's name, operator or content.
 func (t *Tree) Text(n Node) string { return t.texts[t.nodes[n].text] }
