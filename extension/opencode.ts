@@ -45,8 +45,8 @@ function report(input: ToolCall, result: ToolResult): object | undefined {
 	}
 	if (!tools.includes(input.tool)) return undefined;
 	const metadata = slim(result.metadata);
-	// Status 1 may only mean "no match". The sidecar, which parses the command, decides.
-	if (input.tool === "bash" && metadata.exit !== 0 && metadata.exit !== 1) return undefined;
+	// Status 1 may only mean "no match". With another, all that matters is which files the command changed.
+	if (input.tool === "bash" && metadata.exit !== 0 && metadata.exit !== 1) return { input };
 	return { input, output: { output: result.output, metadata } };
 }
 

@@ -75,11 +75,16 @@ function matters(event: HostEvent, dialect: Dialect): boolean {
 	return !event.isError || (event.toolName === "bash" && dialect.exitCode(event) === 1);
 }
 
-/** Returns what the sidecar reads of a successful edit, even a script's, and undefined for any other call. */
+/**
+ * Returns what the sidecar reads of a call that may have changed files, even a script's, and
+ * undefined for any other. A shell command may have done so before it failed.
+ */
 function slimEdit(event: HostEvent, dialect: Dialect): object | undefined {
-	const { type, toolName = "", isError } = event;
+	const { type, toolName = "", toolCallId, parentToolCallId, isError, input } = event;
+	const call = { type, toolName, ...(dialect.isScripted(event) && { toolCallId, parentToolCallId }) };
+	if (toolName === "bash") return { ...call, input, isError };
 	const parts = !isError && Object.hasOwn(dialect.editTools, toolName) && dialect.editTools[toolName]?.(event);
-	return parts ? { type, toolName, ...parts } : undefined;
+	return parts ? { ...call, ...parts } : undefined;
 }
 
 const screenSlot = Symbol.for("graphside.screen");

@@ -20,7 +20,7 @@ var version string
 
 func commands() []*cobra.Command {
 	return []*cobra.Command{
-		grepCommand(), globCommand(), readCommand(), callersCommand(), refsCommand(),
+		grepCommand(), globCommand(), readCommand(), callersCommand(), refsCommand(), impactCommand(),
 		statusCommand(), warmCommand(), indexCommand(), serveCommand(), stopCommand(),
 		installCommand(), uninstallCommand(), cbmCommand(),
 		graphServerCommand(), buildGraphCommand(),
@@ -40,6 +40,7 @@ once "augment index" has had it index the repository.`,
 		Example: `  augment grep SaveOrder
   augment callers Store.SaveOrder --depth 2
   augment refs Store
+  augment impact
   augment install claude
   augment status`,
 		Version:       buildVersion(),

@@ -116,10 +116,7 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 		if err != nil {
 			return err
 		}
-		settings, mistakes := config.Load()
-		for _, mistake := range mistakes {
-			c.PrintErrln("augment: ignoring", mistake)
-		}
+		settings := loadSettings(c)
 		q := sidecar.Command{
 			Verb: sidecar.Find, Lookup: lookup.Lookup{Dir: dir},
 			Include: settings.Include, Exclude: settings.Exclude, Limit: settings.Limit, Budget: settings.Budget,

@@ -9,7 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"graphside/internal/base/config"
 	"graphside/internal/base/plain"
+	"graphside/internal/graph/diagram"
+	"graphside/internal/sidecar"
 )
 
 // directoryFlag adds -C. Its result gives this executable and the absolute directory.
@@ -49,4 +52,30 @@ func progress(c *cobra.Command) func(string) {
 			c.PrintErrf("augment: %s (%v)\n", plain.Cut(text, 200), time.Since(began).Round(time.Second))
 		}
 	}
+}
+
+// formatFlag adds --format. Its result gives a command that format, and a picture the room that it needs.
+func formatFlag(c *cobra.Command) func(*sidecar.Command) error {
+	// A picture of this size is still legible, and within what GitHub draws.
+	const pictureBytes = 12_000
+	flag := c.Flags().String("format", "text", "print text, or the source of a picture in the `FORMAT` mermaid or dot")
+	return func(q *sidecar.Command) error {
+		if *flag == "text" {
+			return nil
+		} else if q.Format = diagram.Format(*flag); !q.Format.IsKnown() {
+			return fmt.Errorf("--format must be text, mermaid or dot, not %q", *flag)
+		}
+		if !c.Flags().Changed("budget") {
+			q.Budget = max(q.Budget, pictureBytes)
+		}
+		return nil
+	}
+}
+
+func loadSettings(c *cobra.Command) config.Config {
+	settings, mistakes := config.Load()
+	for _, mistake := range mistakes {
+		c.PrintErrln("augment: ignoring", mistake)
+	}
+	return settings
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"graphside/internal/base/config"
-	"graphside/internal/graph/diagram"
 	"graphside/internal/sidecar"
 )
 
@@ -17,10 +16,8 @@ const howToName = `If several definitions have that name they are listed instead
 Owner.Name, package.Name, FILE:Name or FILE:LINE:Name.`
 
 func callersCommand() *cobra.Command {
-	// A picture of this size is still legible, and within what GitHub draws.
-	const maxDepth, pictureBytes = 10, 12_000
+	const maxDepth = 10
 	var depth int
-	var format string
 	c := &cobra.Command{
 		Use:   "callers NAME",
 		Short: "List a definition's callers by hop, with every call site",
@@ -29,22 +26,14 @@ not resolve it. For a type or a variable, list what uses or implements it.
 ` + howToName,
 		Example: "  augment callers SaveOrder\n  augment callers Store.SaveOrder --depth 3 --format mermaid\n  augment callers store/store.go:validateOrder",
 	}
+	format := formatFlag(c)
 	usesQuery(c, sidecar.Callers, func(q *sidecar.Command) error {
 		if q.Depth = depth; depth < 1 || depth > maxDepth {
 			return fmt.Errorf("--depth must be from 1 to %d", maxDepth)
 		}
-		if format == "text" {
-			return nil
-		} else if q.Format = diagram.Format(format); !q.Format.IsKnown() {
-			return fmt.Errorf("--format must be text, mermaid or dot, not %q", format)
-		}
-		if !c.Flags().Changed("budget") {
-			q.Budget = max(q.Budget, pictureBytes)
-		}
-		return nil
+		return format(q)
 	})
 	c.Flags().IntVar(&depth, "depth", 1, "follow callers for `N` hops")
-	c.Flags().StringVar(&format, "format", "text", "print text, or the source of a picture in the `FORMAT` mermaid or dot")
 	return c
 }
 

@@ -105,8 +105,12 @@ func claudeEdit(e *nativeEvent) (effects, error) {
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
 	}
+	var r struct {
+		Original string `json:"originalFile"`
+	}
 	err := decode(e.Input, &in)
-	return edited(in.File, in.Notebook), err
+	_ = decode(e.Response.raw, &r) // the sidecar mostly has the old text itself
+	return effects{edited: []string{in.File, in.Notebook}, original: r.Original}, err
 }
 
 func claudeGlob(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {
@@ -133,25 +137,24 @@ func claudeBash(e *nativeEvent) (effects, error) {
 		return effects{}, err
 	}
 	s := shell.Parse(in.Command, e.Dir)
-	if s == nil {
-		return effects{}, nil
-	}
-	var r claudeResponse
-	if err := decode(e.Response.raw, &r); err != nil || r.Interrupted || r.Task != "" {
-		return effects{}, err
-	}
-	out := shell.Output{Text: r.Stdout}
-	if r.Meaning != "" {
-		out.Exit = 1
-	}
-	ended := e.Dir
-	if strings.Contains(r.Stderr, "Shell cwd was reset") {
-		ended = "" // the command left the project, and Claude went back
-	} else if r.Stderr != "" {
-		out.Text += "\n" + r.Stderr
-	}
-	s.EndedIn(ended, out.Exit != 0)
-	return ran(s, out), nil
+	return ran(in.Command, s, func() (shell.Output, bool, error) {
+		var r claudeResponse
+		if err := decode(e.Response.raw, &r); err != nil || r.Interrupted || r.Task != "" {
+			return shell.Output{}, false, err
+		}
+		out := shell.Output{Text: r.Stdout}
+		if r.Meaning != "" {
+			out.Exit = 1
+		}
+		ended := e.Dir
+		if strings.Contains(r.Stderr, "Shell cwd was reset") {
+			ended = "" // the command left the project, and Claude went back
+		} else if r.Stderr != "" {
+			out.Text += "\n" + r.Stderr
+		}
+		s.EndedIn(ended, out.Exit != 0)
+		return out, true, nil
+	})
 }
 
 func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {

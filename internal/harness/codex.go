@@ -44,15 +44,13 @@ func codexBash(e *nativeEvent) (effects, error) {
 	if err := decode(e.Input, &in); err != nil {
 		return effects{}, err
 	}
-	s := shell.Parse(in.Command, e.Dir)
-	if s == nil {
-		return effects{}, nil
-	}
-	var text *string
-	if err := decode(e.Response.raw, &text); err != nil || text == nil {
-		return effects{}, err
-	}
-	return ran(s, shell.Output{Text: *text, Exit: shell.ExitUnknown}), nil
+	return ran(in.Command, shell.Parse(in.Command, e.Dir), func() (shell.Output, bool, error) {
+		var text *string
+		if err := decode(e.Response.raw, &text); err != nil || text == nil {
+			return shell.Output{}, false, err
+		}
+		return shell.Output{Text: *text, Exit: shell.ExitUnknown}, true, nil
+	})
 }
 
 // codexPatch reads a patch, whether it came from the tool, from a script, or from a shell

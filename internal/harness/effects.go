@@ -12,6 +12,8 @@ import (
 type effects struct {
 	lookups []lookup.Lookup
 	edited  []string
+	// original and command are as in an Event.
+	original, command string
 }
 
 func lookedUp(lookups []lookup.Lookup, err error) (effects, error) {
@@ -20,14 +22,22 @@ func lookedUp(lookups []lookup.Lookup, err error) (effects, error) {
 
 func edited(files ...string) effects { return effects{edited: files} }
 
-// ran returns the effects of a shell command that has finished.
-func ran(s *shell.Script, out shell.Output) effects {
-	return effects{s.Lookups(out), s.Written()}
+// ran returns the effects of a shell command that has finished. s is nil if it holds nothing that
+// is understood. output is asked only otherwise, and is false if the command was cut short.
+func ran(command string, s *shell.Script, output func() (shell.Output, bool, error)) (effects, error) {
+	if s == nil {
+		return effects{command: command}, nil
+	}
+	out, finished, err := output()
+	if err != nil || !finished {
+		return effects{command: command}, err
+	}
+	return effects{lookups: s.Lookups(out), edited: s.Written(), command: command}, nil
 }
 
 // record fills in what a tool call did. The event must have its directory.
 func (ev *Event) record(did effects) {
-	ev.Lookups = did.lookups
+	ev.Lookups, ev.Original, ev.Command = did.lookups, did.original, did.command
 	for _, file := range did.edited {
 		file, local := scope.Local(file)
 		if !local || file == "" {

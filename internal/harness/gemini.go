@@ -110,10 +110,11 @@ func geminiEdit(e *nativeEvent) (effects, error) {
 		return effects{}, err
 	}
 	var shown struct {
-		File string `json:"filePath"`
+		File     string `json:"filePath"`
+		Original string `json:"originalContent"`
 	}
 	err := decode(r.Display, &shown)
-	return edited(shown.File), err
+	return effects{edited: []string{shown.File}, original: shown.Original}, err
 }
 
 func geminiShell(e *nativeEvent) (effects, error) {
@@ -121,24 +122,21 @@ func geminiShell(e *nativeEvent) (effects, error) {
 	if err := decode(e.Input, &in); err != nil {
 		return effects{}, err
 	}
-	s := parseScript(in.Command, e.Dir, in.Dir)
-	if s == nil {
-		return effects{}, nil
-	}
+	return ran(in.Command, parseScript(in.Command, e.Dir, in.Dir), func() (shell.Output, bool, error) { return geminiShellOutput(e) })
+}
+
+func geminiShellOutput(e *nativeEvent) (shell.Output, bool, error) {
 	out, err := geminiResponse(e)
 	if out == nil {
-		return effects{}, err
+		return shell.Output{}, false, err
 	}
 	text, finished := strings.CutPrefix(out.text, "Output: ")
 	text, _ = cutTrailer(text, "Process Group PGID: ")
 	text, _ = cutTrailer(text, "Background PIDs: ")
 	text, signal := cutTrailer(text, "Signal: ")
 	text, code := cutTrailer(text, "Exit Code: ")
-	if !finished || signal != "" {
-		return effects{}, nil
-	}
 	exit, _ := strconv.Atoi(code) // Gemini leaves out a status of 0
-	return ran(s, shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit}), nil
+	return shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit}, finished && signal == "", nil
 }
 
 // geminiFiles reads the list of files below a line that counts them.

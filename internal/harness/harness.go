@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -40,6 +41,14 @@ type Event struct {
 	// paths with links unresolved, and at most MaxEdited of them. A shell command may name a
 	// directory, or a file that it left as it was, and may have Lookups too.
 	Edited []string
+	// Original is the text that the one edited file had before, if the harness tells it.
+	Original string
+	// Command is set for a shell command that has ended, which may have changed files that it does not name.
+	Command string
+	// Took is how long the tool ran, if the harness tells it.
+	Took time.Duration
+	// Unread says that the model will not see the reply, since a script made the call.
+	Unread bool
 }
 
 // MaxEdited is the most files that one event names as edited.

@@ -3,7 +3,9 @@ package harness
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -80,6 +82,7 @@ type nativeEvent struct {
 	Trigger  string       `json:"trigger"`
 	Tool     string       `json:"tool_name"`
 	Remote   bool         `json:"tool_target_is_remote"`
+	Took     rawJSON      `json:"duration_ms"`
 	Input    rawJSON      `json:"tool_input"`
 	Response toolResponse `json:"tool_response"`
 }
@@ -116,6 +119,9 @@ func (p nativeProtocol) parse(payload []byte) (Event, error) {
 		ev.Kind = Start
 	case e.Name == p.toolEvent:
 		ev.Kind = Tool
+		if ms, err := strconv.ParseFloat(string(e.Took), 64); err == nil {
+			ev.Took = time.Duration(max(ms, 1) * float64(time.Millisecond))
+		}
 		if read := p.reader(e.Tool); read != nil && !e.Remote {
 			var did effects
 			did, err = read(&e)

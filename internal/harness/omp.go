@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"graphside/internal/harness/shell"
 	"graphside/internal/harness/shell/hits"
 	"graphside/internal/harness/shell/scope"
 	"graphside/internal/lookup"
@@ -61,16 +62,11 @@ func extensionBash(e *extensionEvent, dir string) (effects, error) {
 	if err := decode(e.Input, &in); err != nil || in.Async {
 		return effects{}, err
 	}
-	s := parseScript(in.Command, dir, in.Dir)
-	if s == nil {
-		return effects{}, nil
-	}
-	text, err := e.text()
-	out, ok := extensionOutput(text, e.IsError)
-	if err != nil || !ok {
-		return effects{}, err
-	}
-	return ran(s, out), nil
+	return ran(in.Command, parseScript(in.Command, dir, in.Dir), func() (shell.Output, bool, error) {
+		text, err := e.text()
+		out, ok := extensionOutput(text, e.IsError)
+		return out, ok, err
+	})
 }
 
 func ompSearch(e *extensionEvent, dir string) ([]lookup.Lookup, error) {

@@ -104,15 +104,13 @@ func openCodeBash(p *openCodePayload) (effects, error) {
 	if err := decode(p.Input.Args, &in); err != nil {
 		return effects{}, err
 	}
-	s := parseScript(in.Command, p.Dir, in.Workdir)
-	if s == nil {
-		return effects{}, nil
-	}
-	var out openCodeOutput
-	if err := decode(p.Output, &out); err != nil || out.Metadata.Exit == nil {
-		return effects{}, err
-	}
-	return ran(s, shell.Output{Text: withoutPlaceholder(out.Text, "(no output)"), Exit: *out.Metadata.Exit}), nil
+	return ran(in.Command, parseScript(in.Command, p.Dir, in.Workdir), func() (shell.Output, bool, error) {
+		var out openCodeOutput
+		if err := decode(p.Output, &out); err != nil || out.Metadata.Exit == nil {
+			return shell.Output{}, false, err
+		}
+		return shell.Output{Text: withoutPlaceholder(out.Text, "(no output)"), Exit: *out.Metadata.Exit}, true, nil
+	})
 }
 
 func openCodeEdit(p *openCodePayload) (effects, error) {

@@ -23,7 +23,9 @@ type extensionEvent struct {
 }
 
 // isScripted reports whether a script made the call, in Pi's codemode or OMP's eval.
-func (e *extensionEvent) isScripted() bool { return e.Parent != "" || strings.HasPrefix(e.Call, "js-") }
+func (e *extensionEvent) isScripted() bool {
+	return e.Parent != "" || strings.HasPrefix(e.Call, "js-") || strings.HasPrefix(e.Call, "prelude-")
+}
 
 // text returns the tool's own output. Later parts are other extensions' additions.
 func (e *extensionEvent) text() (string, error) {
@@ -58,7 +60,7 @@ func parseExtension(payload []byte, tool func(e *extensionEvent, dir string) (ef
 		ev.Kind = Tool
 		var did effects
 		did, err = tool(&p.Event, ev.Dir)
-		if p.Event.isScripted() {
+		if ev.Unread = p.Event.isScripted(); ev.Unread {
 			did.lookups = nil // the output goes to the script, which our text could break
 		}
 		ev.record(did)

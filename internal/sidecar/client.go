@@ -46,10 +46,10 @@ func do[T any](ctx context.Context, self string, c Command, progress func(string
 		err = exchange(ctx, conn, c, &result, progress)
 		return result, nil, err
 	}
-	e := newEngine(self, address, true)
-	if c.Verb == Warm || !e.Mirrored(ctx, c.request()) {
+	e := newEngine(self, address, fromCache)
+	if c.Verb == Warm || c.Verb == Impact || !e.Mirrored(ctx, c.request()) {
 		e.Close()
-		e = newEngine(self, address, false)
+		e = newEngine(self, address, forCommand)
 	}
 	defer e.Close()
 	value, err := c.run(ctx, e, nil, progress)

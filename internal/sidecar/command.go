@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"graphside/internal/base/worktree"
 	"graphside/internal/graph"
 	"graphside/internal/graph/block"
 	"graphside/internal/graph/diagram"
@@ -25,11 +26,12 @@ const queryLimit = time.Minute
 // A Verb says what a Command asks for.
 type Verb string
 
-// The verbs. Status and Warm yield a Report, the others an Answer.
+// The verbs. Status and Warm yield a Report, Impact an Assessment, and the others an Answer.
 const (
 	Find    Verb = "find"
 	Callers Verb = "callers"
 	Refs    Verb = "refs"
+	Impact  Verb = "impact"
 	Status  Verb = "status"
 	Warm    Verb = "warm"
 )
@@ -41,7 +43,9 @@ type Command struct {
 	Lookup           lookup.Lookup
 	Include, Exclude []string
 	Limit, Budget    int
-	// Name is for Callers and Refs, and Depth and Format for Callers. Without a Format it writes text.
+	// Base is for Impact.
+	Base worktree.Base
+	// Name is for Callers and Refs, Depth for Callers, and Format for Callers and Impact. Without a Format it writes text.
 	Name   string
 	Depth  int
 	Format diagram.Format
@@ -96,6 +100,8 @@ func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, pr
 	switch c.Verb {
 	case Status:
 		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForAnswer, progress), process}, nil
+	case Impact:
+		return c.assess(ctx, e, progress)
 	case Warm:
 		return Report{e.Report(ctx, c.Lookup.Dir, engine.ForBest, progress), process}, nil
 	}

@@ -3,9 +3,9 @@ package sidecar
 import (
 	"context"
 	"net"
+	"strings"
 	"time"
 
-	"graphside/internal/base/checkout"
 	"graphside/internal/harness"
 	"graphside/internal/hook/journal"
 	"graphside/internal/hook/wire"
@@ -25,8 +25,9 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 
 	ev, err := harness.Parse(hook.Host, payload)
 	who := reader{hook.Host, ev.Session, ev.Agent}
-	if len(ev.Edited) > 0 {
-		s.noteEdits(who, ev.Dir, ev.Edited)
+	var w warning
+	if ev.Kind == harness.Tool {
+		w = s.warn(ctx, who, ev, hook.Began)
 	}
 	var r response
 	switch {
@@ -44,7 +45,11 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	case len(ev.Lookups) == 0:
 		r.entry = journal.Entry{Event: "tool", Outcome: journal.NoSearch}
 	default:
-		r = s.respond(ctx, who, ev.Dir, ev.Lookups)
+		r = s.respond(ctx, who, ev.Dir, ev.Lookups, len(w.text))
+	}
+	if w.text != "" {
+		r.text = strings.TrimSuffix(w.text+"\n"+r.text, "\n")
+		r.entry = journal.Entry{Event: r.entry.Event, Outcome: journal.Appended, Source: r.entry.Source, Bytes: len(r.text)}
 	}
 	if hook.Shadow {
 		if r.text != "" {
@@ -59,7 +64,9 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	took := time.Since(hook.Began)
 	receipt := deliver(conn, hook, reply)
 	if receipt != wire.Delivered {
-		s.memory.retract(who, r.keys)
+		if s.memory.retract(who, r.keys); w.text != "" {
+			w.putBack()
+		}
 		if receipt == wire.GaveUp {
 			return // the hook has logged the event
 		}
@@ -68,21 +75,6 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	}
 	r.entry.Time, r.entry.Host, r.entry.Micros = hook.Began, hook.Host, took.Microseconds()
 	journal.Append(s.address.Dir, r.entry)
-}
-
-// noteEdits has the graph follow an agent's edits while that agent goes on.
-func (s *server) noteEdits(who reader, workDir string, files []string) {
-	keys := make([]string, len(files))
-	for i, file := range files {
-		keys[i] = editKey(checkout.Real(file))
-	}
-	s.memory.remember(who, keys)
-	s.requests.Go(func() {
-		defer s.survive()
-		ctx, cancel := context.WithTimeout(s.ctx, ioLimit)
-		defer cancel()
-		s.engine.Edited(ctx, workDir, files)
-	})
 }
 
 // undelivered returns the entry for an event whose hook ended without a receipt.

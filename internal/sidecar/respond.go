@@ -27,13 +27,16 @@ type response struct {
 	entry journal.Entry
 }
 
-// respond answers an event's lookups in turn, under one budget.
-func (s *server) respond(ctx context.Context, who reader, workDir string, lookups []lookup.Lookup) response {
+// respond answers an event's lookups in turn, under one budget. A warning may have taken some bytes of that.
+func (s *server) respond(ctx context.Context, who reader, workDir string, lookups []lookup.Lookup, taken int) response {
 	settings, _ := config.Load()
 	r := response{entry: journal.Entry{Event: string(lookups[0].Kind)}}
 	var texts []string
 	var problem *graph.Problem
 	repeats, symbols, budget := 0, settings.Limit, settings.Budget
+	if taken > 0 {
+		budget -= taken + len("\n")
+	}
 	for i, l := range lookups {
 		sharers := 1 + searches(lookups[i+1:])
 		a, err := s.engine.Find(ctx, engine.Request{

@@ -19,10 +19,23 @@ const (
 	maxMirrorBytes = 256 << 20
 )
 
+// A purpose is what an engine is set up for.
+type purpose uint8
+
+const (
+	forHooks purpose = iota
+	forCommand
+	fromCache // a command that starts no backend
+)
+
 // newEngine sets up the backends and the engine from the user's settings.
-func newEngine(self string, address wire.Address, offline bool) *engine.Engine {
+func newEngine(self string, address wire.Address, p purpose) *engine.Engine {
 	settings, _ := config.Load()
-	opts := engine.Options{Mirror: settings.Mirror, Offline: offline, Watcher: watch.New(), MirrorBytes: int(min(settings.Memory/mirrorShare, maxMirrorBytes))}
+	offline := p == fromCache
+	opts := engine.Options{
+		Mirror: settings.Mirror, History: settings.Breaks && p == forHooks, Offline: offline, Watcher: watch.New(),
+		MirrorBytes: int(min(settings.Memory/mirrorShare, maxMirrorBytes)),
+	}
 	var cached []graph.Project
 	if settings.Mirror && paths.Trusted(address.Dir) == nil {
 		opts.Cache = mirror.Cache{Dir: filepath.Join(address.Dir, "mirrors")}

@@ -34,6 +34,7 @@ type server struct {
 	address wire.Address
 	engine  *engine.Engine
 	memory  memory
+	debts   debts
 	began   time.Time
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -55,7 +56,7 @@ func Run(ctx context.Context, self string) (why string, err error) {
 		}
 		return "", err
 	}
-	s.engine = newEngine(self, s.address, false)
+	s.engine = newEngine(self, s.address, forHooks)
 	s.ctx, s.stop = context.WithCancelCause(ctx)
 
 	s.requests.Go(func() {

@@ -21,7 +21,7 @@ func Work(in io.Reader, out io.Writer) error {
 			err := ix.Update(ctx, changed, to.Add)
 			return summarize(ix, j.Toolchain), err
 		}
-		return summarize(ix, j.Toolchain), &worker.Resident{Update: update}, nil
+		return summarize(ix, j.Toolchain), &worker.Resident{Update: update, Review: ix.Review}, nil
 	})
 }
 

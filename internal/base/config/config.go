@@ -48,6 +48,8 @@ type Config struct {
 	Limit, Budget int
 	// Mirror is false when every answer is to come from the server itself.
 	Mirror bool
+	// Breaks is false when an agent is not to be told what its edits break.
+	Breaks bool
 	// Memory bounds the built-in backends together, in bytes.
 	Memory int64
 	Index  Index
@@ -58,7 +60,7 @@ type Config struct {
 // Load returns the settings, and each mistake with its place. A mistake leaves that
 // setting at its default, and the others in force.
 func Load() (Config, []error) {
-	c := Config{Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, Mirror: true, Memory: 2 * gigabyte, Index: Asked}
+	c := Config{Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, Mirror: true, Breaks: true, Memory: 2 * gigabyte, Index: Asked}
 	mistakes := c.readFile(paths.Config())
 	for _, v := range [...][2]string{
 		{"AUGMENT_MODE", "mode"}, {"AUGMENT_DEADLINE", "deadline"}, {"AUGMENT_IDLE", "idle"}, {"AUGMENT_MIRROR", "mirror"},
@@ -88,11 +90,9 @@ func (c *Config) set(key, value string) error {
 		}
 		c.Index = index
 	case "mirror":
-		on := strings.EqualFold(value, "on") || strings.EqualFold(value, "true")
-		if !on && !strings.EqualFold(value, "off") && !strings.EqualFold(value, "false") {
-			return wrong(value, "on or off")
-		}
-		c.Mirror = on
+		return setSwitch(&c.Mirror, value)
+	case "breaks":
+		return setSwitch(&c.Breaks, value)
 	case "deadline":
 		return setDuration(&c.Deadline, value, time.Minute)
 	case "idle":
@@ -108,13 +108,22 @@ func (c *Config) set(key, value string) error {
 	case "exclude":
 		return addGlobs(&c.Exclude, value)
 	default:
-		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, idle, index, memory and mirror")
+		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, breaks, idle, index, memory and mirror")
 	}
 	return nil
 }
 
 func wrong(value, want string) error {
 	return errors.New(strconv.Quote(value[:min(len(value), 80)]) + " is not " + want)
+}
+
+func setSwitch(field *bool, value string) error {
+	on := strings.EqualFold(value, "on") || strings.EqualFold(value, "true")
+	if !on && !strings.EqualFold(value, "off") && !strings.EqualFold(value, "false") {
+		return wrong(value, "on or off")
+	}
+	*field = on
+	return nil
 }
 
 func setDuration(field *time.Duration, value string, most time.Duration) error {

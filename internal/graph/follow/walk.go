@@ -65,6 +65,13 @@ func (f *Follower) walk(tops []string) (unknown []string, reshaped bool) {
 	return unknown, reshaped
 }
 
+// Covers reports whether a file is one of the project's, or would be if it existed.
+func (f *Follower) Covers(file string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.follows(file) && !f.leavesOut(file, false, f.rules())
+}
+
 func (f *Follower) rules() *ignore.Rules {
 	top := new(checkout.Finder).Of(f.project.Root).Root
 	if top == "" {

@@ -114,7 +114,7 @@ func (w *walker) noteWrites(stmt *syntax.Stmt) {
 		return
 	}
 	for _, r := range stmt.Redirs {
-		if op := r.Op; op == syntax.RdrOut || op == syntax.AppOut || op == syntax.RdrClob || op == syntax.RdrAll || op == syntax.AppAll {
+		if isOutput(r) {
 			w.wrote(w.dir, wordOrAny(r.Word))
 		}
 	}
@@ -138,6 +138,10 @@ func (w *walker) noteWrites(stmt *syntax.Stmt) {
 			w.wrote(dir, tool.files(a)...)
 		}
 	}
+}
+
+func isOutput(r *syntax.Redirect) bool {
+	return r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrClob || r.Op == syntax.RdrAll || r.Op == syntax.AppAll
 }
 
 func (w *walker) wrote(dir string, files ...word) {

@@ -33,6 +33,7 @@ const (
 	TooLarge    = "too-large"
 	NoSidecar   = "no-sidecar"
 	Panicked    = "panic"
+	Unjudged    = "unjudged" // what an edit broke could not be found out
 )
 
 // An Entry is one line of the log.

@@ -80,6 +80,9 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 	if q == nil || err != nil {
 		return Answer{}, err
 	}
+	if req.Kind == lookup.Read {
+		q.keepRead()
+	}
 	question := answer.Question{
 		Lookup: req.Lookup, Allowed: q.allowed(q.root, req.Include, req.Exclude), Limit: req.Limit, Rows: req.Rows, Callers: req.Callers,
 		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) }, Text: q.text,

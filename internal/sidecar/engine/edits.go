@@ -7,7 +7,6 @@ import (
 
 	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
-	"graphside/internal/lookup"
 )
 
 const (
@@ -25,15 +24,8 @@ const (
 	hopeless = 4
 )
 
-// Edited tells the engine of files that an agent in workDir has changed, and returns once it has
-// caught up with them or ctx has ended. Their paths are absolute.
-func (e *Engine) Edited(ctx context.Context, workDir string, files []string) {
-	for _, file := range files {
-		q, _ := e.begin(ctx, Request{Lookup: lookup.Lookup{Kind: lookup.Read, Dir: workDir, Paths: []string{file}}, WorkDir: workDir})
-		if q != nil { // a search will say why there is no graph
-			q.suspect(q.Paths[0])
-		}
-	}
+// CatchUp returns once the graphs have taken the files that Claim was told of, or ctx has ended.
+func (e *Engine) CatchUp(ctx context.Context) {
 	for _, t := range e.held() {
 		t.catchUp(ctx, forever)
 	}
@@ -107,17 +99,25 @@ func (s state) isSettling() bool {
 
 // catchUp waits for a look at the files, and then for the session.
 func (t *tracker) catchUp(ctx context.Context, patience time.Duration) {
-	if !t.files.Current() {
-		t.looker.Rush(ctx)
-	}
+	t.lookIfDue(ctx)
 	if s := t.state(); s.isSettling() && (s.resolvingSince.IsZero() || time.Since(s.resolvingSince)/hopeless < patience) {
 		t.resolver.Rush(ctx)
 	}
 }
 
+// lookIfDue returns once the view and the history have the files as they are.
+func (t *tracker) lookIfDue(ctx context.Context) {
+	if !t.files.Current() {
+		t.looker.Rush(ctx)
+	}
+	t.remember()
+}
+
 // look compares the files with their facts, and passes what differs on to the session or the backend.
 func (t *tracker) look(context.Context) (rest time.Duration) {
 	began := time.Now()
+	t.remember()
+	defer t.remember()
 	t.files.Look(func(reshaped bool) {
 		t.update(func(s *state) {
 			switch {
@@ -136,19 +136,15 @@ func (t *tracker) look(context.Context) (rest time.Duration) {
 
 // resolve has the session go on until it has caught up. If that fails, a load takes over.
 func (t *tracker) resolve(ctx context.Context) (rest time.Duration) {
-	t.resolving.Lock()
-	defer t.resolving.Unlock()
 	if !t.state().isSettling() {
 		return 0
 	}
 	t.update(func(s *state) { s.resolvingSince = time.Now() })
 	defer t.update(func(s *state) { s.resolvingSince = time.Time{} })
-	for s := t.state(); s.session != nil && (len(s.view.Due) > 0 || s.view.Pending || s.reshaped); s = t.state() {
-		cost, err := t.resolveOnce(ctx, s)
-		if rest += editRest * cost; err != nil {
-			t.endSession()
-			t.refresher.Now()
-		}
+	for more := true; more; {
+		var cost time.Duration
+		cost, more = t.resolveOnce(ctx)
+		rest += editRest * cost
 	}
 	if v := t.files.View(); v != nil && v.Heavy {
 		t.refresher.Now()
@@ -157,7 +153,14 @@ func (t *tracker) resolve(ctx context.Context) (rest time.Duration) {
 	return rest
 }
 
-func (t *tracker) resolveOnce(ctx context.Context, s state) (cost time.Duration, err error) {
+// resolveOnce is false if there was nothing to do. A review can come between two calls.
+func (t *tracker) resolveOnce(ctx context.Context) (cost time.Duration, worked bool) {
+	t.resolving.Lock()
+	defer t.resolving.Unlock()
+	s := t.state()
+	if s.session == nil || s.view == nil || len(s.view.Due) == 0 && !s.view.Pending && !s.reshaped {
+		return 0, false
+	}
 	ctx, cancel := context.WithTimeout(ctx, updateLimit)
 	defer cancel()
 	if len(s.view.Due) == 0 {
@@ -170,8 +173,11 @@ func (t *tracker) resolveOnce(ctx context.Context, s state) (cost time.Duration,
 	}})
 	if err == nil {
 		t.files.Resolve(s.view, files, summary)
+	} else {
+		t.endSession()
+		t.refresher.Now()
 	}
-	return summary.Cost, err
+	return summary.Cost, true
 }
 
 func (t *tracker) endSession() {

@@ -36,6 +36,8 @@ type Options struct {
 	Mirror bool
 	// Watcher, which the engine closes, tells of changed files. With none, they are sought before each answer.
 	Watcher *watch.Watcher
+	// History keeps the text of the projects' files, without which no edit can be claimed.
+	History bool
 	// Offline answers from cached mirrors alone.
 	Offline bool
 }
@@ -140,7 +142,7 @@ func (e *Engine) evictLocked() {
 	all := slices.SortedFunc(maps.Values(e.trackers), func(a, b *tracker) int { return b.used.Compare(a.used) })
 	bytes := 0
 	for i, t := range all {
-		size, latest := t.state().bytes(), t.used.Equal(all[0].used)
+		size, latest := t.state().bytes()+t.history.Bytes(), t.used.Equal(all[0].used)
 		if i >= maxProjects || !latest && bytes+size > e.opts.MirrorBytes || time.Since(t.used) > projectIdle {
 			e.releaseLocked(t)
 		} else {

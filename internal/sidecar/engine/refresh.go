@@ -161,7 +161,9 @@ func (t *tracker) rebase(m *mirror.Mirror, session graph.Session) {
 	t.endSession()
 	t.resolving.Lock()
 	defer t.resolving.Unlock()
-	t.files.Rebase(m)
+	if t.files.Rebase(m); m != nil {
+		t.markGraph()
+	}
 	t.update(func(s *state) { s.session = session })
 }
 

@@ -9,6 +9,7 @@ import (
 	"graphside/internal/base/poller"
 	"graphside/internal/graph"
 	"graphside/internal/graph/follow"
+	"graphside/internal/graph/history"
 	"graphside/internal/graph/merge"
 	"graphside/internal/hook/journal"
 )
@@ -25,11 +26,13 @@ type tracker struct {
 	ctx   context.Context
 	stop  context.CancelFunc
 	files *follow.Follower
+	// history stays empty unless the engine keeps one.
+	history *history.Log
 
 	looker, resolver, refresher *poller.Poller
 	// stirred and paused run when the files have been still for a moment, and for a while.
 	stirred, paused *debouncer
-	// resolving keeps an update from crossing a load.
+	// resolving keeps an update from crossing a review or a load.
 	resolving sync.Mutex
 
 	opened chan struct{} // closed once the cache has been read
@@ -37,6 +40,9 @@ type tracker struct {
 	tried     context.Context
 	markTried context.CancelFunc
 	born      time.Time
+	// hasGraph ends with the first mirror.
+	hasGraph  context.Context
+	markGraph context.CancelFunc
 	// used and reloaded are guarded by the engine's lock.
 	used, reloaded time.Time
 
@@ -101,6 +107,8 @@ func newTracker(e *Engine, p routed) *tracker {
 	t.ctx, t.stop = context.WithCancel(e.ctx)
 	t.born = time.Now()
 	t.tried, t.markTried = context.WithCancel(t.ctx)
+	t.hasGraph, t.markGraph = context.WithCancel(t.ctx)
+	t.history = history.New(p.Project)
 	return t
 }
 
@@ -146,6 +154,7 @@ func (t *tracker) run() {
 	if cache := t.engine.opts.Cache; cache.Dir != "" {
 		if m, err := cache.Open(t.project); err == nil { // a damaged one is loaded anew
 			t.files.Rebase(m)
+			t.markGraph()
 		}
 	}
 	close(t.opened)
@@ -156,6 +165,7 @@ func (t *tracker) run() {
 	var pollers sync.WaitGroup
 	pollers.Go(func() { t.looker.Run(t.ctx, t.look, panicked) })
 	pollers.Go(func() { t.resolver.Run(t.ctx, t.resolve, panicked) })
+	pollers.Go(t.fillHistory)
 	t.refresher.Run(t.ctx, t.refresh, panicked)
 	pollers.Wait()
 	t.files.Close()

@@ -46,7 +46,7 @@ func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, 
 		checker: newChecker(toolchain.GOARCH), linker: newLinker(dispatch.Budget), due: map[*source]bool{},
 	}
 	ix.layout = modules.Load(tree, toolchain, func(path string) { ix.setup[path] = graph.StampOf(path) })
-	ix.replan(ctx, nil)
+	ix.plan = ix.replan(ctx, nil, nil)
 	files := ix.resolve(ctx, slices.Collect(maps.Keys(ix.plan.home)), to.Progress)
 	if err := context.Cause(ctx); err != nil {
 		return nil, err

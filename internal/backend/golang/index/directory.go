@@ -27,9 +27,8 @@ type directory struct {
 // readDirectory lists dir's Go files, and reads the headers of those that known lacks. indexed
 // maps a path on disk to its path in the tree; tests that are not in it are passed over.
 func readDirectory(ctxt build.Context, dir string, indexed map[string]string, known map[string]*source) *directory {
-	d := &directory{stamp: graph.StampOf(dir), all: map[string]*source{}, strays: map[string][]*source{}}
+	stamp, all := graph.StampOf(dir), map[string]*source{}
 	entries, _ := os.ReadDir(dir) // A directory that cannot be read holds no package.
-	var built []*source
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		s := &source{path: path, rel: indexed[path]}
@@ -41,7 +40,16 @@ func readDirectory(ctxt build.Context, dir string, indexed map[string]string, kn
 		} else {
 			s.revision = readRevision(ctxt, path)
 		}
-		if d.all[path] = s; s.gapKind == "" {
+		all[path] = s
+	}
+	return newDirectory(stamp, all)
+}
+
+func newDirectory(stamp graph.Stamp, all map[string]*source) *directory {
+	d := &directory{stamp: stamp, all: all, strays: map[string][]*source{}}
+	var built []*source
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		if s := all[path]; s.gapKind == "" {
 			built = append(built, s)
 		}
 	}

@@ -21,8 +21,8 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-// buildTree indexes dir/r, with dir/cache as the module cache.
-func buildTree(t *testing.T, dir string) (files []graph.Facts, g *view.Graph) {
+// buildIndex indexes dir/r, with dir/cache as the module cache.
+func buildIndex(t *testing.T, dir string) (ix *Index, files []graph.Facts) {
 	t.Helper()
 	tree, err := survey.Walk(modules.Filter(filepath.Join(dir, "r")), modules.Limits)
 	if err != nil {
@@ -33,13 +33,20 @@ func buildTree(t *testing.T, dir string) (files []graph.Facts, g *view.Graph) {
 		t.Fatal(err)
 	}
 	toolchain.GOMODCACHE, toolchain.GOOS, toolchain.GOARCH = filepath.Join(dir, "cache"), "linux", "amd64"
-	ix, err := Build(t.Context(), tree, toolchain, graph.Receiver{Progress: func(string) {}, Add: func(f graph.Facts) error {
+	ix, err = Build(t.Context(), tree, toolchain, graph.Receiver{Progress: func(string) {}, Add: func(f graph.Facts) error {
 		files = append(files, f)
 		return nil
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return ix, files
+}
+
+func buildTree(t *testing.T, dir string) (files []graph.Facts, g *view.Graph) {
+	t.Helper()
+	ix, files := buildIndex(t, dir)
+	tree := ix.Tree()
 	g = view.New("r", files, ix.ExternalTests())
 	for _, dir := range tree.LeftOut {
 		dir.File += "/"

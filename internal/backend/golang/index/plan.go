@@ -52,6 +52,7 @@ type planner struct {
 	indexed map[string]string
 	// relist holds the directories whose files, or whose files' headers, have changed.
 	relist map[string]bool
+	given  map[string]*directory
 	// resolved is nil for an import that is missing or that closes a cycle.
 	resolved map[scopedPath]*unit
 }
@@ -61,20 +62,22 @@ type scopedPath struct {
 	path  string
 }
 
-func (ix *Index) replan(ctx context.Context, relist map[string]bool) {
+// replan returns the plan that follows from the present one. given holds directories that are not to be read.
+func (ix *Index) replan(ctx context.Context, relist map[string]bool, given map[string]*directory) *plan {
 	p := &planner{
 		plan: &plan{
 			shared: map[string]*unit{}, lastID: ix.plan.lastID, home: map[*source]*unit{},
 			dirs: map[string]*directory{}, inputs: map[string]graph.Stamp{},
 		},
-		before: ix.plan, layout: ix.layout, context: ix.context, indexed: map[string]string{}, relist: relist, resolved: map[scopedPath]*unit{},
+		before: ix.plan, layout: ix.layout, context: ix.context, indexed: map[string]string{}, relist: relist, given: given, resolved: map[scopedPath]*unit{},
 	}
 	for _, rel := range ix.tree.Files {
 		abs := ix.tree.Abs(rel)
 		p.indexed[abs], p.dirs[filepath.Dir(abs)] = rel, nil
 	}
+	maps.Copy(p.dirs, given)
 	p.planTree(ctx)
-	ix.plan = p.plan
+	return p.plan
 }
 
 func (p *planner) planTree(ctx context.Context) {
@@ -102,6 +105,8 @@ func (p *planner) planTree(ctx context.Context) {
 func (p *planner) read(dir string) *directory {
 	d := p.before.dirs[dir]
 	switch {
+	case p.given[dir] != nil:
+		return p.given[dir]
 	case d == nil:
 		return readDirectory(p.context, dir, p.indexed, nil)
 	case p.relist[dir]:

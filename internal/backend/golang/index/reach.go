@@ -52,8 +52,11 @@ type change struct {
 	was, is []binding
 }
 
+// A comparison returns the names that two versions of an outline do not declare alike.
+type comparison func(before, after []outline.Piece) []outline.Name
+
 // declared returns the names that the file no longer declares as it did.
-func (c change) declared(s *source) (changed []outline.Name) {
+func (c change) declared(s *source, differing comparison) (changed []outline.Name) {
 	now := s.outlined()
 	before := cmp.Or(c.before, &now)
 	rebound := names{}
@@ -71,21 +74,23 @@ func (c change) declared(s *source) (changed []outline.Name) {
 			changed = append(changed, piece.Declares...)
 		}
 	}
-	return append(changed, outline.Differing(was, is)...)
+	return append(changed, differing(was, is)...)
 }
 
 func (set names) holdAny(list []outline.Name) bool {
 	return slices.ContainsFunc(list, func(name outline.Name) bool { return set[name] })
 }
 
-// reach returns the indexed files whose facts the changes may alter.
-func (p *plan) reach(changes map[*source]change) (reached []*source) {
+// reach returns the indexed files whose facts the changes may alter, each with the changed names that
+// it sees, or with nil if it has itself changed. differing may add to everywhere, which all files see.
+func (p *plan) reach(changes map[*source]change, differing comparison, everywhere names) map[*source]names {
+	reached := map[*source]names{}
 	seeds := map[string]names{} // by directory, since a file may have left its unit
 	for s, c := range changes {
 		if p.home[s] != nil {
-			reached = append(reached, s)
+			reached[s] = nil
 		}
-		for _, name := range c.declared(s) {
+		for _, name := range c.declared(s, differing) {
 			dir := filepath.Dir(s.path)
 			if seeds[dir] == nil {
 				seeds[dir] = names{}
@@ -93,7 +98,7 @@ func (p *plan) reach(changes map[*source]change) (reached []*source) {
 			seeds[dir][name] = true
 		}
 	}
-	if len(seeds) == 0 {
+	if len(seeds)+len(everywhere) == 0 {
 		return reached
 	}
 	altered, pieces := map[*unit]names{}, map[*source][]outline.Piece{}
@@ -101,14 +106,17 @@ func (p *plan) reach(changes map[*source]change) (reached []*source) {
 		own, changed := names{}, names{}
 		maps.Copy(own, seeds[filepath.Dir(u.files[0].path)])
 		maps.Copy(changed, own)
+		if u.files[0].rel != "" {
+			maps.Copy(changed, everywhere)
+		}
 		for _, dep := range u.imports {
 			for name := range altered[dep] {
 				changed[name.FromOutside()] = true
 			}
 		}
 		for _, s := range u.spread(changed, own, pieces) {
-			if p.home[s] == u {
-				reached = append(reached, s)
+			if _, itself := changes[s]; !itself && p.home[s] == u {
+				reached[s] = changed
 			}
 		}
 		altered[u] = own

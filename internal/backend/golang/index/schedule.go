@@ -23,9 +23,13 @@ type task struct {
 	done  chan struct{}
 }
 
-// resolve checks some files in full, on all cores, after the types that they need and lack.
-func (ix *Index) resolve(ctx context.Context, wanted []*source, progress func(string)) (files []*file) {
-	tasks := ix.plan.tasks(wanted)
+// resolve returns the facts of some files.
+func (ix *Index) resolve(ctx context.Context, wanted []*source, progress func(string)) []*file {
+	return checkAll(ctx, ix.checker, ix.plan.tasks(wanted), ix.checker.resolve, progress)
+}
+
+// checkAll has check go through the wanted files of each task, on all cores, after the types that they need and lack.
+func checkAll[T any](ctx context.Context, c *checker, tasks map[*unit]*task, check func(*unit, []*source) []T, progress func(string)) (results []T) {
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var mu sync.Mutex
 	var all sync.WaitGroup
@@ -41,36 +45,31 @@ func (ix *Index) resolve(ctx context.Context, wanted []*source, progress func(st
 			if ctx.Err() != nil {
 				return
 			}
-			resolved := ix.perform(u, tasks)
+			var found []T
+			if len(t.wanted) > 0 {
+				found = check(u, t.wanted)
+			}
+			if t.imported && u.types == nil {
+				c.checkOutlines(u)
+			} else {
+				c.release(u, tasks)
+			}
 			progress(fmt.Sprintf("type-checked %d of %d packages", finished.Add(1), len(tasks)))
 			mu.Lock()
 			defer mu.Unlock()
-			files = append(files, resolved...)
+			results = append(results, found...)
 		})
 	}
 	all.Wait()
-	return files
-}
-
-func (ix *Index) perform(u *unit, tasks map[*unit]*task) (resolved []*file) {
-	t := tasks[u]
-	if len(t.wanted) > 0 {
-		resolved = ix.checker.resolve(u, t.wanted)
-	}
-	if t.imported && u.types == nil {
-		ix.checker.checkOutlines(u)
-	} else {
-		ix.release(u, tasks)
-	}
-	return resolved
+	return results
 }
 
 // release is for a unit that needs its imports no longer. A variant's types go with their last importer.
-func (ix *Index) release(u *unit, tasks map[*unit]*task) {
+func (c *checker) release(u *unit, tasks map[*unit]*task) {
 	for _, dep := range u.imports {
 		if dep.variant && tasks[dep] != nil && tasks[dep].importers.Add(-1) == 0 {
-			ix.checker.forget(dep)
-			ix.release(dep, tasks)
+			c.forget(dep)
+			c.release(dep, tasks)
 		}
 	}
 }

@@ -63,13 +63,18 @@ func (h header) equal(other header) bool {
 
 // readRevision reads a file's header.
 func readRevision(ctxt build.Context, path string) *revision {
-	r := &revision{stamp: graph.StampOf(path)}
+	stamp := graph.StampOf(path)
 	text, err := survey.ReadFile(path)
 	if err != nil {
-		r.gapKind, r.gapDetail = graph.Skipped, "unreadable"
-		return r
+		return &revision{stamp: stamp, header: header{gapKind: graph.Skipped, gapDetail: "unreadable"}}
 	}
-	r.sum = graph.SumOf(text)
+	r := newRevision(ctxt, path, text)
+	r.stamp = stamp
+	return r
+}
+
+func newRevision(ctxt build.Context, path string, text []byte) *revision {
+	r := &revision{sum: graph.SumOf(text)}
 	ctxt.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
 	// An error is one of syntax, and the full parse will place it.
 	if match, err := ctxt.MatchFile(filepath.Split(path)); !match && err == nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"graphside/internal/backend/golang/modules"
+	"graphside/internal/backend/golang/outline"
 	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
 )
@@ -58,7 +59,7 @@ func (ix *Index) Update(ctx context.Context, changed []string, add func(graph.Fa
 		ix.replanFor(ctx, e)
 	}
 	ix.forgetTypes(e)
-	for _, s := range ix.plan.reach(e.changes) {
+	for s := range ix.plan.reach(e.changes, outline.Differing, nil) {
 		ix.due[s] = true
 	}
 
@@ -152,7 +153,7 @@ func (ix *Index) reread(e *edit, paths []string) {
 // replanFor makes a new plan, and notes the files whose package or imports mean something else in it.
 func (ix *Index) replanFor(ctx context.Context, e *edit) {
 	old, was := ix.plan, ix.bindings
-	ix.replan(ctx, e.relist)
+	ix.plan = ix.replan(ctx, e.relist, nil)
 	ix.bindings = ix.plan.bind()
 	for _, bindings := range []map[*source][]binding{was, ix.bindings} {
 		for s := range bindings {

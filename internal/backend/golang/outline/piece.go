@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // A Piece is one declaration of an outline.
@@ -14,6 +15,8 @@ type Piece struct {
 	// Declares are the package-level names whose meaning depends on the piece. For a method that is its receiver.
 	Declares []Name
 	Mentions []Name
+	// Method is the name of a method, or empty.
+	Method string
 }
 
 // Pieces takes an outline apart. Imports are no pieces, nor is what cannot be referred to.
@@ -26,6 +29,9 @@ func Pieces(outline string) (pieces []Piece) {
 			if name != nil && name.Name != "_" && name.Name != "init" {
 				p.Declares = append(p.Declares, NameOf(name.Name))
 			}
+		}
+		if f, ok := n.(*ast.FuncDecl); ok && f.Recv != nil {
+			p.Method = f.Name.Name
 		}
 		if len(p.Declares) > 0 {
 			pieces = append(pieces, p)
@@ -105,4 +111,20 @@ func textsByName(pieces []Piece) map[Name][]string {
 		}
 	}
 	return texts
+}
+
+// Demands reports whether an interface in an outline has a method of some name.
+func Demands(outline, method string) bool {
+	if !strings.Contains(outline, method+"(") || !strings.Contains(outline, "interface") {
+		return false
+	}
+	syntax, _ := parser.ParseFile(token.NewFileSet(), "", outline, parser.AllErrors|parser.SkipObjectResolution)
+	for n := range ast.Preorder(syntax) {
+		if literal, ok := n.(*ast.InterfaceType); ok {
+			if slices.ContainsFunc(literal.Methods.List, func(f *ast.Field) bool { return len(f.Names) > 0 && f.Names[0].Name == method }) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -1,0 +1,77 @@
+package index
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"graphside/internal/graph"
+	"graphside/internal/testenv/fixture"
+	"graphside/internal/testenv/marked"
+)
+
+func indexOf(t *testing.T, files map[string]string) *Index {
+	dir := fixture.New(t, "")
+	for name, text := range files {
+		fixture.Write(t, filepath.Join(dir, "r", name), text)
+	}
+	ix, _ := buildIndex(t, dir)
+	return ix
+}
+
+func TestReviewBeforeTheIndexKnows(t *testing.T) {
+	marked.CheckBreaks(t, func(t *testing.T, files map[string]string) marked.Reviewer {
+		ix := indexOf(t, files)
+		return func(t *testing.T, edits []graph.Edit) graph.Review {
+			r, err := ix.Review(t.Context(), edits)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return r
+		}
+	})
+}
+
+func TestReviewAfterAnUpdate(t *testing.T) {
+	marked.CheckBreaks(t, func(t *testing.T, files map[string]string) marked.Reviewer {
+		ix := indexOf(t, files)
+		return func(t *testing.T, edits []graph.Edit) graph.Review {
+			update := func(side func(graph.Edit) graph.Content) {
+				var paths []string
+				for _, e := range edits {
+					if fixture.Write(t, ix.tree.Abs(e.Path), side(e).Text); !side(e).Exists {
+						os.Remove(ix.tree.Abs(e.Path))
+					}
+					paths = append(paths, e.Path)
+				}
+				if err := ix.Update(t.Context(), paths, func(graph.Facts) error { return nil }); err != nil {
+					t.Fatal(err)
+				}
+			}
+			update(func(e graph.Edit) graph.Content { return e.After })
+			defer update(func(e graph.Edit) graph.Content { return e.Before })
+			r, err := ix.Review(t.Context(), edits)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return r
+		}
+	})
+}
+
+func TestErrorsInPlainWords(t *testing.T) {
+	for message, want := range map[string]graph.Diagnostic{
+		"not enough arguments in call to a.b(c).Page\n\thave ()\n\twant (func(a, b int), map[int]P[a, b])": {Code: "arguments", Name: "Page", Why: "takes 2 arguments"},
+		"too many arguments in call to f[int]\n\thave (number)\n\twant ()":                                 {Code: "arguments", Name: "f", Why: "takes 0 arguments"},
+		"not enough arguments in call to f\n\thave ()\n\twant (int, ...string)":                            {Code: "arguments", Name: "f", Why: "takes at least 1 argument"},
+		"undefined: store.Größe": {Code: "missing", Name: "Größe", Why: "is not defined"},
+		"cannot use d (variable of type *Disk) as Getter value in argument to use: *Disk does not implement Getter (missing method Put)": {
+			Code: "unfit", Name: "Put", Why: "*Disk does not implement Getter",
+		},
+		"assignment mismatch: 1 variable but f returns 2 values": {Code: "assignment mismatch", Why: "assignment mismatch: 1 variable but f returns 2 values"},
+	} {
+		if got := describeError(message); got != want {
+			t.Errorf("%q: got %+v, want %+v", message, got, want)
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package block
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+
+	"graphside/internal/base/plain"
+	"graphside/internal/graph"
+	"graphside/internal/graph/impact"
+)
+
+const (
+	maxHeader = 70
+	// Of the lines that only may be broken, a block for a hook names this many.
+	fewDoubts = 6
+)
+
+// WriteBreaks tells an agent what its edit has broken. earlier says that more than this tool call is the cause.
+func WriteBreaks(findings []impact.Finding, o Options, earlier bool) string {
+	subject := frame + "this edit "
+	if earlier {
+		subject = frame + "an earlier edit of yours "
+	}
+	return fitBreaks(findings, o, breakStyle{first: subject, next: "and ", doubts: fewDoubts, rest: "augment impact lists all"})
+}
+
+// A breakStyle is the words around some findings, and how much of them is shown.
+type breakStyle struct {
+	first, next, rest string
+	// lines bounds those of each finding that are broken, and doubts those that may be.
+	lines, doubts int
+	// bare leaves out the definitions around the lines.
+	bare bool
+}
+
+// fitBreaks gives up the definitions' names first, then lines from the longest lists, and then whole findings.
+func fitBreaks(findings []impact.Finding, o Options, style breakStyle) string {
+	most := 0
+	for _, f := range findings {
+		most = max(most, len(f.Broken))
+	}
+	style.lines = most
+	if text := style.write(findings, len(findings), o); len(text) <= o.Budget {
+		return text
+	}
+	style.bare = true
+	for shown := len(findings); shown > 0; shown-- {
+		fitting := sort.Search(most+1, func(lines int) bool {
+			style.lines = lines
+			return len(style.write(findings, shown, o)) > o.Budget
+		})
+		if style.lines = most; len(style.write(findings, shown, o)) <= o.Budget {
+			return style.write(findings, shown, o)
+		} else if style.lines = fitting - 1; style.lines > 0 {
+			return style.write(findings, shown, o)
+		}
+	}
+	return style.first + "may have broken other code; " + style.rest
+}
+
+func (s breakStyle) write(findings []impact.Finding, shown int, o Options) string {
+	var lines []string
+	cut := 0
+	for i, f := range findings {
+		if i >= shown {
+			cut += len(f.Broken) + len(f.Unsure) + len(f.Unresolved)
+			continue
+		}
+		lead, why := s.next, commonestWhy(f.Broken)
+		if i == 0 {
+			lead = s.first
+		}
+		lines = append(lines, lead+o.describe(f.Cause)+outcome(f, why))
+		if n := min(len(f.Broken), s.lines); n > 0 {
+			lines, cut = append(lines, o.sites(f.Broken[:n], why, s.bare)), cut+len(f.Broken)-n
+		}
+		if n := len(f.Unsure); n > 0 {
+			why := commonestWhy(f.Unsure)
+			lines = append(lines, "unsure: "+count(n, "line")+" ("+plain.Cut(why, maxDetail)+"), "+o.some(f.Unsure, why, s.doubts))
+		}
+		if n := len(f.Unresolved); n > 0 {
+			mentions := make([]impact.Site, n)
+			for i, p := range f.Unresolved {
+				mentions[i].Place = p
+			}
+			lines = append(lines, "unsure: "+countUnresolved(n)+", "+o.some(mentions, "", s.doubts))
+		}
+	}
+	if cut > 0 {
+		lines = append(lines, "cut: "+count(cut, "more line")+"; "+s.rest)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// describe words a change as what was done.
+func (o Options) describe(c impact.Change) string {
+	old := name(c.Owner, c.Name)
+	switch short := max(len(c.Before), len(c.After)) <= maxHeader && strings.HasPrefix(c.Before, "("); {
+	case c.Name == "":
+		return "changed what other code depends on"
+	case c.Kind == impact.Renamed, c.Kind == impact.Private && c.NewName != "":
+		return "renamed " + old + " to " + plain.Cut(c.NewName, maxName)
+	case c.Kind == impact.Private:
+		return "made " + old + " private"
+	case c.Kind == impact.Moved:
+		return "moved " + old + " to " + o.place(c.NewFile, 0, 0, false)
+	case c.Kind == impact.Signature && short:
+		return "changed " + old + plain.Cut(c.Before, maxDetail) + " to " + plain.Cut(c.After, maxDetail)
+	case c.Kind == impact.Signature && graph.IsFunction(c.Label):
+		return "changed the signature of " + old
+	case c.Kind == impact.Signature, c.Kind == impact.Body:
+		return "changed " + old
+	}
+	return string(c.Kind) + " " + old
+}
+
+func outcome(f impact.Finding, why string) string {
+	n := len(f.Broken)
+	switch isPlain := f.Cause.LostItsName() && !strings.Contains(why, "implement"); {
+	case n == 0:
+		return ", which may have broken other code:"
+	case isPlain && n == 1:
+		return "; 1 line still uses it:"
+	case isPlain:
+		return "; " + count(n, "line") + " still use it:"
+	}
+	return "; " + count(n, "line") + " broke (" + plain.Cut(why, maxDetail) + "):"
+}
+
+func commonestWhy(sites []impact.Site) (why string) {
+	counts := map[string]int{}
+	for _, s := range sites {
+		if counts[s.Why]++; counts[s.Why] > counts[why] {
+			why = s.Why
+		}
+	}
+	return why
+}
+
+// sites writes runs of lines such as "a.go:4,9 in run". One with another reason than the usual says so.
+func (o Options) sites(sites []impact.Site, usual string, bare bool) string {
+	var text strings.Builder
+	after := func(s impact.Site) (words string) {
+		if s.In != "" && !bare {
+			words = " in " + plain.Cut(s.In, maxName)
+		}
+		if s.Why != usual && !bare && !isAbsence(s.Why, usual) {
+			words += " (" + plain.Cut(s.Why, maxDetail) + ")"
+		}
+		return words
+	}
+	for i, s := range sites {
+		switch {
+		case i == 0:
+			text.WriteString(o.place(s.File, s.Line, 0, false))
+		case s.File == sites[i-1].File && after(s) == after(sites[i-1]):
+			text.WriteString("," + strconv.Itoa(s.Line))
+		default:
+			text.WriteString(after(sites[i-1]) + "; " + o.place(s.File, s.Line, 0, false))
+		}
+	}
+	return text.String() + after(sites[len(sites)-1])
+}
+
+// isAbsence reports whether two reasons both say that a name is gone, as those of an import and a call do.
+func isAbsence(a, b string) bool {
+	return strings.HasPrefix(a, "is no") && strings.HasPrefix(b, "is no")
+}
+
+func (o Options) some(sites []impact.Site, usual string, most int) string {
+	if len(sites) > most {
+		return o.sites(sites[:most], usual, true) + " and more"
+	}
+	return o.sites(sites, usual, true)
+}

@@ -1,0 +1,92 @@
+package impact
+
+import (
+	"slices"
+
+	"graphside/internal/graph"
+)
+
+// blame gives each diagnostic to the change that explains it. It returns a finding for each change, and one for none.
+func blame(caused []Caused, changes []Change, text func(file string) []byte) []Finding {
+	findings := make([]Finding, len(changes)+1)
+	var suspects []int
+	for i, c := range changes {
+		if findings[i].Cause = c; c.mayBreak() {
+			suspects = append(suspects, i)
+		}
+	}
+	var file string
+	var lines [][]byte
+	for _, c := range caused {
+		i := named(c, changes)
+		// An error in new code is work in progress, unless it stumbles over what the edit took away.
+		if c.Written && (i < 0 || !changes[i].mayBreak() && !c.isAt(changes[i])) {
+			continue
+		}
+		if c.File != file {
+			file, lines = c.File, graph.SplitLines(text(c.File))
+		}
+		if i < 0 && c.Line >= 1 && c.Line <= len(lines) {
+			i = slices.IndexFunc(changes, func(change Change) bool {
+				return change.mayBreak() && graph.IndexWord(lines[c.Line-1], change.Name) >= 0
+			})
+		}
+		switch {
+		case i >= 0:
+		case len(suspects) == 1:
+			i = suspects[0]
+		default:
+			i = len(changes)
+		}
+		findings[i].take(c.Diagnostic)
+	}
+	return findings
+}
+
+// named returns the change that a diagnostic's own words point at, or -1.
+func named(c Caused, changes []Change) int {
+	best, top := -1, 0
+	for i, change := range changes {
+		score := 0
+		switch {
+		case c.Name == change.Name:
+			score = 8
+		case c.Name != "" && (c.Name == change.Owner || c.Name == change.NewName):
+			score = 4 // as the call of a constructor names its class
+		case change.Kind != Body && graph.IndexWord([]byte(c.Why), change.Name) >= 0:
+			score = 1
+		default:
+			continue
+		}
+		if change.mayBreak() {
+			score += 6
+		}
+		if change.Owner != "" && graph.IndexWord([]byte(c.Why), change.Owner) >= 0 {
+			score++
+		}
+		if score > top {
+			best, top = i, score
+		}
+	}
+	return best
+}
+
+// isAt reports whether the error is that a new method does not fit its base.
+func (c Caused) isAt(change Change) bool {
+	return change.Kind == Added && change.Label == graph.LabelMethod && c.Name == change.Name && c.In == graph.Qualify(change.Owner, change.Name)
+}
+
+// take keeps one diagnostic of each line, and a sure one if there is any. They come in order.
+func (f *Finding) take(d graph.Diagnostic) {
+	site := Site{Name: f.Cause.Name, Place: d.Place, In: d.In, Why: d.Why}
+	endsHere := func(sites []Site) bool { return len(sites) > 0 && sites[len(sites)-1].Place == d.Place }
+	switch {
+	case endsHere(f.Broken), d.Unsure && endsHere(f.Unsure):
+	case d.Unsure:
+		f.Unsure = append(f.Unsure, site)
+	default:
+		if f.Broken = append(f.Broken, site); endsHere(f.Unsure) {
+			f.Unsure = f.Unsure[:len(f.Unsure)-1]
+		}
+	}
+}

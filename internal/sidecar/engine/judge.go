@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"graphside/internal/base/language"
+	"graphside/internal/graph"
+	"graphside/internal/graph/history"
+	"graphside/internal/graph/impact"
+	"graphside/internal/graph/mirror"
+	"graphside/internal/lookup/filesearch"
+)
+
+// A judgement is one project's part of a Verdict.
+type judgement struct {
+	impact.Impact
+	waiting []history.Claim
+	version int
+}
+
+func (t *tracker) judge(ctx context.Context, claims []history.Claim) (j judgement, err error) {
+	defer t.resolver.Now()
+	if j.version = t.history.Version(); len(claims) == 0 {
+		return j, nil
+	}
+	if err := t.awaitGraph(ctx); err != nil {
+		return j, err
+	}
+	q := impact.Question{Text: func(file string) []byte { return []byte(contentOf(t.project.Abs(file)).Text) }}
+	if q.Edits, q.Review, err = t.review(ctx, claims, &j); err != nil {
+		return j, err
+	}
+	now := t.overlay()
+	if now == nil {
+		return j, errNoCompiler
+	}
+	indexed := now.Mirror().Over(mirror.Layer{})
+	q.Now, q.Was = now, func(file string) *mirror.Overlay {
+		if i := slices.IndexFunc(claims, func(c history.Claim) bool { return c.Path == file }); i >= 0 && claims[i].Was != nil {
+			return claims[i].Was
+		}
+		return indexed
+	}
+	q.Holding = func(name string) []string {
+		ctx, cancel := context.WithTimeout(ctx, readingLimit)
+		defer cancel()
+		files, _ := filesearch.Holding(ctx, t.project.Root, name) // these lines are never more than a hint
+		return slices.DeleteFunc(files, func(file string) bool { return !language.IsCode(file) })
+	}
+	j.Impact = impact.Of(ctx, q)
+	return j, nil
+}
+
+// review has the session check the claims, ahead of its updates. Without a compiler it gives no Review.
+func (t *tracker) review(ctx context.Context, claims []history.Claim, j *judgement) (edits []graph.Edit, r *graph.Review, err error) {
+	t.resolving.Lock()
+	defer t.resolving.Unlock()
+	t.lookIfDue(ctx)
+	j.version = t.history.Version()
+	s := t.state()
+	for _, c := range claims {
+		edits = append(edits, c.Edit)
+	}
+	if t.live != nil {
+		return edits, nil, nil
+	} else if s.session == nil || s.view == nil {
+		return nil, nil, errNoCompiler
+	}
+	for _, file := range s.view.Due {
+		if now := contentOf(t.project.Abs(file)); !slices.ContainsFunc(edits, func(e graph.Edit) bool { return e.Path == file }) {
+			edits = append(edits, graph.Edit{Path: file, Before: now, After: now})
+		}
+	}
+	for again := true; again; {
+		// Ending a review ends the session, so a caller that leaves does not.
+		ctx, cancel := context.WithTimeout(t.ctx, updateLimit)
+		review, err := s.session.Review(ctx, edits)
+		if cancel(); err != nil {
+			t.endSession()
+			t.refresher.Now()
+			return nil, nil, err
+		}
+		r, again = &review, false
+		for i, c := range claims {
+			if review.After.Outlines[c.Path].Damaged && !review.Before.Outlines[c.Path].Damaged {
+				j.waiting, edits[i].Before, again = append(j.waiting, c), c.After, true
+			}
+		}
+	}
+	return edits, r, nil
+}
+
+var errNoCompiler = errors.New("the project's compiler could not be kept running, perhaps for lack of memory")
+
+// awaitGraph waits for a mirror and, where the backend has a compiler, for a session.
+func (t *tracker) awaitGraph(ctx context.Context) error {
+	const tries = 2
+	for try := 0; ; try++ {
+		s := t.state()
+		switch {
+		case s.view != nil && (t.live != nil || s.session != nil):
+			return nil
+		case try == tries || ctx.Err() != nil:
+			return cmp.Or(s.checkErr, s.loadErr, ctx.Err(), errNoCompiler)
+		}
+		t.update(func(s *state) {
+			if s.agentAt = time.Now(); s.loadErr == nil {
+				s.nextLoad = time.Time{}
+			}
+		})
+		t.refresher.Rush(ctx)
+	}
+}

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"graphside/internal/base/checkout"
+	"graphside/internal/graph"
+	"graphside/internal/graph/history"
+	"graphside/internal/graph/impact"
+)
+
+// A Verdict is what some claims have broken.
+type Verdict struct {
+	// Root is where the paths start.
+	Root string
+	impact.Impact
+	// Waiting are the claims on files that do not parse, which can be judged once they do.
+	Waiting []Claim
+	// Err is why some claims could not be judged.
+	Err error
+	// versions holds those of the histories at the time.
+	versions map[*tracker]int
+}
+
+// Judge reviews some claims as the files are now. Afterwards the graphs catch up with them.
+func (e *Engine) Judge(ctx context.Context, claims []Claim, include, exclude []string) Verdict {
+	v, r := Verdict{versions: map[*tracker]int{}}, route{}
+	r.Checkouts = &checkout.Finder{}
+	trackers := slices.DeleteFunc(e.held(), func(t *tracker) bool {
+		return !slices.ContainsFunc(claims, func(c Claim) bool { return c.Project == t.project })
+	})
+	if len(trackers) == 0 {
+		return v
+	}
+	slices.SortFunc(trackers, func(a, b *tracker) int { return a.born.Compare(b.born) })
+	for _, t := range trackers {
+		r.projects = append(r.projects, routed{t.project, t.backend})
+	}
+	v.Root = r.root()
+	allowed := r.allowed(v.Root, include, exclude)
+	for _, t := range trackers {
+		var own []history.Claim
+		for _, c := range claims {
+			if now, ok := c.Until(contentOf(c.Abs())); ok && c.Project == t.project && now.Before != now.After {
+				own = append(own, now)
+			}
+		}
+		j, err := t.judge(ctx, own)
+		v.Add(j.Impact, t.pathsFrom(v.Root), allowed.Contains)
+		for _, c := range j.waiting {
+			v.Waiting = append(v.Waiting, Claim{t.project, c})
+		}
+		v.versions[t], v.Err = j.version, errors.Join(v.Err, err)
+	}
+	return v
+}
+
+// Holds reports whether the projects' files are as they were when the verdict was reached.
+func (v Verdict) Holds(ctx context.Context) bool {
+	for t, version := range v.versions {
+		if t.lookIfDue(ctx); t.history.Version() != version {
+			return false
+		}
+	}
+	return true
+}
+
+func contentOf(abs string) graph.Content {
+	text, ok := graph.ReadText(abs)
+	return graph.Content{Text: string(text), Exists: ok}
+}
+
+func (t *tracker) pathsFrom(root string) func(file string) string {
+	return func(file string) string {
+		rel, _ := checkout.Rel(root, t.project.Abs(file))
+		return rel
+	}
+}
