@@ -18,7 +18,7 @@ import (
 
 var errNoGit = errors.New("git is not on PATH")
 
-// A git runs plumbing commands in a directory.
+// A git runs commands in a directory.
 type git struct {
 	dir string
 	// options come before the command's name.

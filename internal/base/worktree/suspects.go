@@ -29,8 +29,11 @@ func (s suspect) wasFile() bool { return s.existed() && s.mode != modeLink && s.
 
 // suspects lists, in order, the tracked paths that may differ from a commit, and the untracked ones.
 func (g git) suspects(ctx context.Context, commit string) ([]suspect, error) {
+	// diff-index would expand a sparse index, and write its trees. Without the refresh, diff does the same job and writes nothing.
+	g.options = append(slices.Clip(g.options), "-c", "diff.autoRefreshIndex=false")
 	// To tell whether a submodule is dirty, git would run in it with that repository's own filters.
-	raw, err := g.fields(ctx, "diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", commit, "--")
+	raw, err := g.fields(ctx, "diff", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv",
+		"--ignore-submodules=dirty", commit, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +42,7 @@ func (g git) suspects(ctx context.Context, commit string) ([]suspect, error) {
 		// The first field is ":MODE MODE OBJECT OBJECT STATUS", with the base's before the working tree's.
 		head := strings.Fields(strings.TrimPrefix(entry[0], ":"))
 		if len(entry) != 2 || len(head) != 5 {
-			return nil, fmt.Errorf("git diff-index: unexpected output %q", entry[0])
+			return nil, fmt.Errorf("git diff: unexpected output %q", entry[0])
 		}
 		byPath[entry[1]] = suspect{path: entry[1], mode: head[0], object: head[2], deleted: head[4] == "D"}
 	}

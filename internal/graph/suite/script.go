@@ -33,7 +33,7 @@ var (
 )
 
 func (s script) isTest(file string) bool {
-	return scriptTestName.MatchString(file) && !strings.Contains(file, "__tests__/") || language.IsTest(file) && len(s.casesOf(file)) > 0
+	return scriptTestName.MatchString(file) || language.IsTest(file) && len(s.casesOf(file)) > 0
 }
 
 func (script) test(graph.Symbol) *Test { return nil }

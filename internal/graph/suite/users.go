@@ -36,6 +36,7 @@ func (w *walk) findUsers(n *node) {
 	}
 	for _, at := range n.unresolved {
 		if line := strings.TrimSpace(w.file(at.File).line(at.Line)); !isImport(line) {
+			used = true
 			n.usedWith(owner, w.dialect(at.File).around(at, w.innermost(at))...)
 		}
 	}
