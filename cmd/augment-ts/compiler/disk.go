@@ -42,7 +42,7 @@ func (d disk) linked(path string) string {
 
 func (d disk) FileExists(path string) bool {
 	path = d.linked(path)
-	return d.project.files[path] != nil || d.asBuilt && d.project.workspace.sourceOf(path) != "" || d.FS.FileExists(path)
+	return d.project.files[path] != nil || d.asBuilt && d.project.workspace.sourceOf(path) != "" || !d.project.gone[path] && d.FS.FileExists(path)
 }
 
 // DirectoryExists takes each directory of the tree for granted, since one may be new or not built yet.

@@ -12,8 +12,8 @@ type Source struct {
 	Text string
 	// Embedded is .ts or .tsx for a Text that was taken out of a component.
 	Embedded string
-	// Gone says that the file is no longer part of the tree.
-	Gone bool
+	// Gone says that the file is no longer part of the tree, and IsExcluded that it exists all the same.
+	Gone, IsExcluded bool
 }
 
 // Facts are what was found in one file. Lines are counted by line feeds alone.
@@ -109,6 +109,26 @@ type Key struct {
 type Flaw struct {
 	Line    int32
 	Message string
+}
+
+// An Outline is what a file declares.
+type Outline struct {
+	Defs []Def
+	// Shape is a digest of all that other code can depend on.
+	Shape   uint64
+	Damaged bool
+}
+
+// A Diagnostic is an error that a Change may have caused.
+type Diagnostic struct {
+	Path string
+	Line int32
+	// Code is the same for errors that differ only in a suggestion or a count.
+	Code int32
+	// Name is that of the definition that is missing, called or overridden, if that is plain.
+	Name, Why string
+	// Follows marks the use of a name whose import fails, which is no error to the compiler.
+	Follows bool
 }
 
 // A Host is what a Project needs of its program. It is called from any goroutine.

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -96,3 +97,5 @@ func (f *file) lastLine(n *ast.Node) int32 { return f.lineAt(n.End() - 1) }
 
 // isGlobal reports whether all files see the file's declarations, without an import.
 func (f *file) isGlobal() bool { return !ast.IsExternalOrCommonJSModule(f.syntax) }
+
+func (f *file) isComponent() bool { return slices.Contains(components, path.Ext(f.path)) }

@@ -131,7 +131,7 @@ func (p *Project) load(names []string) (loaded []*file) {
 	slices.Sort(names)
 	var texts []string
 	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		if p.files[name] != nil || !tspath.HasTSFileExtension(name) || p.dependencyBytes > maxDependencyBytes {
+		if p.files[name] != nil || p.gone[name] || !tspath.HasTSFileExtension(name) || p.dependencyBytes > maxDependencyBytes {
 			return true
 		} else if p.isInTree(name) {
 			p.host.Depend(name) // it is ignored, as generated code often is

@@ -213,11 +213,6 @@ func (b *binding) isForeign(symbol *ast.Symbol) bool {
 }
 
 func (b *binding) importsForeign(n *ast.Node) bool {
-	var specifier *ast.Node
-	if statement := ast.FindAncestor(n, func(n *ast.Node) bool { return ast.IsImportDeclaration(n) || ast.IsExportDeclaration(n) }); statement != nil {
-		specifier = statement.ModuleSpecifier()
-	} else if root := ast.GetRootDeclaration(n); ast.IsVariableDeclaration(root) && root.Initializer() != nil && ast.IsRequireCall(root.Initializer(), true) {
-		specifier = root.Initializer().Arguments()[0]
-	}
-	return specifier != nil && ast.IsStringLiteralLike(specifier) && b.fileOf(n).imports[specifier.Text()].foreign
+	specifier := specifierOf(n)
+	return specifier != nil && b.fileOf(n).imports[specifier.Text()].foreign
 }

@@ -22,6 +22,8 @@ type piece struct {
 	audience           audience
 	// passes is the specifier whose exports it all exports again.
 	passes string
+	// isAlias says that it only imports or exports what is declared elsewhere.
+	isAlias bool
 }
 
 // An audience is the files that see what a piece declares.
@@ -94,13 +96,13 @@ func (f *file) outlineStatement(statement *ast.Node) {
 	case ast.IsClassDeclaration(statement), ast.IsInterfaceDeclaration(statement):
 		f.outlineMembers(statement, declares, seenBy)
 	case ast.IsExportDeclaration(statement) && statement.AsExportDeclaration().ExportClause == nil && ast.IsStringLiteral(statement.ModuleSpecifier()):
-		f.addPiece(statement, piece{declares: []word{everything}, audience: importers, passes: statement.ModuleSpecifier().Text()}, nil)
+		f.addPiece(statement, piece{declares: []word{everything}, audience: importers, passes: statement.ModuleSpecifier().Text(), isAlias: true}, nil)
 	case ast.IsImportDeclaration(statement), ast.IsExportDeclaration(statement):
 		f.outlineImports(statement, seenBy)
 	case f.syntax.CommonJSModuleIndicator != nil && mentionsExports(statement):
-		f.addPiece(statement, piece{declares: append(declares, everything), audience: importers}, nil)
+		f.addPiece(statement, piece{declares: append(declares, everything), audience: importers, isAlias: true}, nil)
 	case len(declares) > 0:
-		f.addPiece(statement, piece{declares: declares, audience: seenBy}, nil)
+		f.addPiece(statement, piece{declares: declares, audience: seenBy, isAlias: onlyNames(statement)}, nil)
 	}
 }
 
@@ -122,7 +124,7 @@ func (f *file) outlineImports(statement *ast.Node, seenBy audience) {
 			taken = word{allOf, specifier}
 		}
 		if taken.text != "" && nameOf(n) != "" {
-			p := piece{declares: []word{{plain, nameOf(n)}}, mentions: []word{taken, {anyOf, specifier}}, audience: seenBy}
+			p := piece{declares: []word{{plain, nameOf(n)}}, mentions: []word{taken, {anyOf, specifier}}, audience: seenBy, isAlias: true}
 			p.sum = maphash.Comparable(seed, [...]any{p.declares[0], taken, specifier, seenBy})
 			f.outline.pieces = append(f.outline.pieces, p)
 		}

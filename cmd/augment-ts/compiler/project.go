@@ -32,12 +32,16 @@ type Project struct {
 	doubted map[string]bool
 	// idle is a binding that has seen the present files, and whose types are worth keeping.
 	idle *binding
+	// gone holds the names of the sources that were taken away. A review only assumes that, so they may still be on disk.
+	gone map[string]bool
+	// last is the latest Change but the first.
+	last *change
 }
 
 // Open returns a project without sources. manifests holds the text of each package.json and
 // each configuration, by its path from the root.
 func Open(root string, manifests map[string]string, host Host) *Project {
-	p := &Project{root: strings.TrimSuffix(tspath.NormalizePath(root), "/"), host: host, files: map[string]*file{}, names: map[string]int{}, stems: map[string]int{}, doubted: map[string]bool{}}
+	p := &Project{root: strings.TrimSuffix(tspath.NormalizePath(root), "/"), host: host, files: map[string]*file{}, names: map[string]int{}, stems: map[string]int{}, doubted: map[string]bool{}, gone: map[string]bool{}}
 	p.workspace = newWorkspace(p, manifests)
 	p.configs = newConfigs(p, slices.Sorted(maps.Keys(manifests)))
 	return p
@@ -61,9 +65,18 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 	edits := make([]edit, len(sources))
 	inParallel(len(sources), func(i int) {
 		if edits[i].before = p.source(sources[i].Path); !sources[i].Gone {
-			edits[i].after = p.parseSource(sources[i])
+			if edits[i].after = p.last.replaced(sources[i]); edits[i].after == nil {
+				edits[i].after = p.parseSource(sources[i])
+			}
 		}
 	})
+	for i, e := range edits {
+		for _, f := range e.sides() {
+			if delete(p.gone, f.name); e.after == nil && !sources[i].IsExcluded {
+				p.gone[f.name] = true
+			}
+		}
+	}
 	r := newReach(p)
 	var arrived []*file
 	for _, e := range edits {
@@ -80,6 +93,7 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 	redirected := p.redirect(edits)
 	p.link(arrived)
 	p.doubt(edits, redirected)
+	p.last = p.last.followedBy(edits, redirected)
 	return r.of(edits, redirected)
 }
 

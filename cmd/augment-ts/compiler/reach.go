@@ -21,6 +21,17 @@ type reach struct {
 
 	queue, reached []*file
 	queued         map[*file]bool
+
+	// A reach that isStepwise follows only imports and exports, and keeps what else it would declare in postponed.
+	isStepwise bool
+	postponed  []declaration
+}
+
+// A declaration holds the arguments of a call of declare.
+type declaration struct {
+	file   *file
+	words  []word
+	seenBy audience
 }
 
 func newReach(p *Project) *reach {
@@ -34,15 +45,8 @@ func (r *reach) of(edits []edit, redirected map[*file][]string) (paths []string)
 		listed[e.after] = true
 		r.compare(e)
 	}
-	for f, specifiers := range redirected {
-		for _, specifier := range specifiers {
-			r.declare(f, []word{{anyOf, specifier}}, ownFile)
-		}
-	}
-	for ; len(r.queue) > 0; r.queue = r.queue[1:] {
-		delete(r.queued, r.queue[0])
-		r.examine(r.queue[0])
-	}
+	r.declareRedirected(redirected)
+	r.spread()
 	for _, name := range r.toggled {
 		r.eachWith(name, func(f *file) { r.reached = append(r.reached, f) })
 	}
@@ -54,8 +58,30 @@ func (r *reach) of(edits []edit, redirected map[*file][]string) (paths []string)
 	return paths
 }
 
+func (r *reach) declareRedirected(redirected map[*file][]string) {
+	for f, specifiers := range redirected {
+		for _, specifier := range specifiers {
+			r.declare(f, []word{{anyOf, specifier}}, ownFile)
+		}
+	}
+}
+
+func (r *reach) spread() {
+	for ; len(r.queue) > 0; r.queue = r.queue[1:] {
+		delete(r.queued, r.queue[0])
+		r.examine(r.queue[0])
+	}
+}
+
 // compare declares what an edit has added, removed or altered.
 func (r *reach) compare(e edit) {
+	for _, p := range e.changedPieces() {
+		r.declare(e.after, p.declares, p.audience)
+	}
+	r.compareDefs(e)
+}
+
+func (e edit) changedPieces() (changed []piece) {
 	sums := map[uint64]int{}
 	for side, f := range e.sides() {
 		for _, p := range f.outlined().pieces {
@@ -65,11 +91,11 @@ func (r *reach) compare(e edit) {
 	for _, f := range e.sides() {
 		for _, p := range f.outline.pieces {
 			if sums[p.sum+uint64(p.audience)] != 0 {
-				r.declare(e.after, p.declares, p.audience)
+				changed = append(changed, p)
 			}
 		}
 	}
-	r.compareDefs(e)
+	return changed
 }
 
 // compareDefs declares the names whose references lead to other IDs now, though their types may be the same.
@@ -146,8 +172,8 @@ func (r *reach) importers(of *file) []*file {
 	return r.importersOf[of.name]
 }
 
-// examine passes the changes that a file sees on to the pieces that mention them.
-func (r *reach) examine(f *file) {
+// seenIn returns the changed words of a file and of those that it imports.
+func (r *reach) seenIn(f *file) words {
 	seen := words{}
 	maps.Copy(seen, r.changed[f])
 	for specifier, to := range f.imports {
@@ -157,7 +183,12 @@ func (r *reach) examine(f *file) {
 			seen[word{anyOf, specifier}] = seen[word{anyOf, specifier}] || exported[everything]
 		}
 	}
-	o := f.outlined()
+	return seen
+}
+
+// examine passes the changes that a file sees on to the pieces that mention them.
+func (r *reach) examine(f *file) {
+	seen, o := r.seenIn(f), f.outlined()
 	for _, set := range []words{seen, r.everywhere} {
 		for w, isChanged := range set {
 			if isChanged && o.words[w] {
@@ -170,7 +201,11 @@ func (r *reach) examine(f *file) {
 		if p.passes != "" {
 			r.declare(f, slices.Collect(maps.Keys(r.exported[r.files[f.imports[p.passes].name]])), importers)
 		}
-		if seen.holdAny(p.mentions) || r.everywhere.holdAny(p.mentions) {
+		switch {
+		case !seen.holdAny(p.mentions) && !r.everywhere.holdAny(p.mentions):
+		case r.isStepwise && !p.isAlias:
+			r.postponed = append(r.postponed, declaration{f, p.declares, p.audience})
+		default:
 			r.declare(f, p.declares, p.audience)
 		}
 	}

@@ -1,6 +1,11 @@
 package compiler
 
-import "github.com/microsoft/typescript-go/internal/ast"
+import (
+	"slices"
+
+	"github.com/microsoft/typescript-go/internal/ast"
+	"github.com/microsoft/typescript-go/internal/scanner"
+)
 
 // nameOf returns "" for a node with no name, or a computed one.
 func nameOf(n *ast.Node) string {
@@ -131,4 +136,51 @@ func isKept(literal *ast.Node) bool {
 		return isExported(whole) || isPrototype(parent.AsBinaryExpression().Left)
 	}
 	return isExported(whole)
+}
+
+// onlyNames reports whether a statement gives a new name to a module or to another name.
+func onlyNames(statement *ast.Node) bool {
+	isName := func(value *ast.Node) bool {
+		return value != nil && (isModuleValue(value) || ast.IsEntityNameExpression(valueOf(value)))
+	}
+	switch statement.Kind {
+	case ast.KindVariableStatement:
+		variables := statement.AsVariableStatement().DeclarationList.AsVariableDeclarationList().Declarations.Nodes
+		return slices.ContainsFunc(variables, func(v *ast.Node) bool { return isName(v.Initializer()) })
+	case ast.KindExportAssignment:
+		return isName(statement.Expression())
+	}
+	return ast.IsImportEqualsDeclaration(statement)
+}
+
+// nodeAt returns the innermost node around an offset.
+func nodeAt(syntax *ast.SourceFile, offset int) *ast.Node {
+	inner := syntax.AsNode()
+	var descend ast.Visitor
+	descend = func(n *ast.Node) bool {
+		if offset < n.Pos() || offset >= n.End() {
+			return false
+		}
+		inner = n
+		n.ForEachChild(descend)
+		return true
+	}
+	inner.ForEachChild(descend)
+	return inner
+}
+
+// startOf returns the offset of a node's first token.
+func startOf(n *ast.Node) int { return scanner.SkipTrivia(ast.GetSourceFileOfNode(n).Text(), n.Pos()) }
+
+// specifierOf returns the string that names the module which a declaration takes from, or nil.
+func specifierOf(n *ast.Node) (specifier *ast.Node) {
+	if statement := ast.FindAncestor(n, func(n *ast.Node) bool { return ast.IsImportDeclaration(n) || ast.IsExportDeclaration(n) }); statement != nil {
+		specifier = statement.ModuleSpecifier()
+	} else if root := ast.GetRootDeclaration(n); ast.IsVariableDeclaration(root) && root.Initializer() != nil && ast.IsRequireCall(root.Initializer(), true) {
+		specifier = root.Initializer().Arguments()[0]
+	}
+	if specifier == nil || !ast.IsStringLiteralLike(specifier) {
+		return nil
+	}
+	return specifier
 }

@@ -31,8 +31,9 @@ type note struct {
 }
 
 var (
-	_ tree.WithInputs = (*index)(nil)
-	_ tree.WithDoubts = (*index)(nil)
+	_ tree.WithInputs      = (*index)(nil)
+	_ tree.WithDoubts      = (*index)(nil)
+	_ tree.WithDiagnostics = (*index)(nil)
 )
 
 // New returns the resolver of a tree.
@@ -59,7 +60,9 @@ func (ix *index) Change(_ context.Context, files []tree.Source) (dependents []st
 		if ix.notes[f.Path] = n; f.Gone {
 			delete(ix.notes, f.Path)
 		}
-		s.Gone = s.Gone || n.excuse != ""
+		if !f.Gone && n.excuse != "" {
+			s.Gone, s.IsExcluded = true, true
+		}
 		sources[i] = s
 	}
 	ix.host.forget(files)

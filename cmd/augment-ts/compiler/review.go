@@ -1,0 +1,114 @@
+package compiler
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/microsoft/typescript-go/internal/ast"
+)
+
+// Outline is false for a file that is no source.
+func (p *Project) Outline(path string) (Outline, bool) {
+	f := p.source(path)
+	if f == nil {
+		return Outline{}, false
+	}
+	// The outline's sum leaves out the bodies of functions, and with them the definitions in those.
+	shape := f.outlined().sum
+	for n, index := range f.byNode {
+		if f.defs[index].Local && ast.GetContainingFunction(n) != nil || f.defs[index].Owner != "" && ast.IsObjectLiteralElement(n) {
+			shape += sumOf(n, isHiddenBody, func(*ast.Node) {})
+		}
+	}
+	return Outline{Defs: f.defs, Shape: shape, Damaged: len(f.flaws) > 0}, true
+}
+
+// Defs returns the definitions of a source.
+func (p *Project) Defs(path string) []Def { return p.source(path).defs }
+
+// A finding is a Diagnostic, with what it takes to look for the same on the other side of a change.
+type finding struct {
+	Diagnostic
+	file *file
+	// offsets are those of the error, and of the sites whose check may have raised it.
+	offsets []int
+}
+
+// patience is how much work, in types and symbols made, may pass without an error before the
+// code that a change only bears on indirectly is given up.
+const patience = 40_000
+
+// Diagnose returns the errors in the code that the last Change bears on. If that has reversed a
+// Change in which Diagnose found errors, it only looks whether those are still there.
+func (p *Project) Diagnose(ctx context.Context) (all []Diagnostic) {
+	if p.last == nil {
+		return nil
+	}
+	in := newInspection(p)
+	var found []finding
+	if p.last.undone != nil {
+		found = in.again(ctx, p.last.undone)
+	} else {
+		found = in.afresh(ctx)
+		p.last.found = found
+	}
+	for _, one := range found {
+		all = append(all, one.Diagnostic)
+	}
+	return all
+}
+
+func (in *inspection) afresh(ctx context.Context) (found []finding) {
+	sieve, limit := newSieve(in.Project), patience
+	for s := range in.suspects() {
+		for len(s.sites) > 0 {
+			if ctx.Err() != nil || s.isIndirect && in.work() > limit {
+				return found
+			}
+			// Small portions keep one large file from overrunning the limit.
+			portion := s.sites[:min(len(s.sites), 16)]
+			s.sites = s.sites[len(portion):]
+			more, _ := in.inspect(ctx, s.file, portion)
+			more = slices.DeleteFunc(more, sieve.rejects)
+			if found = append(found, more...); s.isIndirect && len(more) > 0 {
+				limit = in.work() + patience
+			}
+		}
+		if !s.isIndirect {
+			limit = max(limit, in.work()+patience/4)
+		}
+	}
+	return found
+}
+
+// again checks the places of some errors that were found on the other side of the last change.
+func (in *inspection) again(ctx context.Context, earlier []finding) (found []finding) {
+	offsets, sites, needsWritten := map[*file][]int{}, map[*file][]site{}, false
+	for _, one := range earlier {
+		offsets[one.file] = append(offsets[one.file], one.offsets...)
+	}
+	for f, places := range offsets {
+		if e, isEdited := in.last.editOf(f); isEdited {
+			carried, isLost := e.carry(places)
+			f, places, needsWritten = e.after, carried, needsWritten || isLost
+		}
+		for _, offset := range slices.Compact(slices.Sorted(slices.Values(places))) {
+			sites[f] = append(sites[f], site{node: nodeAt(f.syntax, offset)})
+		}
+	}
+	for _, e := range in.last.edits {
+		if needsWritten && e.after != nil {
+			sites[e.after] = append(sites[e.after], writtenSites(e)...)
+		}
+	}
+	for _, f := range slices.SortedFunc(maps.Keys(sites), byName) {
+		more, ok := in.inspect(ctx, f, sites[f])
+		if !ok {
+			// What cannot be checked on this side is not blamed on the change.
+			more = slices.DeleteFunc(slices.Clone(earlier), func(one finding) bool { return one.Path != f.path })
+		}
+		found = append(found, more...)
+	}
+	return found
+}
