@@ -12,14 +12,17 @@ import (
 func (w *walk) blindSpots() (blind []string) {
 	switch {
 	case w.err != nil:
-		blind = append(blind, "time ran out, so farther tests are missing")
+		blind = append(blind, "time ran out, so farther tests may be missing")
 	case w.bounded:
-		blind = append(blind, fmt.Sprintf("the search stopped after %d definitions, so farther tests are missing", maxNodes))
+		blind = append(blind, fmt.Sprintf("the search stopped after %d definitions, so farther tests may be missing", maxNodes))
 	}
-	var mentioned, programs []*node
+	var mentioned, programs, modules []*node
 	for _, n := range w.leadingToChange() {
 		if len(n.unresolved) > 0 {
 			mentioned = append(mentioned, n)
+		}
+		if n == w.nodes[identity{label: moduleGroup, file: n.Name}] {
+			modules = append(modules, n)
 		}
 		if n.Name == "main" && n.Owner == "" && graph.IsFunction(n.Label) && !language.IsTest(n.File) {
 			programs = append(programs, n)
@@ -32,6 +35,9 @@ func (w *walk) blindSpots() (blind []string) {
 	}
 	if len(programs) > 0 {
 		blind = append(blind, fmt.Sprintf("the change reaches main in %s%s, and tests that start a program are not traced", programs[0].File, andMore(len(programs)-1)))
+	}
+	if len(modules) > 0 {
+		blind = append(blind, fmt.Sprintf("the change reaches top-level code in %s%s, and tests that only import such a file are not traced", modules[0].Name, andMore(len(modules)-1)))
 	}
 	return blind
 }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"path"
@@ -16,16 +15,17 @@ import (
 
 // A file is what a walk has learned of one. Its text and its definitions are each fetched when first needed.
 type file struct {
-	text  func() []byte
-	lines func() []string
+	dialect dialect
+	text    func() []byte
+	lines   func() []string
 
-	defs   []graph.Symbol
-	byName map[string][]graph.Symbol
+	defs   []*node
+	byName map[string][]*node
 }
 
 func (w *walk) file(name string) *file {
 	if w.files[name] == nil {
-		f := &file{text: sync.OnceValue(func() []byte {
+		f := &file{dialect: w.dialects[language.Builtin(name)], text: sync.OnceValue(func() []byte {
 			if w.read == nil {
 				return nil
 			}
@@ -70,7 +70,7 @@ func (f *file) enclosing(number int) iter.Seq[int] {
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // definitions returns those of a file, in the order of their lines.
-func (w *walk) definitions(name string) []graph.Symbol {
+func (w *walk) definitions(name string) []*node {
 	f := w.file(name)
 	if f.byName != nil || w.err != nil {
 		return f.defs
@@ -78,18 +78,27 @@ func (w *walk) definitions(name string) []graph.Symbol {
 	scope := lookup.Lookup{}.Scope(func(string) (string, bool) { return name, true })
 	matches, err := w.src.Match(w.ctx, graph.Filter{Scope: scope, Limit: maxNodes})
 	w.ok(err)
-	f.defs, f.byName = matches.Top, map[string][]graph.Symbol{}
-	slices.SortStableFunc(f.defs, func(a, b graph.Symbol) int { return cmp.Compare(a.Start, b.Start) })
-	for i := range f.defs {
-		f.defs[i].Callers = nil
-		f.byName[f.defs[i].Name] = append(f.byName[f.defs[i].Name], f.defs[i])
+	f.byName = map[string][]*node{}
+	for _, s := range matches.Top {
+		f.defs = append(f.defs, w.definition(s))
+	}
+	slices.SortStableFunc(f.defs, func(a, b *node) int { return a.Start - b.Start })
+	for _, n := range f.defs {
+		f.byName[n.Name] = append(f.byName[n.Name], n)
+	}
+	// This comes last, since a dialect may look at the class around a test.
+	for _, n := range f.defs {
+		n.test = f.dialect.test(n.Symbol)
 	}
 	return f.defs
 }
 
-func (w *walk) named(file, name string) []graph.Symbol {
-	w.definitions(file)
-	return w.file(file).byName[name]
+func (w *walk) named(file, name string) []*node {
+	f := w.file(file)
+	if f.byName == nil {
+		w.definitions(file)
+	}
+	return f.byName[name]
 }
 
 // directories returns the files that have definitions, by directory.

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"go/ast"
 	"path"
 	"regexp"
 	"slices"
@@ -22,19 +21,6 @@ type golang struct {
 }
 
 func newGolang(w *walk) *golang { return &golang{walk: w, initialisers: map[string]initialisers{}} }
-
-// libraryMethod matches the methods that the standard library, the common encoders and the
-// runners of test suites call on a value that they are given.
-var libraryMethod = regexp.MustCompile(`^(` + strings.Join([]string{
-	`String|GoString|Format|Error|Unwrap|Is|As|LogValue|Equal|IsZero`,
-	`(Marshal|Unmarshal)\w*|Append(Text|Binary)|Gob(En|De)code|Scan|Value`,
-	`Read|Write|Close|Seek|Flush|(Read|Write|Unread)(At|From|To|Byte|Rune|String)`,
-	`Len|Less|Swap|Push|Pop|Set|Type|IsBoolFlag|Sum|Size|BlockSize|Reset`,
-	`ServeHTTP|RoundTrip|Header|WriteHeader|Hijack|Accept|Addr|(Local|Remote)Addr|Set(Read|Write)?Deadline|Timeout|Temporary`,
-	`Deadline|Done|Err|Enabled|Handle|WithAttrs|WithGroup|Visit|Import|ImportFrom`,
-	`Open|Stat|ReadDir|ReadFile|Name|Mode|ModTime|IsDir|Sys|Info`,
-	`Test\w*|(Set[uU]p|TearDown)(Suite|Test|SubTest)|(Before|After)Test`,
-}, "|") + `)$`)
 
 var exampleOutput = regexp.MustCompile(`(?i)(//|/\*)\s*(unordered )?output:`)
 
@@ -61,18 +47,12 @@ func hasTestPrefix(name, prefix string) bool {
 func (g *golang) addHiddenUsers(n *node) {
 	switch {
 	case n.Label == graph.LabelMethod:
-		if ast.IsExported(n.Name) && libraryMethod.MatchString(n.Name) {
-			if owner := g.ownerOf(n.Symbol); owner != nil && owner.Label != graph.LabelInterface {
-				n.usedBy(owner)
-			}
-		}
+		n.usedBy(g.libraryType(n))
 	case n.Name == "init" || n.Name == "TestMain" && isGoTest(n.File):
 		n.usedBy(g.start(n.File))
 	case n.Label == graph.LabelVariable:
 		// A constant without a value repeats the type and the expression of the one before.
-		for _, s := range g.named(n.File, g.initialisersOf(n.File).repeatedBy[n.Name]) {
-			n.usedBy(g.definition(s))
-		}
+		n.usedBy(g.named(n.File, g.initialisersOf(n.File).repeatedBy[n.Name])...)
 	}
 }
 

@@ -81,8 +81,7 @@ func markCalls(spec *ast.ValueSpec, mark func(from, to token.Pos)) {
 
 // parse returns as much of a file as is valid.
 func (g *golang) parse(fset *token.FileSet, file string, mode parser.Mode) *ast.File {
-	// The parser would read a file of that name from the disk if it were given no text.
-	syntax, _ := parser.ParseFile(fset, file, string(g.file(file).text()), mode|parser.SkipObjectResolution)
+	syntax, _ := parser.ParseFile(fset, file, g.file(file).text(), mode|parser.SkipObjectResolution)
 	return syntax
 }
 

@@ -67,7 +67,7 @@ func (p python) addHiddenUsers(n *node) {
 	switch {
 	case n.Label == graph.LabelClass:
 		for _, t := range p.testsOf(n.File) {
-			if spans(n.Symbol, t.Start) {
+			if n.spans(t.Start) {
 				n.usedBy(t)
 			}
 		}

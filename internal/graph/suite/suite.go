@@ -45,6 +45,7 @@ func Reaching(ctx context.Context, src graph.Source, q Question) (tests []Test, 
 	w := newWalk(ctx, src, q.Text)
 	var origins []*node
 	for _, s := range q.Changed {
+		w.definitions(s.File) // That tells whether it is a test.
 		origins = append(origins, w.definition(s))
 	}
 	for _, at := range q.Sites {

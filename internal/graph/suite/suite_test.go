@@ -35,6 +35,9 @@ func TestPython(t *testing.T) {
 	if _, blind := p.reaching(t, "Cart.total"); len(blind) != 1 || !strings.Contains(blind[0], "shop.py:16") {
 		t.Errorf("blind spots: %q", blind)
 	}
+	if _, blind := p.reaching(t, "load"); len(blind) != 1 || !strings.Contains(blind[0], "top-level code in settings.py") {
+		t.Errorf("blind spots: %q", blind)
+	}
 }
 
 // The compiler of TypeScript is in another module, so the facts are taken from the text.

@@ -2,139 +2,143 @@ package suite
 
 import "slices"
 
-// A testSet has a bit for each test of a walk. Nil is the empty set.
-type testSet []uint64
-
-// add adds the tests that are in both a and b, and reports whether any is new.
-func (s *testSet) add(a, b testSet) (grew bool) {
-	for i := range min(len(a), len(b)) {
-		both := a[i] & b[i]
-		if both != 0 && *s == nil {
-			*s = make(testSet, len(a))
-		}
-		if both != 0 && both&^(*s)[i] != 0 {
-			(*s)[i], grew = (*s)[i]|both, true
-		}
-	}
-	return grew
+// A tracer works out, for all the tests of a finished walk at once, which of them reach the change.
+type tracer struct {
+	numbers map[*node]int
+	all     testSet
+	// cut says that the walk did not finish, so that a type may have more users than it shows.
+	cut bool
 }
 
-func (s testSet) has(i int) bool { return s != nil && s[i/64]&(1<<(i%64)) != 0 }
-
-// without returns the tests in both s and also that are not in taken, or nil.
-func (s testSet) without(taken, also testSet) (rest testSet) {
-	for i := range min(len(s), len(also)) {
-		word := s[i] & also[i]
-		if taken != nil {
-			word &^= taken[i]
-		}
-		if word != 0 && rest == nil {
-			rest = make(testSet, len(s))
-		}
-		if word != 0 {
-			rest[i] = word
-		}
-	}
-	return rest
-}
-
-// spread works out which tests reach each node. It is rapid type analysis, for all tests at once.
-func (w *walk) spread(numbers map[*node]int, all testSet) {
-	dependents := map[*node][]*node{}
-	for _, n := range w.explored {
-		for _, u := range n.users {
-			dependents[u.by] = append(dependents[u.by], n)
-			if u.needs != nil {
-				dependents[u.needs] = append(dependents[u.needs], n)
-			}
-		}
-	}
-	due := make(map[*node]bool, len(w.explored))
-	for test, i := range numbers {
-		test.runBy = make(testSet, len(all))
-		test.runBy[i/64] = 1 << (i % 64)
-		for _, n := range dependents[test] {
-			due[n] = true
-		}
-	}
-	// Users were mostly found after what they use, so going backwards settles most nodes in one pass.
-	for len(due) > 0 {
-		for _, n := range slices.Backward(w.explored) {
-			if !due[n] {
-				continue
-			}
-			delete(due, n)
-			grew := false
-			for _, u := range n.users {
-				grew = n.runBy.add(u.by.runBy, w.allowed(u, all)) || grew
-			}
-			for i := 0; grew && i < len(dependents[n]); i++ {
-				due[dependents[n][i]] = true
-			}
-		}
-	}
-}
-
-// allowed returns the tests for which a use can happen. After a walk that was cut short, that is not known.
-func (w *walk) allowed(u use, all testSet) testSet {
-	if u.needs == nil || w.bounded || w.err != nil {
-		return all
+// allowed returns the tests for which a use can happen.
+func (t *tracer) allowed(u use) testSet {
+	if u.needs == nil || t.cut {
+		return t.all
 	}
 	return u.needs.runBy
 }
 
-// A front is the tests whose shortest way to an origin passes a node.
+// usersFirst returns the types that uses need and all that leads to them. Apart from cycles, each comes after its users.
+func usersFirst(explored []*node) (order []*node) {
+	var visit func(n *node)
+	visit = func(n *node) {
+		if n == nil || n.ordered {
+			return
+		}
+		n.ordered = true
+		for _, u := range n.users {
+			visit(u.by)
+			visit(u.needs)
+		}
+		order = append(order, n)
+	}
+	for _, n := range explored {
+		for _, u := range n.users {
+			visit(u.needs)
+		}
+	}
+	return order
+}
+
+// spread gives some nodes their runBy. It is rapid type analysis, with each test as a program.
+func (t *tracer) spread(order []*node) {
+	clock := 1
+	for _, n := range order {
+		if n.test != nil {
+			i := t.numbers[n]
+			n.runBy, n.grewAt = make(testSet, len(t.all)), clock
+			n.runBy[i/64] = 1 << (i % 64)
+		}
+	}
+	for settled := false; !settled; {
+		settled = true
+		for _, n := range order {
+			last := n.readAt
+			clock++
+			n.readAt = clock
+			for _, u := range n.users {
+				if news := u.by.grewAt > last || u.needs != nil && u.needs.grewAt >= last; news && n.runBy.add(u.by.runBy, t.allowed(u)) {
+					n.grewAt, settled = clock, false
+				}
+			}
+		}
+	}
+}
+
+// A front is a node, and the tests for which it is so many hops from an origin.
 type front struct {
 	at, origin *node
-	tests      testSet
+	// tests is nil for all that have not come here by a shorter way. That is the usual case, and costs no set.
+	tests testSet
 }
 
 // trace returns the tests that reach the origins, each with its distance from the nearest.
 func (w *walk) trace(origins []*node) (tests []Test) {
-	numbers := map[*node]int{}
+	t := &tracer{numbers: map[*node]int{}, cut: w.bounded || w.err != nil}
 	for _, n := range w.nodes {
 		if n.test != nil {
-			numbers[n] = len(numbers)
+			t.numbers[n] = len(t.numbers)
 		}
 	}
-	all := slices.Repeat(testSet{^uint64(0)}, len(numbers)/64+1)
-	w.spread(numbers, all)
+	t.all = slices.Repeat(testSet{^uint64(0)}, len(t.numbers)/64+1)
+	t.spread(usersFirst(w.explored))
 
-	var next []front
-	advance := func(to, origin *node, from, allowed testSet) {
-		if fresh := from.without(to.traced, to.runBy).without(nil, allowed); to.traced.add(fresh, all) {
-			next = append(next, front{to, origin, fresh})
-		}
-	}
+	var next []*front
 	for _, n := range origins {
-		advance(n, n, all, all)
+		next = t.advance(next, &front{origin: n}, use{by: n})
 	}
 	for hop := 0; len(next) > 0; hop++ {
-		level := merged(next)
+		level := next
 		next = nil
 		for _, f := range level {
-			if f.at.test != nil && f.tests.has(numbers[f.at]) {
-				t := *f.at.test
-				t.Hop, t.Through = hop, qualified(f.origin.Symbol)
-				tests = append(tests, t)
+			f.at.waiting = nil
+		}
+		for _, f := range level {
+			if n := f.at; n.test != nil && !n.listed && (f.tests == nil || f.tests.has(t.numbers[n])) {
+				test := *n.test
+				test.Hop, test.Through, n.listed = hop, qualified(f.origin.Symbol), true
+				tests = append(tests, test)
 			}
 			for _, u := range f.at.users {
-				advance(u.by, f.origin, f.tests, w.allowed(u, all))
+				next = t.advance(next, f, u)
 			}
 		}
 	}
 	return tests
 }
 
-// merged joins the fronts that have the same node and origin.
-func merged(fronts []front) (joined []front) {
-	places := make(map[[2]*node]int, len(fronts))
-	for _, f := range fronts {
-		if i, ok := places[[2]*node{f.at, f.origin}]; ok {
-			joined[i].tests.add(f.tests, f.tests)
-		} else {
-			places[[2]*node{f.at, f.origin}], joined = len(joined), append(joined, f)
-		}
+// advance takes a front along a use, and adds what is new there to the next level.
+func (t *tracer) advance(next []*front, from *front, u use) []*front {
+	to := u.by
+	if to.tracedAll {
+		return next
+	} else if from.tests == nil && u.needs == nil {
+		to.tracedAll = true
+		return append(next, &front{at: to, origin: from.origin})
 	}
-	return joined
+	tests := from.tests
+	if tests == nil {
+		tests = t.all
+	}
+	fresh := tests.sift(t.allowed(u), to.traced)
+	if !to.traced.add(fresh, fresh) {
+		return next
+	} else if to.waiting != nil && to.waiting.origin == from.origin {
+		to.waiting.tests.add(fresh, fresh)
+		return next
+	}
+	to.waiting = &front{to, from.origin, fresh}
+	return append(next, to.waiting)
+}
+
+// marks are what a tracer keeps in each node.
+type marks struct {
+	// runBy holds the tests that reach the node. It last grew, and last took from its users, at these times.
+	runBy          testSet
+	grewAt, readAt int
+	// traced holds the tests that have been followed here from the change, unless all have.
+	traced testSet
+	// waiting is its latest front in the next level.
+	waiting                    *front
+	ordered, tracedAll, listed bool
 }

@@ -2,7 +2,9 @@ package suite
 
 import (
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
@@ -17,10 +19,7 @@ func (w *walk) findUsers(n *node) {
 	if n.unresolved, err = w.src.Unresolved(w.ctx, n.Symbol); !w.ok(err) {
 		return
 	}
-	var owner *node
-	if n.Label == graph.LabelMethod || n.Owner != "" {
-		owner = w.ownerOf(n.Symbol)
-	}
+	owner := sync.OnceValue(func() *node { return w.ownerOf(n.Symbol) })
 	isGo, used := language.Builtin(n.File) == language.Go, false
 	for _, r := range refs {
 		if !carries(r, n, isGo) {
@@ -29,7 +28,7 @@ func (w *walk) findUsers(n *node) {
 		// Elsewhere a class is too often picked by its name at run time.
 		var needs *node
 		if isGo && r.Via != "" {
-			needs = owner
+			needs = owner()
 		}
 		used = true
 		n.usedWith(needs, w.dialect(r.File).around(r.Place, w.holderOf(r))...)
@@ -37,12 +36,11 @@ func (w *walk) findUsers(n *node) {
 	for _, at := range n.unresolved {
 		if line := strings.TrimSpace(w.file(at.File).line(at.Line)); !isImport(line) {
 			used = true
-			n.usedWith(owner, w.dialect(at.File).around(at, w.innermost(at))...)
+			n.usedWith(owner(), w.dialect(at.File).around(at, w.innermost(at))...)
 		}
 	}
-	// If anything runs a method that nothing refers to, it is a library that was given the object.
-	if !used && n.test == nil && graph.IsFunction(n.Label) && n.Audience == graph.AllFiles {
-		n.usedBy(owner)
+	if !used && n.test == nil && graph.IsFunction(n.Label) && n.Audience == graph.AllFiles && owner() != nil {
+		w.addUnknownCallers(n, owner())
 	}
 	w.dialect(n.File).addHiddenUsers(n)
 }
@@ -63,83 +61,75 @@ func isImport(line string) bool {
 	return strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ")
 }
 
-// site returns what a changed or broken line is part of.
+// site returns what a changed or broken line is part of. A comment or a blank line between definitions is part of nothing.
 func (w *walk) site(at graph.Place) []*node {
-	f := w.file(at.File)
-	if line := strings.TrimSpace(f.line(at.Line)); f.line(1) != "" && line == "" || strings.HasPrefix(line, language.CommentMark(at.File)) {
+	f, holder := w.file(at.File), w.innermost(at)
+	if line := strings.TrimSpace(f.line(at.Line)); holder == nil && len(f.text()) > 0 && (line == "" || strings.HasPrefix(line, language.CommentMark(at.File))) {
 		return nil
 	}
-	return w.dialect(at.File).around(at, w.innermost(at))
+	return f.dialect.around(at, holder)
+}
+
+const moduleGroup = "module"
+
+// module returns the node for the top level of a file that is no test. It runs for whatever uses the file.
+func (w *walk) module(file string) *node {
+	return w.group(moduleGroup, file, func(n *node) {
+		for _, d := range w.definitions(file) {
+			if d.Owner == "" {
+				n.usedBy(d)
+			}
+		}
+	})
 }
 
 // holderOf returns the definition that a reference is made from, or nil for a file's top level.
-func (w *walk) holderOf(r graph.Reference) *node {
-	var namesake *node
-	for _, s := range w.named(r.File, r.Name) {
-		if s.Owner == r.Owner && (namesake == nil || spans(s, r.Line)) {
-			namesake = w.definition(s)
+func (w *walk) holderOf(r graph.Reference) (holder *node) {
+	for _, n := range w.named(r.File, r.Name) {
+		if n.Owner == r.Owner && (holder == nil || n.spans(r.Line)) {
+			holder = n
 		}
 	}
-	if namesake != nil {
-		return namesake
+	if holder == nil {
+		return w.innermost(r.Place)
 	}
-	return w.innermost(r.Place)
+	return holder
 }
 
-func (w *walk) innermost(at graph.Place) *node {
-	var best *graph.Symbol
-	defs := w.definitions(at.File)
-	for i := range defs {
-		if s := &defs[i]; s.Start <= at.Line && at.Line <= s.End && (best == nil || s.End-s.Start < best.End-best.Start) {
-			best = s
+func (w *walk) innermost(at graph.Place) (best *node) {
+	for _, n := range w.definitions(at.File) {
+		if n.spans(at.Line) && (best == nil || n.End-n.Start < best.End-best.Start) {
+			best = n
 		}
 	}
-	if best == nil {
-		return nil
-	}
-	return w.definition(*best)
+	return best
 }
 
 // ownerOf returns the type of a member, or nil.
 func (w *walk) ownerOf(member graph.Symbol) *node {
-	for _, s := range w.named(member.File, member.Owner) {
-		if spans(s, member.Start) {
-			return w.definition(s)
+	if member.Owner == "" {
+		return nil
+	}
+	namesakes := w.named(member.File, member.Owner)
+	if i := slices.IndexFunc(namesakes, func(n *node) bool { return n.Owner != member.Owner && n.spans(member.Start) }); i >= 0 {
+		return namesakes[i]
+	}
+	isType := func(n *node) bool { return n.Owner == "" && !graph.IsFunction(n.Label) }
+	if !slices.ContainsFunc(namesakes, isType) && language.Builtin(member.File) == language.Go {
+		namesakes = nil
+		for _, file := range w.filesIn(path.Dir(member.File), language.Go) {
+			namesakes = append(namesakes, w.named(file, member.Owner)...)
 		}
 	}
-	files := []string{member.File}
-	if language.Builtin(member.File) == language.Go {
-		files = append(files, w.filesIn(path.Dir(member.File), language.Go)...)
-	}
-	for _, file := range files {
-		for _, s := range w.named(file, member.Owner) {
-			if s.Owner == "" && !graph.IsFunction(s.Label) {
-				return w.definition(s)
-			}
-		}
+	if i := slices.IndexFunc(namesakes, isType); i >= 0 {
+		return namesakes[i]
 	}
 	return nil
 }
 
-func spans(s graph.Symbol, line int) bool { return s.Start <= line && line <= s.End }
+func (n *node) spans(line int) bool { return n.Start <= line && line <= n.End }
 
 // testsOf returns the definitions of a file that are tests.
-func (w *walk) testsOf(file string) (tests []*node) {
-	for _, s := range w.definitions(file) {
-		if n := w.definition(s); n.test != nil {
-			tests = append(tests, n)
-		}
-	}
-	return tests
-}
-
-// module returns the node for the top level of a file that is no test. It runs for whatever uses the file.
-func (w *walk) module(file string) *node {
-	return w.group("module", file, func(n *node) {
-		for _, s := range w.definitions(file) {
-			if s.Owner == "" {
-				n.usedBy(w.definition(s))
-			}
-		}
-	})
+func (w *walk) testsOf(file string) []*node {
+	return slices.DeleteFunc(slices.Clone(w.definitions(file)), func(n *node) bool { return n.test == nil })
 }

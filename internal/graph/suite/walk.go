@@ -24,8 +24,7 @@ type node struct {
 	changed, explored bool
 	// unresolved are the lines that may refer to it.
 	unresolved []graph.Place
-	// runBy holds the tests that reach it, and traced those that have been followed here from the change.
-	runBy, traced testSet
+	marks
 }
 
 // A use leads from a node to one that may run it.
@@ -86,15 +85,17 @@ func newWalk(ctx context.Context, src graph.Source, read func(string) []byte) *w
 	return w
 }
 
-func (w *walk) dialect(file string) dialect { return w.dialects[language.Builtin(file)] }
+func (w *walk) dialect(file string) dialect { return w.file(file).dialect }
 
 func (w *walk) definition(s graph.Symbol) *node {
 	id := identity{s.Label, s.File, s.Owner, s.Name, s.Start}
-	if w.nodes[id] == nil {
+	n := w.nodes[id]
+	if n == nil {
 		s.Callers = nil
-		w.nodes[id] = &node{Symbol: s, test: w.dialect(s.File).test(s), findUsers: w.findUsers}
+		n = &node{Symbol: s, findUsers: w.findUsers}
+		w.nodes[id] = n
 	}
-	return w.nodes[id]
+	return n
 }
 
 // group returns the node of some kind for a file or a directory.
