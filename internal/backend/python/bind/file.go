@@ -4,7 +4,6 @@
 package bind
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 
@@ -135,15 +134,6 @@ type Value struct {
 	Negated, Starred bool
 	// OnInstance marks an assignment to an attribute of self.
 	OnInstance bool
-}
-
-// Holds reports whether a file, which may be nil, has the part that a Key names.
-func (f *File) Holds(key Key) bool {
-	if f == nil {
-		return false
-	}
-	_, found := slices.BinarySearchFunc(f.prints, key, func(p fingerprint, key Key) int { return cmp.Compare(p.key, key) })
-	return found
 }
 
 // Value returns a Value by its ID.

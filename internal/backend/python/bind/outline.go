@@ -41,6 +41,16 @@ func (f *File) outline(sum digest, n syntax.Node, inFunction bool) digest {
 	return sum
 }
 
+// ScopeOf returns the function or class that has a Key, or nil. The file may be nil too.
+func (f *File) ScopeOf(key Key) *Scope {
+	if f != nil {
+		if i := slices.IndexFunc(f.scopes, func(s *Scope) bool { return s.Key == key }); i >= 0 {
+			return f.scopes[i]
+		}
+	}
+	return nil
+}
+
 // isRequired reports whether a definition is a method that other classes must supply.
 func (s *Scope) isRequired() bool {
 	if s.Kind != FunctionScope || s.Parent.Kind != ClassScope || s.Previous != nil {

@@ -25,20 +25,23 @@ type Change struct {
 
 // The codes of the diagnostics.
 const (
-	missingModule    = "missing-module"
-	missingImport    = "missing-import"
-	undefinedName    = "undefined-name"
-	missingAttribute = "missing-attribute"
-	missingExport    = "missing-export"
-	extraArgument    = "extra-argument"
-	missingArgument  = "missing-argument"
-	unknownKeyword   = "unknown-keyword"
-	doubledArgument  = "doubled-argument"
-	noOverload       = "no-overload"
-	unfitOverride    = "unfit-override"
-	missingBase      = "missing-base"
-	abstractClass    = "abstract-class"
-	unmetProtocol    = "unmet-protocol"
+	missingModule     = "missing-module"
+	missingImport     = "missing-import"
+	undefinedName     = "undefined-name"
+	missingAttribute  = "missing-attribute"
+	missingExport     = "missing-export"
+	extraArgument     = "extra-argument"
+	missingArgument   = "missing-argument"
+	unknownKeyword    = "unknown-keyword"
+	doubledArgument   = "doubled-argument"
+	unfitArgument     = "unfit-argument"
+	slippedArgument   = "slipped-argument"
+	displacedArgument = "displaced-argument"
+	noOverload        = "no-overload"
+	unfitOverride     = "unfit-override"
+	missingBase       = "missing-base"
+	abstractClass     = "abstract-class"
+	unmetProtocol     = "unmet-protocol"
 )
 
 // A fault is a Diagnostic that has no place yet. The zero value is none.
@@ -149,10 +152,12 @@ func (c *checker) isLookupTouched(order []*atom, name string) bool {
 	return false
 }
 
-// isNew reports whether the change added a definition.
-func (c *checker) isNew(s *bind.Scope) bool {
-	before, changed := c.change.Before[s.File.Path]
-	return changed && !before.Holds(s.Key)
+// earlier returns a function or a class as it was before the change, or nil if it is new.
+func (c *checker) earlier(s *bind.Scope) *bind.Scope {
+	if before, changed := c.change.Before[s.File.Path]; changed {
+		return before.ScopeOf(s.Key)
+	}
+	return s
 }
 
 // searchOrder returns the classes in which a member of an instance, a class or super() is looked for.

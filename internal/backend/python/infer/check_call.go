@@ -1,9 +1,7 @@
 package infer
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"graphside/internal/backend/python/bind"
 	"graphside/internal/backend/python/syntax"
@@ -122,74 +120,18 @@ func (c *checker) checkFunction(at site, function *bind.Scope, receiver *atom) {
 		return
 	}
 	args := withReceiver(receiver, at.args)
-	if len(overloads) > 0 && !slices.ContainsFunc(overloads, func(o *bind.Scope) bool { return len(misfits(signatureOf(o), args)) == 0 }) {
-		unsure := at.unsure || !c.keepsSignature(overloads[0])
-		c.report(at.node, c.FirstLine(at.node), fault{code: noOverload, name: at.name, why: "has no overload for these arguments", unsure: unsure})
-	} else if found := misfits(signatureOf(function), args); len(found) > 0 && !function.IsDecorated("overload") {
+	fits := func(overload *bind.Scope) bool { return len(misfits(signatureOf(overload), args)) == 0 }
+	var found []misfit
+	switch {
+	case len(overloads) > 0 && !slices.ContainsFunc(overloads, fits):
+		found = []misfit{{code: noOverload, why: "has no overload for these arguments"}}
+	case !function.IsDecorated("overload"):
+		if found = misfits(signatureOf(function), args); len(found) == 0 && len(overloads) == 0 {
+			found = c.shifts(function, args)
+		}
+	}
+	if len(found) > 0 {
 		at.unsure = at.unsure || !c.keepsSignature(function)
 		c.reportMisfits(at, found)
 	}
-}
-
-// A misfit is what is wrong with an argument, or with the whole call if that is zero.
-type misfit struct {
-	argument  syntax.Node
-	code, why string
-}
-
-func (c *checker) reportMisfits(at site, found []misfit) {
-	for _, m := range found {
-		line := c.FirstLine(at.node)
-		if m.code == extraArgument && m.argument != 0 {
-			line = c.FirstLine(m.argument)
-		} else if m.argument != 0 {
-			line = c.Line(m.argument - 1) // the Keyword
-		}
-		c.report(at.node, line, fault{code: m.code, name: at.name, why: m.why, unsure: at.unsure})
-	}
-}
-
-// misfits returns all that keeps some arguments from fitting a signature.
-func misfits(s signature, args []argument) (found []misfit) {
-	places := s.place(args)
-	for i, arg := range args {
-		switch at := places[i]; {
-		case at == nowhere && arg.keyword == "":
-			// The other arguments have probably slipped, so nothing more is said of them.
-			return []misfit{{arg.node, extraArgument, s.capacity(args)}}
-		case at == nowhere && slices.ContainsFunc(s.positional(), func(p slot) bool { return p.name == arg.keyword }):
-			return []misfit{{0, unknownKeyword, "takes " + arg.keyword + " only by position"}}
-		case at == nowhere:
-			found = append(found, misfit{arg.node, unknownKeyword, "has no parameter " + arg.keyword})
-		case arg.keyword != "" && !s[at].is(starFlags) && slices.Contains(places[:i], at):
-			found = append(found, misfit{arg.node, doubledArgument, "gets " + arg.keyword + " twice"})
-		}
-	}
-	if names := s.unfilled(args, places); len(names) == 1 {
-		found = append(found, misfit{0, missingArgument, "needs the argument " + names[0]})
-	} else if len(names) > 1 {
-		found = append(found, misfit{0, missingArgument, "needs the arguments " + strings.Join(names, ", ")})
-	}
-	return found
-}
-
-// capacity says how many positional arguments a call may write, which leaves out its receiver.
-func (s signature) capacity(args []argument) string {
-	positional := s.positional()
-	if len(positional) > 0 && args[0].node == 0 && len(args[0].known) > 0 && !args[0].known.isVague() {
-		positional = positional[1:]
-	}
-	count, noun := fmt.Sprint(len(positional)), "arguments"
-	if len(positional) == 0 {
-		count = "no"
-	} else if positional[len(positional)-1].optional {
-		count = "at most " + count
-	}
-	if len(positional) == 1 {
-		noun = "argument"
-	}
-	if s.flagged(syntax.KeywordOnly|syntax.Keywords) >= 0 {
-		noun = "positional " + noun
-	}
-	return "takes " + count + " " + noun
 }

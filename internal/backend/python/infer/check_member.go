@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"graphside/internal/backend/python/bind"
 	"graphside/internal/backend/python/modules"
 	"graphside/internal/backend/python/syntax"
 )
@@ -64,7 +65,11 @@ func (c *checker) classAttributeFault(a *atom, n syntax.Node) fault {
 		return fault{}
 	}
 	has := c.inheritance(order, name)
-	if has == inherited || c.makesAttributes(a) || has == perhapsInherited && !c.wasMember(order, name) {
+	if has == inherited || c.makesAttributes(a) {
+		return fault{}
+	}
+	// A class that is new or has new bases may count on a library's class, or as a mixin on its subclasses.
+	if !c.isRemoved(order, name) && (has == perhapsInherited || c.isInSubclass(a, name)) {
 		return fault{}
 	}
 	// Methods of a class that is damaged may be in the lines that could not be read.
@@ -72,9 +77,39 @@ func (c *checker) classAttributeFault(a *atom, n syntax.Node) fault {
 	return fault{code: missingAttribute, name: name, why: notDefined, unsure: unsure}
 }
 
-// wasMember reports whether the change took a name from one of some classes, none of which has it now.
-func (c *checker) wasMember(order []*atom, name string) bool {
-	return slices.ContainsFunc(order, func(base *atom) bool { return base.scope != nil && c.touched(base.scope.Key.Member(name)) })
+// isRemoved reports whether the change took a member from one of some classes. A method that
+// passed its calls on to super() does not count, since a base is known to have it.
+func (c *checker) isRemoved(order []*atom, name string) bool {
+	for _, base := range order {
+		if base.scope == nil {
+			continue
+		}
+		if class := c.earlier(base.scope); class != nil && class.Members[name] != nil {
+			return !usesSuper(class, name)
+		}
+	}
+	return false
+}
+
+func usesSuper(class *bind.Scope, name string) bool {
+	file := class.File
+	for n := class.Node; n < file.End(class.Node); n++ {
+		if file.Kind(n) == syntax.Attribute && file.Text(n) == name && file.Kind(n+1) == syntax.Call && file.Tail(n+2) == "super" {
+			return true
+		}
+	}
+	return false
+}
+
+// isInSubclass reports whether the receiver of a method, or super(), has a member in some subclass.
+func (c *checker) isInSubclass(a *atom, name string) bool {
+	return (a.self || a.kind == superKind) && slices.ContainsFunc(c.subclasses(a.scope), func(subclass *bind.Scope) bool {
+		if subclass == nil {
+			return true
+		}
+		s, _ := c.findMember(subclass, name, nil)
+		return s != nil && s.Scope != a.scope
+	})
 }
 
 // makesAttributes reports whether a value answers for members that it does not have.
@@ -89,67 +124,4 @@ func (c *checker) makesAttributes(a *atom) bool {
 	getter, _ := c.findMember(class, "__getattr__", nil)
 	interceptor, _ := c.findMember(class, "__getattribute__", nil)
 	return getter != nil || interceptor != nil
-}
-
-// An inheritance says whether a class gets a member from bases that are not the project's.
-type inheritance uint8
-
-const (
-	notInherited inheritance = iota
-	perhapsInherited
-	inherited
-)
-
-func (c *checker) inheritance(order []*atom, name string) (has inheritance) {
-	if slices.Contains(onEveryObject, name) {
-		return inherited
-	}
-	for _, base := range order {
-		if base.scope != nil && !isDescribed(base.scope.File) {
-			continue
-		}
-		switch members, known := standardMembers(base); {
-		case slices.Contains(members, name):
-			return inherited
-		case !known || strings.HasSuffix(name, "__"):
-			has = perhapsInherited
-		}
-	}
-	return has
-}
-
-// standardMembers returns the members of a common base from the standard library, apart from the special ones.
-func standardMembers(base *atom) (members []string, known bool) {
-	name := base.name
-	if base.scope != nil {
-		name = base.scope.Name()
-	} else if short, ok := strings.CutPrefix(name, "builtins."); ok &&
-		(strings.HasSuffix(short, "Error") || strings.HasSuffix(short, "Exception") || strings.HasSuffix(short, "Warning")) {
-		name = "Exception"
-	}
-	list, known := membersOfBases[name]
-	return strings.Fields(list), known
-}
-
-const (
-	ofMappings = "get items keys values pop popitem clear update setdefault copy fromkeys "
-	ofLists    = "count index append extend insert pop remove clear reverse sort copy "
-	ofIntegers = "real imag numerator denominator conjugate bit_length bit_count to_bytes from_bytes as_integer_ratio is_integer "
-	ofEnums    = "name value _name_ _value_ _missing_ _ignore_ _order_ _generate_next_value_ _member_map_ _member_names_ _value2member_map_ "
-)
-
-var membersOfBases = map[string]string{
-	"Exception": `args with_traceback add_note errno strerror filename filename2 winerror characters_written name obj path msg
-		lineno offset text end_lineno end_offset print_file_and_line encoding object start end reason`,
-	"typing.NamedTuple": "count index _make _asdict _replace _fields _field_defaults",
-	"typing.TypedDict":  ofMappings,
-	"enum.Enum":         ofEnums,
-	"enum.Flag":         ofEnums,
-	"enum.IntEnum":      ofEnums + ofIntegers,
-	"enum.IntFlag":      ofEnums + ofIntegers,
-
-	// These are described, though only in part.
-	"int": ofIntegers, "tuple": "count index", "list": ofLists, "Sequence": ofLists, "dict": ofMappings, "Mapping": ofMappings,
-	"Collection": "", "Iterable": "", "Iterator": "", "AsyncIterable": "", "AsyncIterator": "", "Awaitable": "",
-	"AbstractContextManager": "", "AbstractAsyncContextManager": "",
 }

@@ -21,7 +21,7 @@ func (c *checker) checkDefinition(s *bind.Scope) {
 	if s.IsDecorated("override") && (basesTouched || c.touched(s.Key)) {
 		found, _ := c.findMember(s.Parent, name, s.Parent)
 		has := c.inheritance(bases, name)
-		if found == nil && (has == notInherited || has == perhapsInherited && c.wasMember(bases, name)) {
+		if found == nil && (has == notInherited || has == perhapsInherited && c.isRemoved(bases, name)) {
 			c.report(s.Node, c.Line(s.Node), fault{code: missingBase, name: name, why: "overrides nothing", unsure: has != notInherited})
 		}
 	}
@@ -32,8 +32,8 @@ func (c *checker) checkDefinition(s *bind.Scope) {
 		}
 		// A new method has never fitted, so it is broken only if its base has moved on too.
 		suspect := c.touched(s.Key, base.Key) || basesTouched
-		if c.isNew(s) {
-			suspect = c.touched(base.Key) && !c.isNew(base)
+		if c.earlier(s) == nil {
+			suspect = c.touched(base.Key) && c.earlier(base) != nil
 		}
 		if !suspect {
 			continue

@@ -95,7 +95,7 @@ func (c *checker) requirementFault(protocol *bind.Scope, a *atom, name string) f
 	if own == nil {
 		order := c.class(a.scope).order
 		has := c.inheritance(order, name)
-		if has == inherited || c.makesAttributes(a) || has == perhapsInherited && !c.wasMember(order, name) {
+		if has == inherited || c.makesAttributes(a) || has == perhapsInherited && !c.isRemoved(order, name) {
 			return fault{}
 		}
 		f.why, f.unsure = "is missing from "+a.scope.Name()+", which is used as "+protocol.Name(), has == perhapsInherited

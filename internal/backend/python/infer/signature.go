@@ -46,6 +46,10 @@ func (s signature) flagged(flags syntax.Flag) int {
 	return slices.IndexFunc(s, func(p slot) bool { return p.is(flags) })
 }
 
+func (s signature) has(name string) bool {
+	return slices.ContainsFunc(s, func(p slot) bool { return p.name == name })
+}
+
 // keyword returns the index of the parameter that takes a keyword, or nowhere.
 func (s signature) keyword(name string) int {
 	return slices.IndexFunc(s, func(p slot) bool {
