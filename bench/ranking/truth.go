@@ -91,26 +91,18 @@ func judgedTruth(ctx context.Context, corpus machine.Sources) (t truth, err erro
 	return t, json.Unmarshal(out, &t)
 }
 
-// judgeFor returns the command of a family's judge, after installing the packages that its lock file names.
+// judgeFor returns the command of a family's judge.
 func judgeFor(ctx context.Context, family string) (*exec.Cmd, error) {
 	name := map[string]string{language.FamilyJS: "typescript", language.FamilyPython: "python", language.FamilyJVM: "java"}[family]
-	dir, err := filepath.Abs(filepath.Join("bench", "ranking", "judges", name))
+	dir, err := machine.JudgeDir(ctx, name)
 	if err != nil {
 		return nil, err
-	}
-	if _, err := os.Stat(dir); err != nil {
-		return nil, fmt.Errorf("run this from the repository's root: %w", err)
 	}
 	if family == language.FamilyJVM {
 		return exec.CommandContext(ctx, "java", "-Xss16m", filepath.Join(dir, "Judge.java")), nil
 	}
 	node, err := exec.LookPath("node")
 	if err != nil {
-		return nil, err
-	}
-	install := exec.CommandContext(ctx, "npm", "install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund")
-	install.Dir = dir
-	if _, err := machine.Output(install); err != nil {
 		return nil, err
 	}
 	if family == language.FamilyPython {
