@@ -12,17 +12,14 @@ import (
 type change struct {
 	edits      []edit
 	redirected map[*file][]string
+	dependents []string
 	// found holds the errors that Diagnose has found after it, and undone those of the change that it reverses.
 	found, undone []finding
 }
 
-// followedBy returns the change after c, which may be nil.
-func (c *change) followedBy(edits []edit, redirected map[*file][]string) *change {
-	next := &change{edits: edits, redirected: redirected}
-	if c != nil && slices.EqualFunc(c.edits, edits, func(a, b edit) bool { return a.before == b.after && a.after == b.before }) {
-		next.undone = c.found
-	}
-	return next
+// isReversedBy reports whether some edits bring back just the files that c, which may be nil, took away.
+func (c *change) isReversedBy(edits []edit) bool {
+	return c != nil && slices.EqualFunc(c.edits, edits, func(a, b edit) bool { return a.before == b.after && a.after == b.before })
 }
 
 // replaced returns the file that c, which may be nil, took away, if a source brings it back. A

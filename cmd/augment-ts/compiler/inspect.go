@@ -13,7 +13,7 @@ type inspection struct {
 	*Project
 	lenient  func() *program
 	checkers map[strictness]*partialChecker
-	// spent is the work of the checkers that have been given up.
+	// spent is the work that the present checkers do not count.
 	spent    int
 	visited  map[site]bool
 	reported map[report]bool
@@ -30,7 +30,10 @@ func newInspection(p *Project) *inspection {
 	return &inspection{Project: p, lenient: p.program(), checkers: map[strictness]*partialChecker{}, visited: map[site]bool{}, reported: map[report]bool{}}
 }
 
-// work measures what the checkers have done. Unlike time, it is the same on a busy machine.
+// Searching a file and checking a site take about as long as making so many types.
+const workPerFile, workPerSite = 50, 5
+
+// work is counted in the types and symbols that have been made. Unlike time, that is the same on a busy machine.
 func (in *inspection) work() int {
 	sum := in.spent
 	for _, c := range in.checkers {
@@ -63,6 +66,7 @@ func (in *inspection) inspect(ctx context.Context, f *file, sites []site) (found
 		in.checkers[rules] = newPartialChecker(in.Project, &program{Project: in.Project, options: rules.options(), syntax: in.lenient().syntax})
 	}
 	c := in.checkers[rules]
+	in.spent += workPerSite * len(sites)
 	for _, d := range c.check(ctx, f, sites) {
 		if offsets := offsetsAround(d, sites); len(offsets) > 0 && d.Category() == diagnostics.CategoryError && in.isNew(f, d.Pos(), d.Code()) {
 			found = append(found, finding{c.explain(f, d), f, append(offsets, d.Pos())})

@@ -60,6 +60,19 @@ func (set words) holdAny(list []word) bool {
 	return len(set) > 0 && slices.ContainsFunc(list, func(w word) bool { return set[w] })
 }
 
+// meet reports whether two sets have a word in common.
+func (set words) meet(other words) bool {
+	if len(other) < len(set) {
+		set, other = other, set
+	}
+	for w, holds := range set {
+		if holds && other[w] {
+			return true
+		}
+	}
+	return false
+}
+
 var seed = maphash.MakeSeed()
 
 func (f *file) outlined() *outline {

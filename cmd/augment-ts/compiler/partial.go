@@ -95,3 +95,26 @@ func isDeferred(n *ast.Node) bool {
 	}
 	return false
 }
+
+// isHeader reports whether a root is checked without its members.
+func isHeader(root *ast.Node) bool { return ast.IsClassLike(root) || ast.IsInterfaceDeclaration(root) }
+
+// rootOf returns the least code around a node that the checker can take by itself: a statement, a
+// member, a part of a signature, or the header of a class.
+func rootOf(n *ast.Node) *ast.Node {
+	for ; n.Parent != nil; n = n.Parent {
+		parent := n.Parent
+		isMember := parent.Parent != nil && isHeader(parent.Parent) && (ast.IsClassElement(parent) || ast.IsTypeElement(parent))
+		switch {
+		case isMember && parent.Name() == n:
+			return parent.Parent
+		case ast.IsFunctionLike(parent) && (isMember || ast.IsFunctionDeclaration(parent)) && (ast.IsParameterDeclaration(n) || ast.IsTypeParameterDeclaration(n) || parent.Type() == n):
+			return n
+		case ast.IsClassLike(n), isHeader(parent) && (ast.IsClassElement(n) || ast.IsTypeElement(n)):
+			return n
+		case ast.IsSourceFile(parent), ast.IsBlock(parent), ast.IsModuleBlock(parent), ast.IsStatement(n) && !ast.IsBlock(n):
+			return n
+		}
+	}
+	return n
+}

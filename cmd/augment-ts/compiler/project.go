@@ -93,8 +93,15 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 	redirected := p.redirect(edits)
 	p.link(arrived)
 	p.doubt(edits, redirected)
-	p.last = p.last.followedBy(edits, redirected)
-	return r.of(edits, redirected)
+	next := &change{edits: edits, redirected: redirected}
+	if p.last.isReversedBy(edits) {
+		// The files whose facts differ between two states are the same in both directions.
+		next.dependents, next.undone = p.last.dependents, p.last.found
+	} else {
+		next.dependents = r.of(edits, redirected)
+	}
+	p.last = next
+	return slices.Clone(next.dependents)
 }
 
 // An edit is a source before and after a Change. Either may be nil.

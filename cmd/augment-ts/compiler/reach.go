@@ -21,6 +21,8 @@ type reach struct {
 
 	queue, reached []*file
 	queued         map[*file]bool
+	// unsought are the words of everywhere whose files are not queued yet. One pass over the files serves them all.
+	unsought []string
 
 	// A reach that isStepwise follows only imports and exports, and keeps what else it would declare in postponed.
 	isStepwise bool
@@ -47,9 +49,7 @@ func (r *reach) of(edits []edit, redirected map[*file][]string) (paths []string)
 	}
 	r.declareRedirected(redirected)
 	r.spread()
-	for _, name := range r.toggled {
-		r.eachWith(name, func(f *file) { r.reached = append(r.reached, f) })
-	}
+	r.eachWith(r.toggled, func(f *file) { r.reached = append(r.reached, f) })
 	for _, f := range r.reached {
 		if !listed[f] {
 			paths, listed[f] = append(paths, f.path), true
@@ -67,11 +67,17 @@ func (r *reach) declareRedirected(redirected map[*file][]string) {
 }
 
 func (r *reach) spread() {
-	for ; len(r.queue) > 0; r.queue = r.queue[1:] {
-		delete(r.queued, r.queue[0])
-		r.examine(r.queue[0])
+	for !r.isSettled() {
+		for ; len(r.queue) > 0; r.queue = r.queue[1:] {
+			delete(r.queued, r.queue[0])
+			r.examine(r.queue[0])
+		}
+		r.eachWith(r.unsought, r.enqueue)
+		r.unsought = nil
 	}
 }
+
+func (r *reach) isSettled() bool { return len(r.queue)+len(r.unsought) == 0 }
 
 // compare declares what an edit has added, removed or altered.
 func (r *reach) compare(e edit) {
@@ -129,8 +135,7 @@ func (r *reach) declare(f *file, declared []word, seenBy audience) {
 	for _, w := range declared {
 		// A member is reached through a value, which needs no import of its file.
 		if (seenBy == allFiles || w.space == member && (seenBy == importers || f != nil && f.syntax.IsJS())) && !r.everywhere[w] {
-			r.everywhere[w] = true
-			r.eachWith(w.text, r.enqueue)
+			r.everywhere[w], r.unsought = true, append(r.unsought, w.text)
 		}
 		if f != nil && add(r.changed, f, w) {
 			r.enqueue(f)
@@ -157,9 +162,10 @@ func (r *reach) enqueue(f *file) {
 	}
 }
 
-func (r *reach) eachWith(name string, visit func(*file)) {
+// eachWith visits the sources that hold any of some names.
+func (r *reach) eachWith(names []string, visit func(*file)) {
 	for _, f := range r.files {
-		if _, holds := f.syntax.Identifiers[name]; holds && f.origin == fromTree {
+		if f.origin == fromTree && slices.ContainsFunc(names, func(name string) bool { return f.syntax.Identifiers[name] != "" }) {
 			visit(f)
 		}
 	}
@@ -189,13 +195,8 @@ func (r *reach) seenIn(f *file) words {
 // examine passes the changes that a file sees on to the pieces that mention them.
 func (r *reach) examine(f *file) {
 	seen, o := r.seenIn(f), f.outlined()
-	for _, set := range []words{seen, r.everywhere} {
-		for w, isChanged := range set {
-			if isChanged && o.words[w] {
-				r.reached = append(r.reached, f)
-				break
-			}
-		}
+	if seen.meet(o.words) || r.everywhere.meet(o.words) {
+		r.reached = append(r.reached, f)
 	}
 	for _, p := range o.pieces {
 		if p.passes != "" {

@@ -35,9 +35,9 @@ type finding struct {
 	offsets []int
 }
 
-// patience is how much work, in types and symbols made, may pass without an error before the
-// code that a change only bears on indirectly is given up.
-const patience = 40_000
+// The code that a change bears on only indirectly may be most of the project. It is given up once
+// patience has been spent on it without an error, or maxIndirect in all. Both are amounts of work.
+const patience, maxIndirect = 8_000, 32_000
 
 // Diagnose returns the errors in the code that the last Change bears on. If that has reversed a
 // Change in which Diagnose found errors, it only looks whether those are still there.
@@ -60,23 +60,27 @@ func (p *Project) Diagnose(ctx context.Context) (all []Diagnostic) {
 }
 
 func (in *inspection) afresh(ctx context.Context) (found []finding) {
-	sieve, limit := newSieve(in.Project), patience
+	sieve := newSieve(in.Project)
+	var direct, lastError int
+	isOver := func(s suspect) bool {
+		return ctx.Err() != nil || s.isIndirect && in.work() > min(lastError+patience, direct+maxIndirect)
+	}
 	for s := range in.suspects() {
-		for len(s.sites) > 0 {
-			if ctx.Err() != nil || s.isIndirect && in.work() > limit {
-				return found
+		// Small portions keep one large file from overrunning the limits.
+		for portion := range slices.Chunk(s.sites, 8) {
+			if isOver(s) {
+				break
 			}
-			// Small portions keep one large file from overrunning the limit.
-			portion := s.sites[:min(len(s.sites), 16)]
-			s.sites = s.sites[len(portion):]
 			more, _ := in.inspect(ctx, s.file, portion)
 			more = slices.DeleteFunc(more, sieve.rejects)
-			if found = append(found, more...); s.isIndirect && len(more) > 0 {
-				limit = in.work() + patience
+			if found = append(found, more...); len(more) > 0 {
+				lastError = in.work()
 			}
 		}
-		if !s.isIndirect {
-			limit = max(limit, in.work()+patience/4)
+		if in.spent += workPerFile; !s.isIndirect {
+			direct, lastError = in.work(), in.work()
+		} else if isOver(s) {
+			break
 		}
 	}
 	return found

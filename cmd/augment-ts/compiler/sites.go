@@ -1,6 +1,11 @@
 package compiler
 
-import "github.com/microsoft/typescript-go/internal/ast"
+import (
+	"slices"
+	"strings"
+
+	"github.com/microsoft/typescript-go/internal/ast"
+)
 
 // A site is a node whose statement is to be checked.
 type site struct {
@@ -37,12 +42,18 @@ type finder struct {
 	locals map[string]int
 	// derived holds the classes with a changed base, and the functions with a changed type of result.
 	derived map[*ast.Node]bool
+	// horizon is the offset where the last of those scopes, classes and functions ends.
+	horizon int
 }
 
 func findSites(f *file, seen, everywhere words, wanted interest) []site {
 	s := &finder{seen: seen, everywhere: everywhere, wanted: wanted, locals: map[string]int{}, derived: map[*ast.Node]bool{}}
+	spellings, isComplete := s.spellingsIn(f)
 	var visit ast.Visitor
 	visit = func(n *ast.Node) bool {
+		if next, _ := slices.BinarySearch(spellings, n.Pos()); isComplete && (next == len(spellings) || spellings[next] >= n.End()) && !s.mayDepend(n) {
+			return false
+		}
 		if s.isSite(n) {
 			s.add(n)
 		}
@@ -51,6 +62,39 @@ func findSites(f *file, seen, everywhere words, wanted interest) []site {
 	f.syntax.AsNode().ForEachChild(visit)
 	return s.sites
 }
+
+// spellingsIn returns the offsets at which a file's text may have a changed word, in order. For a
+// few words that is much quicker than a walk of all its syntax.
+func (s *finder) spellingsIn(f *file) (offsets []int, isComplete bool) {
+	const maxWords = 24
+	texts := map[string]bool{"super": true}
+	for _, set := range []words{s.seen, s.everywhere} {
+		for w := range set {
+			if used := f.outlined().words; w.text != "" && (used[w] || used[word{member, w.text}]) {
+				texts[w.text] = true
+			}
+		}
+	}
+	// A default import does not spell its word, and the types in JSDoc lie outside their nodes.
+	if texts["import"] = texts["default"]; len(texts) > maxWords || f.syntax.IsJS() {
+		return nil, false
+	}
+	for text, isWanted := range texts {
+		for at := 0; isWanted; at++ {
+			next := strings.Index(f.syntax.Text()[at:], text)
+			if next < 0 {
+				break
+			}
+			at += next
+			offsets = append(offsets, at)
+		}
+	}
+	slices.Sort(offsets)
+	return offsets, true
+}
+
+// mayDepend reports whether a node may hold a site though it has no changed word.
+func (s *finder) mayDepend(n *ast.Node) bool { return s.wanted == depending && n.Pos() < s.horizon }
 
 func (s *finder) isSite(n *ast.Node) (is bool) {
 	switch n.Kind {
@@ -72,7 +116,7 @@ func (s *finder) add(n *ast.Node) {
 	isBase := isHeader(root) && ast.FindAncestor(n, ast.IsHeritageClause) != nil
 	switch {
 	case isBase:
-		s.derived[root] = true
+		s.derived[root], s.horizon = true, max(s.horizon, root.End())
 	case s.wanted == inheriting:
 		return
 	case isHeader(root) && n.Parent != root && n.Parent.Name() == n:
@@ -95,7 +139,7 @@ func (s *finder) passOn(n, root *ast.Node) {
 		case ast.IsVariableDeclaration(n) && !isAtTop(n), ast.IsParameterDeclaration(n):
 			s.addLocals(n.Name(), ast.GetEnclosingBlockScopeContainer(n))
 		case ast.IsFunctionLike(parent) && parent.Type() == n:
-			s.derived[parent] = true
+			s.derived[parent], s.horizon = true, max(s.horizon, parent.End())
 		case ast.IsForOfStatement(parent) && parent.Expression() == n:
 			s.addLocals(parent.Initializer(), parent)
 		case ast.IsAssignmentExpression(n, true) && ast.IsIdentifier(n.AsBinaryExpression().Left) && ast.GetContainingFunction(n) != nil:
@@ -126,33 +170,10 @@ func (s *finder) addLocals(pattern, scope *ast.Node) {
 		return
 	}
 	if ast.IsIdentifier(pattern) {
-		s.locals[pattern.Text()] = max(s.locals[pattern.Text()], scope.End())
+		s.locals[pattern.Text()], s.horizon = max(s.locals[pattern.Text()], scope.End()), max(s.horizon, scope.End())
 	}
 	pattern.ForEachChild(func(part *ast.Node) bool {
 		s.addLocals(part, scope)
 		return false
 	})
-}
-
-// isHeader reports whether a root is checked without its members.
-func isHeader(root *ast.Node) bool { return ast.IsClassLike(root) || ast.IsInterfaceDeclaration(root) }
-
-// rootOf returns the least code around a node that the checker can take by itself: a statement, a
-// member, a part of a signature, or the header of a class.
-func rootOf(n *ast.Node) *ast.Node {
-	for ; n.Parent != nil; n = n.Parent {
-		parent := n.Parent
-		isMember := parent.Parent != nil && isHeader(parent.Parent) && (ast.IsClassElement(parent) || ast.IsTypeElement(parent))
-		switch {
-		case isMember && parent.Name() == n:
-			return parent.Parent
-		case ast.IsFunctionLike(parent) && (isMember || ast.IsFunctionDeclaration(parent)) && (ast.IsParameterDeclaration(n) || ast.IsTypeParameterDeclaration(n) || parent.Type() == n):
-			return n
-		case ast.IsClassLike(n), isHeader(parent) && (ast.IsClassElement(n) || ast.IsTypeElement(n)):
-			return n
-		case ast.IsSourceFile(parent), ast.IsBlock(parent), ast.IsModuleBlock(parent), ast.IsStatement(n) && !ast.IsBlock(n):
-			return n
-		}
-	}
-	return n
 }

@@ -43,7 +43,7 @@ func (p *Project) suspects() iter.Seq[suspect] {
 			for _, d := range postponed {
 				r.declare(d.file, d.words, d.seenBy)
 			}
-			if len(r.queue) == 0 || !r.search(depending, true, yield) {
+			if r.isSettled() || !r.search(depending, true, yield) {
 				return
 			}
 		}
@@ -104,6 +104,10 @@ func (e edit) changedMembers() (changed []changedMember) {
 
 // search spreads what has been declared, and yields the sites in the files that it has reached.
 func (r *reach) search(wanted interest, isIndirect bool, yield func(suspect) bool) bool {
+	// A suspect without a file lets the caller stop before the work of spreading.
+	if !yield(suspect{isIndirect: isIndirect}) {
+		return false
+	}
 	r.spread()
 	files := map[*file]bool{}
 	for _, f := range r.reached {
