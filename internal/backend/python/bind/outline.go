@@ -41,6 +41,14 @@ func (f *File) outline(sum digest, n syntax.Node, inFunction bool) digest {
 	return sum
 }
 
+// Scopes returns the module, and then its functions and classes. A file that is nil has none.
+func (f *File) Scopes() []*Scope {
+	if f == nil {
+		return nil
+	}
+	return append([]*Scope{f.Module}, f.scopes...)
+}
+
 // ScopeOf returns the function or class that has a Key, or nil. The file may be nil too.
 func (f *File) ScopeOf(key Key) *Scope {
 	if f != nil {

@@ -23,9 +23,10 @@ func (r *resolver) Outline(path string) (graph.Outline, bool) {
 // Diagnose returns nothing if the context ends, since a part would be mistaken for the whole.
 func (r *resolver) Diagnose(ctx context.Context, paths []string) []graph.Diagnostic {
 	found := make([][]graph.Diagnostic, len(paths))
+	bearing := r.engine.BearingOf(r.last)
 	err := inParallel(ctx, runtime.GOMAXPROCS(0), len(paths), func(_, i int) {
 		if file := r.set.File(paths[i]); file != nil {
-			found[i] = r.engine.Open(file).Diagnose(r.last)
+			found[i] = r.engine.Open(file).Diagnose(r.last, bearing)
 		}
 	})
 	if err != nil {

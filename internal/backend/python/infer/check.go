@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"graphside/internal/backend/python/bind"
-	"graphside/internal/backend/python/modules"
 	"graphside/internal/backend/python/syntax"
 	"graphside/internal/graph"
 )
@@ -12,16 +11,6 @@ import (
 // The files named check*.go find what an edit broke. Imports and names fail for certain, and are
 // always checked. Whatever rests on an inferred type is checked only against a definition that
 // the edit touched: otherwise a new annotation would bring old flaws to light, and be blamed for them.
-
-// A Change is the difference between the project and its previous state.
-type Change struct {
-	// Keys holds those that differ, in order.
-	Keys []bind.Key
-	// Before holds the changed files as they were, and nil for a new one.
-	Before map[string]*bind.File
-	// Gone holds the modules of the files that were removed.
-	Gone []modules.Module
-}
 
 // The codes of the diagnostics.
 const (
@@ -53,22 +42,23 @@ type fault struct {
 // A checker goes through one file.
 type checker struct {
 	*frame
-	change Change
-	found  []graph.Diagnostic
+	change  Change
+	bearing Bearing
+	found   []graph.Diagnostic
 	// symbols holds what is wrong with every use of each.
 	symbols map[*bind.Symbol]fault
 }
 
 // Diagnose returns what is wrong in the file, as far as a change may bear on it.
-func (r Reader) Diagnose(change Change) []graph.Diagnostic {
-	c := checker{frame: r.f, change: change, symbols: map[*bind.Symbol]fault{}}
+func (r Reader) Diagnose(change Change, bearing Bearing) []graph.Diagnostic {
+	c := checker{frame: r.f, change: change, bearing: bearing, symbols: map[*bind.Symbol]fault{}}
 	c.walk(syntax.Root)
 	c.checkExports()
 	return c.found
 }
 
 // Watch adds to the Keys those whose change could bring a diagnostic, such as the constructor of a class that is called.
-func (r Reader) Watch() { r.Diagnose(Change{}) }
+func (r Reader) Watch() { r.Diagnose(Change{}, Bearing{all: true}) }
 
 func (c *checker) walk(n syntax.Node) {
 	c.start()
@@ -76,9 +66,13 @@ func (c *checker) walk(n syntax.Node) {
 	case syntax.Name:
 		c.checkName(n)
 	case syntax.Attribute:
-		c.checkAttribute(n)
+		if c.bearing.onMember(c.Text(n)) {
+			c.checkAttribute(n)
+		}
 	case syntax.Call:
-		c.checkCall(n, n+1, c.arguments(n))
+		if c.bearing.onCall(c.Tail(n+1)) || c.named(n + 1)[0].scope != nil {
+			c.checkCall(n, n+1, c.arguments(n))
+		}
 	case syntax.Import, syntax.ImportFrom:
 		c.checkImport(n)
 		return
@@ -130,8 +124,7 @@ func (c *checker) report(n syntax.Node, line int32, f fault) {
 func (c *checker) touched(keys ...bind.Key) (found bool) {
 	for _, key := range keys {
 		c.Read(key)
-		_, changed := slices.BinarySearch(c.change.Keys, key)
-		found = found || changed
+		found = found || c.change.has(key)
 	}
 	return found
 }

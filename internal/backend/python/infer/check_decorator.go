@@ -10,7 +10,8 @@ import (
 
 // transparent holds the standard decorators after which a function or a class takes the same arguments.
 var transparent = strings.Fields(`staticmethod classmethod abstractmethod abstractclassmethod abstractstaticmethod overload override
-	final deprecated no_type_check contextmanager asynccontextmanager lru_cache cache wraps total_ordering runtime_checkable`)
+	final deprecated no_type_check contextmanager asynccontextmanager lru_cache cache wraps total_ordering runtime_checkable
+	property cached_property`)
 
 // decoratorName returns the last name of a decorator, with or without arguments.
 func decoratorName(file *bind.File, n syntax.Node) string {

@@ -52,6 +52,10 @@ func (c *checker) wasFound(file *bind.File, dotted string) bool {
 
 // importFault tells why an Imported name of a statement binds nothing. The symbols are those that led here.
 func (c *checker) importFault(file *bind.File, statement, imported syntax.Node, through []*bind.Symbol) fault {
+	v := file.Value(file.ValueAt(file.Child(imported, 0)))
+	if file == c.File && !slices.ContainsFunc(c.imported(v), c.mayBeLost) {
+		return fault{}
+	}
 	dotted, name := file.Text(statement), file.Text(imported)
 	if f := c.moduleFault(file, dotted); f.code != "" {
 		f.name = name
@@ -61,7 +65,7 @@ func (c *checker) importFault(file *bind.File, statement, imported syntax.Node, 
 	if place == modules.Found {
 		// A directory without code may only happen to have a library's name.
 		if stub, source := c.engine.set.Files(c, m); stub != nil || source != nil || strings.HasPrefix(dotted, ".") {
-			return c.memberFault(m, name, append(through, file.Value(file.ValueAt(file.Child(imported, 0))).Symbol))
+			return c.memberFault(m, name, append(through, v.Symbol))
 		}
 	}
 	if _, place := c.engine.set.Find(c, file.Path, dotted+"."+name); place != modules.Found && c.wasFound(file, dotted+"."+name) {

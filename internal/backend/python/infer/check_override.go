@@ -16,6 +16,21 @@ func (c *checker) checkDefinition(s *bind.Scope) {
 	if s.Kind != bind.FunctionScope || s.Parent.Kind != bind.ClassScope {
 		return
 	}
+	c.checkGetter(s)
+	c.checkOverride(s)
+}
+
+// checkGetter checks that a property can be read, which passes no arguments.
+func (c *checker) checkGetter(s *bind.Scope) {
+	if s.IsDecorated("property", "cached_property") && c.touched(s.Key) && c.keepsSignature(s) {
+		if names := boundSignature(s).unfilled(nil, nil); len(names) > 0 {
+			why := "is a property, and cannot get the argument " + names[0]
+			c.report(s.Node, c.Line(s.Node+2), fault{code: missingArgument, name: s.Name(), why: why})
+		}
+	}
+}
+
+func (c *checker) checkOverride(s *bind.Scope) {
 	name, bases := s.Name(), c.class(s.Parent).order[1:]
 	basesTouched := c.touched(s.Parent.Key) || c.isLookupTouched(bases, name)
 	if s.IsDecorated("override") && (basesTouched || c.touched(s.Key)) {

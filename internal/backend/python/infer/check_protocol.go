@@ -8,7 +8,7 @@ import (
 )
 
 func (c *checker) checkProtocolArguments(at site, function *bind.Scope, receiver *atom) {
-	if len(at.args) == 0 {
+	if len(at.args) == 0 || !c.bearing.onProtocols() {
 		return
 	}
 	if call := arrange(function, receiver, at.args); call.complete {
@@ -21,7 +21,7 @@ func (c *checker) checkProtocolArguments(at site, function *bind.Scope, receiver
 }
 
 func (c *checker) checkReturn(n syntax.Node) {
-	if function := c.ScopeAt(n); function.Kind == bind.FunctionScope && len(function.Yields) == 0 {
+	if function := c.ScopeAt(n); c.bearing.onProtocols() && function.Kind == bind.FunctionScope && len(function.Yields) == 0 {
 		c.checkProtocol(c.declared(c.File, c.Child(function.Node, 3)), c.Child(n, 0))
 	}
 }
