@@ -22,7 +22,20 @@ func editThenSearch(r *rig, h harness) (steps []step) {
 	)
 }
 
-// checkEditWasNoted checks that the sidecar heard of the conversation's one edit.
+// rename leaves the two calls of validateOrder behind. It follows editThenSearch, which has moved them.
+func rename(r *rig, h harness) step {
+	return step{
+		move:  h.edit(filepath.Join(r.repo, "store", "store.go"), "func validateOrder(id string) error {", "func checkOrder(id string) error {"),
+		block: []string{"renamed validateOrder to checkOrder", "store/store.go:16 in Store.SaveOrder", "store/store.go:25 in Store.LoadOrder"},
+	}
+}
+
+// renameThenFail does the like in a command that fails afterwards.
+func renameThenFail(h harness) step {
+	return step{h.shell("sed -i 's/func NewStore/func Open/' store/*.go && echo renamed && exit 3"), "renamed", []string{"renamed NewStore to Open", "cmd/shop/main.go:"}}
+}
+
+// checkEditWasNoted checks that the sidecar heard of the conversation's one harmless edit.
 func (r *rig) checkEditWasNoted(h harness) {
 	r.Helper()
 	log, err := os.ReadFile(journal.Files(r.env.State)[1])

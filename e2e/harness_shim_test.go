@@ -88,7 +88,7 @@ func TestShimKeepsToItsContract(t *testing.T) {
 		steps := []step{
 			answered(echo(h, "slowly")),
 			answered(step{move: h.shell("echo nomatch; exit 1"), own: "nomatch"}),
-			{move: h.shell("echo crashed; exit 2"), own: "crashed"},
+			answered(step{move: h.shell("echo crashed; exit 2"), own: "crashed"}),
 			{move: h.read(filepath.Join(r.repo, "absent.go")), own: "absent.go"},
 			answered(grepSearch(h)),
 			answered(step{move: h.read(filepath.Join(r.repo, "NOTES.md")), own: "SaveOrder stores an order"}),

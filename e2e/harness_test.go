@@ -140,7 +140,7 @@ func TestHarnessGetsBlock(t *testing.T) {
 			if r.canGlob(h) {
 				steps = append(steps, globSearch(h))
 			}
-			r.converse(argv, append(steps, editThenSearch(r, h)...)...)
+			r.converse(argv, slices.Concat(steps, editThenSearch(r, h), []step{rename(r, h), renameThenFail(h)})...)
 			r.checkEditWasNoted(h)
 			if h.name == omp.name || h.name == claude.name {
 				r.checkGuidance()

@@ -23,8 +23,10 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 //	index DIR                      has CBM index DIR, and does nothing on the built-in graph
 //	shell SESSION COMMAND          runs COMMAND, and gives its result to Claude Code's hook
 //	edit SESSION FILE FROM         copies FROM to FILE, and tells that hook of the edit
+//	replace SESSION FILE OLD NEW   does the same for the first OLD in FILE, and with the SESSION - tells nobody
 //	event HOST JSON                gives JSON to HOST's hook, with variables expanded
 //	auto                           sets AUGMENT_GRAPH to auto, with CBM installed in the [cbm] run
+//	typescript                     installs augment-ts, which is otherwise missing
 //	eventually PATTERN ARGS...     runs a program until its output matches
 func TestScripts(t *testing.T) {
 	for _, graph := range []string{"builtin", "cbm"} {
@@ -42,7 +44,24 @@ func TestScripts(t *testing.T) {
 							scriptMachine(ts).Index(ts.MkAbs(args[0]))
 						}
 					},
-					"shell": scriptShell, "edit": scriptEdit, "eventually": scriptEventually,
+					"shell": scriptShell, "eventually": scriptEventually,
+					"typescript": func(ts *testscript.TestScript, _ bool, _ []string) {
+						dir := ts.Getenv("ROOT")
+						for _, program := range []string{testenv.Build(t, "./cmd/augment"), testenv.Build(t, "./cmd/augment-hook"), testenv.BuildApart(t, "./cmd/augment-ts")} {
+							ts.Check(os.Link(program, filepath.Join(dir, filepath.Base(program))))
+						}
+						ts.Setenv("PATH", dir+string(os.PathListSeparator)+ts.Getenv("PATH"))
+					},
+					"edit": func(ts *testscript.TestScript, _ bool, args []string) {
+						scriptEdit(ts, args[0], args[1], ts.ReadFile(args[2]))
+					},
+					"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+						text := ts.ReadFile(args[1])
+						if !strings.Contains(text, args[2]) {
+							ts.Fatalf("%s does not hold %q", args[1], args[2])
+						}
+						scriptEdit(ts, args[0], args[1], strings.Replace(text, args[2], args[3], 1))
+					},
 					"auto": func(ts *testscript.TestScript, _ bool, _ []string) {
 						if graph == "cbm" {
 							dir := filepath.Join(ts.Getenv("HOME"), ".local", "bin")
@@ -92,11 +111,14 @@ func scriptShell(ts *testscript.TestScript, _ bool, args []string) {
 	scriptHook(ts, "claude", string(payload))
 }
 
-func scriptEdit(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(ts.ReadFile(args[2])), 0o600))
+func scriptEdit(ts *testscript.TestScript, session, file, text string) {
+	if ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o600)); session == "-" {
+		return
+	}
+	session, agent, _ := strings.Cut(session, "/")
 	payload, err := json.Marshal(map[string]any{
-		"hook_event_name": "PostToolUse", "session_id": args[0], "cwd": ts.MkAbs("."),
-		"tool_name": "Write", "tool_input": map[string]string{"file_path": ts.MkAbs(args[1])}, "tool_response": map[string]any{},
+		"hook_event_name": "PostToolUse", "session_id": session, "agent_id": agent, "cwd": ts.MkAbs("."),
+		"tool_name": "Write", "tool_input": map[string]string{"file_path": ts.MkAbs(file)}, "tool_response": map[string]any{},
 	})
 	ts.Check(err)
 	scriptHook(ts, "claude", string(payload))

@@ -38,6 +38,8 @@ var claudeProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{
 	{"MultiEdit", claudeEdit},
 	{"NotebookEdit", claudeEdit},
 	{"Write", claudeEdit},
+}, failedTools: []nativeTool{
+	{"Bash", claudeFailedBash},
 }, shapeOf: func(tool string) any {
 	if tool == "Grep" || tool == "Glob" || tool == "Read" {
 		return new(claudeResponse)
@@ -155,6 +157,13 @@ func claudeBash(e *nativeEvent) (effects, error) {
 		s.EndedIn(ended, out.Exit != 0)
 		return out, true, nil
 	})
+}
+
+// claudeFailedBash reads a command that may have changed files before it failed.
+func claudeFailedBash(e *nativeEvent) (effects, error) {
+	var in claudeInput
+	err := decode(e.Input, &in)
+	return effects{command: in.Command}, err
 }
 
 func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {

@@ -49,6 +49,9 @@ type Event struct {
 	Took time.Duration
 	// Unread says that the model will not see the reply, since a script made the call.
 	Unread bool
+
+	// failed marks the event that a harness has for a tool's failure, which the reply must name.
+	failed bool
 }
 
 // MaxEdited is the most files that one event names as edited.
@@ -99,7 +102,7 @@ func Reply(name string, ev Event, text, notice string) []byte {
 	if !ok || ev.Kind == Other || text == "" && notice == "" {
 		return nil
 	}
-	out, err := json.Marshal(a.reply(ev.Kind, text, notice), lenient)
+	out, err := json.Marshal(a.reply(ev, text, notice), lenient)
 	if err != nil {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 const (
 	sessionStart = "SessionStart"
 	postToolUse  = "PostToolUse"
+	toolFailure  = "PostToolUseFailure"
 	preCompress  = "PreCompress"
 	// manualTrigger marks a compression that the user asked for.
 	manualTrigger = "manual"
@@ -24,8 +25,9 @@ const (
 type nativeProtocol struct {
 	// toolEvent is the event that follows a tool call.
 	toolEvent string
-	// tools and editTools are both read and registered for, so that the two cannot drift apart.
-	tools, editTools []nativeTool
+	// These are both read and registered for, so that the two cannot drift apart. The calls of
+	// failedTools come with another event.
+	tools, editTools, failedTools []nativeTool
 	// needsAnchors says that a matcher of plain names would also match parts of other names.
 	needsAnchors bool
 	// shapeOf, if set, returns what a tool's response is decoded into on the first pass, or nil.
@@ -40,8 +42,8 @@ type nativeTool struct {
 
 type toolReader func(*nativeEvent) (effects, error)
 
-func (p nativeProtocol) reader(name string) toolReader {
-	for _, tools := range [][]nativeTool{p.tools, p.editTools} {
+func readerOf(name string, lists ...[]nativeTool) toolReader {
+	for _, tools := range lists {
 		if i := slices.IndexFunc(tools, func(t nativeTool) bool { return t.name == name }); i >= 0 {
 			return tools[i].read
 		}
@@ -54,6 +56,9 @@ func (p nativeProtocol) reader(name string) toolReader {
 // The edit tools have an entry of their own. Adding it leaves an older install's entry as
 // it is, where a wider matcher would make Codex skip that hook until it is approved again.
 func (p nativeProtocol) events(more ...HookEvent) []HookEvent {
+	if p.failedTools != nil {
+		more = append(more, HookEvent{Name: toolFailure, Matcher: p.matcher(p.failedTools), Edits: true})
+	}
 	return append([]HookEvent{
 		{Name: p.toolEvent, Matcher: p.matcher(p.tools)},
 		{Name: p.toolEvent, Matcher: p.matcher(p.editTools), Edits: true},
@@ -117,12 +122,16 @@ func (p nativeProtocol) parse(payload []byte) (Event, error) {
 		ev.Kind = Reset
 	case e.Name == sessionStart:
 		ev.Kind = Start
-	case e.Name == p.toolEvent:
-		ev.Kind = Tool
+	case e.Name == p.toolEvent, e.Name == toolFailure && p.failedTools != nil:
+		ev.Kind, ev.failed = Tool, e.Name == toolFailure
 		if ms, err := strconv.ParseFloat(string(e.Took), 64); err == nil {
 			ev.Took = time.Duration(max(ms, 1) * float64(time.Millisecond))
 		}
-		if read := p.reader(e.Tool); read != nil && !e.Remote {
+		read := readerOf(e.Tool, p.tools, p.editTools)
+		if ev.failed {
+			read = readerOf(e.Tool, p.failedTools)
+		}
+		if read != nil && !e.Remote {
 			var did effects
 			did, err = read(&e)
 			ev.record(did)
@@ -140,12 +149,14 @@ type nativeReply struct {
 	} `json:"hookSpecificOutput,omitzero"`
 }
 
-func (p nativeProtocol) reply(kind Kind, text, notice string) any {
+func (p nativeProtocol) reply(ev Event, text, notice string) any {
 	r := nativeReply{Notice: notice}
 	if text != "" {
 		r.Output.Event, r.Output.Context = p.toolEvent, text
-		if kind == Start {
+		if ev.Kind == Start {
 			r.Output.Event = sessionStart
+		} else if ev.failed {
+			r.Output.Event = toolFailure
 		}
 	}
 	return r

@@ -14,7 +14,7 @@ type Adapter struct {
 
 	parse func(payload []byte) (Event, error)
 	// reply returns the value that the hook prints as JSON.
-	reply func(kind Kind, text, notice string) any
+	reply func(ev Event, text, notice string) any
 }
 
 // Adapters lists the supported harnesses, in the order in which users see them.

@@ -60,7 +60,7 @@ const hookSeconds = 10
 // A HookEvent is an event to register for. An empty Matcher takes all of its occurrences.
 type HookEvent struct {
 	Name, Matcher string
-	// Edits marks the entry for the edit tools, which an older install lacks and works without.
+	// Edits marks an entry that is there to hear of changed files, which an older install lacks and works without.
 	Edits bool
 }
 

@@ -8,7 +8,7 @@ type shimReply struct {
 	Notice string `json:"notice,omitempty"`
 }
 
-func replyToShim(_ Kind, text, notice string) any { return shimReply{Text: text, Notice: notice} }
+func replyToShim(_ Event, text, notice string) any { return shimReply{Text: text, Notice: notice} }
 
 // An extensionEvent is an event of Pi or of OMP, which grew out of Pi.
 type extensionEvent struct {

@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestPanicCostsOneRequest(t *testing.T) {
-	// With no engine, a search panics.
+	// With no engine, any command panics.
 	s := &server{address: wire.Address{Dir: t.TempDir()}, ctx: t.Context()}
 	t.Setenv("AUGMENT_STATE_DIR", s.address.Dir)
 	request := func(command string) error {
@@ -43,7 +43,7 @@ func TestPanicCostsOneRequest(t *testing.T) {
 	if request("rg SaveOrder") == nil {
 		t.Error("the search got a reply")
 	}
-	if err := request("make"); err != nil {
+	if err := request(""); err != nil {
 		t.Errorf("the next request: %v", err)
 	}
 	log, err := os.ReadFile(journal.Files(s.address.Dir)[1])

@@ -1,6 +1,7 @@
 package block
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -117,7 +118,7 @@ func (o Options) describe(c impact.Change) string {
 
 func outcome(f impact.Finding, why string) string {
 	n := len(f.Broken)
-	switch isPlain := f.Cause.LostItsName() && !strings.Contains(why, "implement"); {
+	switch isPlain := !slices.ContainsFunc(f.Broken, func(s impact.Site) bool { return !s.UsesOldName }); {
 	case n == 0:
 		return ", which may have broken other code:"
 	case isPlain && n == 1:
@@ -125,13 +126,20 @@ func outcome(f impact.Finding, why string) string {
 	case isPlain:
 		return "; " + count(n, "line") + " still use it:"
 	}
+	if slices.ContainsFunc(f.Broken, func(s impact.Site) bool { return s.UsesOldName }) {
+		return "; " + count(n, "line") + " broke (they use it, or: " + plain.Cut(why, maxDetail) + "):"
+	}
 	return "; " + count(n, "line") + " broke (" + plain.Cut(why, maxDetail) + "):"
 }
 
+// commonestWhy prefers the reason of a line that needs one.
 func commonestWhy(sites []impact.Site) (why string) {
 	counts := map[string]int{}
 	for _, s := range sites {
-		if counts[s.Why]++; counts[s.Why] > counts[why] {
+		if counts[s.Why]++; !s.UsesOldName {
+			counts[s.Why] += len(sites)
+		}
+		if counts[s.Why] > counts[why] {
 			why = s.Why
 		}
 	}
@@ -145,7 +153,7 @@ func (o Options) sites(sites []impact.Site, usual string, bare bool) string {
 		if s.In != "" && !bare {
 			words = " in " + plain.Cut(s.In, maxName)
 		}
-		if s.Why != usual && !bare && !isAbsence(s.Why, usual) {
+		if s.Why != usual && !bare && !s.UsesOldName {
 			words += " (" + plain.Cut(s.Why, maxDetail) + ")"
 		}
 		return words
@@ -161,11 +169,6 @@ func (o Options) sites(sites []impact.Site, usual string, bare bool) string {
 		}
 	}
 	return text.String() + after(sites[len(sites)-1])
-}
-
-// isAbsence reports whether two reasons both say that a name is gone, as those of an import and a call do.
-func isAbsence(a, b string) bool {
-	return strings.HasPrefix(a, "is no") && strings.HasPrefix(b, "is no")
 }
 
 func (o Options) some(sites []impact.Site, usual string, most int) string {

@@ -26,10 +26,11 @@ func blame(caused []Caused, changes []Change, text func(file string) []byte) []F
 		if c.File != file {
 			file, lines = c.File, graph.SplitLines(text(c.File))
 		}
-		if i < 0 && c.Line >= 1 && c.Line <= len(lines) {
-			i = slices.IndexFunc(changes, func(change Change) bool {
-				return change.mayBreak() && graph.IndexWord(lines[c.Line-1], change.Name) >= 0
-			})
+		holds := func(change Change) bool {
+			return change.mayBreak() && c.Line >= 1 && c.Line <= len(lines) && graph.IndexWord(lines[c.Line-1], change.Name) >= 0
+		}
+		if i < 0 {
+			i = slices.IndexFunc(changes, holds)
 		}
 		switch {
 		case i >= 0:
@@ -38,7 +39,7 @@ func blame(caused []Caused, changes []Change, text func(file string) []byte) []F
 		default:
 			i = len(changes)
 		}
-		findings[i].take(c.Diagnostic)
+		findings[i].take(c.Diagnostic, findings[i].Cause.LostItsName() && holds(findings[i].Cause))
 	}
 	return findings
 }
@@ -77,8 +78,8 @@ func (c Caused) isAt(change Change) bool {
 }
 
 // take keeps one diagnostic of each line, and a sure one if there is any. They come in order.
-func (f *Finding) take(d graph.Diagnostic) {
-	site := Site{Name: f.Cause.Name, Place: d.Place, In: d.In, Why: d.Why}
+func (f *Finding) take(d graph.Diagnostic, usesOldName bool) {
+	site := Site{Name: f.Cause.Name, Place: d.Place, In: d.In, Why: d.Why, UsesOldName: usesOldName}
 	endsHere := func(sites []Site) bool { return len(sites) > 0 && sites[len(sites)-1].Place == d.Place }
 	switch {
 	case endsHere(f.Broken), d.Unsure && endsHere(f.Unsure):

@@ -3,8 +3,10 @@ package impact
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 )
 
@@ -48,7 +50,7 @@ func read(file, content string, defs []graph.Def) (all []definition) {
 					own = append(own, bytes.Fields(lines[n-1])...)
 				}
 			}
-			modifiers, header := headerOf(lines[from-1:to], def)
+			modifiers, header := headerOf(lines[from-1:to], def, bodyMarks(file, def))
 			d.text, d.header, d.private = string(bytes.Join(own, []byte(" "))), header, privateMark.Match(modifiers)
 		}
 		if i, seen := places[d.key()]; seen {
@@ -61,7 +63,7 @@ func read(file, content string, defs []graph.Def) (all []definition) {
 }
 
 // headerOf returns what stands before a definition's name on its line, and what follows it.
-func headerOf(lines [][]byte, d graph.Def) (modifiers []byte, header string) {
+func headerOf(lines [][]byte, d graph.Def, ends []string) (modifiers []byte, header string) {
 	const mostLines = 60
 	for i, line := range lines {
 		at := graph.IndexWord(line, d.Name)
@@ -73,7 +75,7 @@ func headerOf(lines [][]byte, d graph.Def) (modifiers []byte, header string) {
 			at = call + 1
 		}
 		rest := bytes.Join(lines[i:min(len(lines), i+mostLines)], []byte("\n"))[at+len(d.Name):]
-		header = strings.Join(strings.Fields(string(rest[:endOfHeader(rest, graph.IsFunction(d.Label))])), " ")
+		header = strings.Join(strings.Fields(string(rest[:endOfHeader(rest, ends)])), " ")
 		return line[:at], tidy.Replace(strings.TrimRight(header, " :;,"))
 	}
 	return nil, ""
@@ -81,12 +83,21 @@ func headerOf(lines [][]byte, d graph.Def) (modifiers []byte, header string) {
 
 var tidy = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
 
-func endOfHeader(text []byte, isFunction bool) int {
+// bodyMarks returns what ends a definition's header outside brackets.
+func bodyMarks(file string, d graph.Def) []string {
+	marks := []string{"{", "\n", "=>", language.CommentMark(file)}
+	if !graph.IsFunction(d.Label) {
+		return append(marks, "=")
+	} else if language.Builtin(file) == language.Python {
+		return append(marks, ":")
+	}
+	return marks
+}
+
+func endOfHeader(text []byte, marks []string) int {
 	depth := 0
 	for i, c := range text {
-		switch rest := text[i:]; {
-		case depth > 0:
-		case c == '{', c == '\n', c == '#', c == '=' && !isFunction, bytes.HasPrefix(rest, []byte("=>")), bytes.HasPrefix(rest, []byte("//")):
+		if depth <= 0 && slices.ContainsFunc(marks, func(mark string) bool { return bytes.HasPrefix(text[i:], []byte(mark)) }) {
 			return i
 		}
 		switch c {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
 )
@@ -47,6 +48,8 @@ type Site struct {
 	// In is the definition around the line, as Owner.Name.
 	In  string `json:"in,omitempty"`
 	Why string `json:"why"`
+	// UsesOldName says that the line holds a name which the cause has lost, so that it needs no other reason.
+	UsesOldName bool `json:"-"`
 }
 
 // Of returns the impact of some edits. The findings with the most broken lines come first.
@@ -61,10 +64,22 @@ func Of(ctx context.Context, q Question) Impact {
 	findings := blame(CausedBy(q.Edits, review), changes, q.Text)
 	for i := range findings {
 		q.addUsers(ctx, &findings[i], changes)
+		slices.SortStableFunc(findings[i].Broken, testsLast)
 	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.IsEmpty() })
 	slices.SortStableFunc(findings, func(a, b Finding) int { return len(b.Broken) - len(a.Broken) })
 	return Impact{changes, findings, topLevelOf(q.Edits, review)}
+}
+
+// testsLast has a list that is cut keep the program's own lines.
+func testsLast(a, b Site) int {
+	switch x, y := language.IsTest(a.File), language.IsTest(b.File); {
+	case x == y:
+		return 0
+	case x:
+		return 1
+	}
+	return -1
 }
 
 // IsEmpty reports whether the finding has no line.

@@ -78,7 +78,7 @@ func (q Question) addRecorded(ctx context.Context, f *Finding, was *mirror.Overl
 	for _, s := range symbols {
 		refs, _ := was.References(ctx, s) // the symbol is the graph's own
 		for _, r := range refs {
-			site := Site{Name: c.Name, Place: placer.now(r.Place), Why: stillUses}
+			site := Site{Name: c.Name, Place: placer.now(r.Place), Why: stillUses, UsesOldName: c.LostItsName()}
 			if !strings.HasSuffix("/"+r.File, "/"+r.Name) {
 				site.In = graph.Qualify(r.Owner, r.Name)
 			}

@@ -27,7 +27,7 @@ const (
 	scoutTools = "tools: Read, Grep, Glob\n"
 
 	skillDescription = "How to read the code graph block under a search or read, and how to find references and callers with augment. " +
-		"Use when such a block appears, before a rename, or to learn who calls a function or what a change could break."
+		"Use when such a block appears, before a rename, after a change, or to learn who calls a function or what a change could break."
 	ruleDescription  = "When to trust the code graph, and when to use grep instead."
 	agentDescription = "Read-only scout that finds the definitions and callers behind a question, and reports them with file and line."
 )
@@ -42,7 +42,7 @@ func (f Files) ForOMP() Files {
 var texts embed.FS
 
 // forModels are the commands that only read, in the order that a model needs them.
-var forModels = []string{"refs", "callers", "grep", "glob", "read", "status"}
+var forModels = []string{"refs", "callers", "impact", "grep", "glob", "read", "status"}
 
 // Render writes the documents, with the command reference taken from root's subcommands.
 func Render(root *cobra.Command) (Files, error) {
