@@ -31,14 +31,16 @@ func (a audit) run(ctx context.Context, files []string, gaps []graph.Gap) error 
 		byFile[g.File] = append(byFile[g.File], g)
 	}
 	var found []graph.Place
+	changed := map[string]bool{}
 	for _, file := range files {
 		// Until an edit is resolved, a changed type or import may have made any line mean a namesake.
 		if i := slices.IndexFunc(byFile[file], func(g graph.Gap) bool { return g.Checked }); i >= 0 && len(a.namesakes) > 1 {
 			byFile[file][i].Ranges = nil
-			a.doubt(file)
+			a.doubted[file], changed[file] = true, true
 		}
 		found = append(found, a.unaccounted(ctx, file, byFile[file])...)
 	}
+	a.doubt(changed)
 	for _, s := range a.Symbols {
 		for _, g := range s.Unseen {
 			for _, r := range g.Ranges {
@@ -65,16 +67,15 @@ func (a audit) run(ctx context.Context, files []string, gaps []graph.Gap) error 
 	return nil
 }
 
-// doubt makes all the references in a file unsure.
-func (a audit) doubt(file string) {
-	a.doubted[file] = true
+// doubt makes all the references in some files unsure.
+func (a audit) doubt(files map[string]bool) {
 	for i := range a.References {
-		a.References[i].Sure = a.References[i].Sure && a.References[i].File != file
+		a.References[i].Sure = a.References[i].Sure && !files[a.References[i].File]
 	}
 	for i := range a.Symbols {
 		s := &a.Symbols[i]
 		for j := range s.Callers {
-			if c := &s.Callers[j]; c.File == file && c.Sure {
+			if c := &s.Callers[j]; files[c.File] && c.Sure {
 				if c.Sure, c.UnsureLines = false, nil; c.Hop == 1 {
 					s.UnsureCount++
 				}

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"graphside/internal/base/checkout"
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
@@ -25,9 +23,9 @@ import (
 func Holding(ctx context.Context, root, name string) (files []string, complete bool) {
 	paths := make(chan string, 256)
 	var mu sync.Mutex
-	var readers errgroup.Group
+	var readers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
-		readers.Go(func() error {
+		readers.Go(func() {
 			var text bytes.Buffer
 			for path := range paths {
 				if rel, inside := checkout.Rel(root, path); inside && holds(&text, path, name) {
@@ -36,7 +34,6 @@ func Holding(ctx context.Context, root, name string) (files []string, complete b
 					mu.Unlock()
 				}
 			}
-			return nil
 		})
 	}
 	newWalker(top(root)).walk(root, func(path, _ string) bool {
@@ -46,7 +43,7 @@ func Holding(ctx context.Context, root, name string) (files []string, complete b
 		return ctx.Err() == nil
 	})
 	close(paths)
-	_ = readers.Wait() // they do not fail
+	readers.Wait()
 	slices.Sort(files)
 	return files, ctx.Err() == nil
 }

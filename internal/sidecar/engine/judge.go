@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"graphside/internal/base/language"
 	"graphside/internal/graph"
 	"graphside/internal/graph/history"
 	"graphside/internal/graph/impact"
@@ -49,7 +48,7 @@ func (t *tracker) judge(ctx context.Context, claims []history.Claim) (j judgemen
 		ctx, cancel := context.WithTimeout(ctx, readingLimit)
 		defer cancel()
 		files, _ := filesearch.Holding(ctx, t.project.Root, name) // these lines are never more than a hint
-		return slices.DeleteFunc(files, func(file string) bool { return !language.IsCode(file) })
+		return files
 	}
 	j.Impact = impact.Of(ctx, q)
 	return j, nil
