@@ -10,6 +10,7 @@ import (
 
 	"graphside/internal/base/checkout"
 	"graphside/internal/base/config"
+	"graphside/internal/base/language"
 	"graphside/internal/graph/block"
 	"graphside/internal/graph/history"
 	"graphside/internal/harness"
@@ -43,28 +44,25 @@ type warning struct {
 func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began time.Time) (w warning) {
 	d, last := s.debts.of(who, ev.Dir)
 	deed, changed := s.deedOf(ev, d, last, began)
-	if !changed && !d.isOpen() {
+	owed := d.isOpen()
+	if !changed && !owed {
 		return w
 	}
 	settings, _ := config.Load()
+	s.noteEdits(who, ev.Edited)
 	done, claimed := make(chan struct{}), 0
-	d.claiming.Lock()
+	earlier, next := d.queue()
 	s.requests.Go(func() {
 		defer s.survive()
-		ctx, cancel := context.WithTimeout(s.ctx, verdictLimit)
-		defer cancel()
 		defer s.catchUp()
 		defer close(done)
-		release := sync.OnceFunc(d.claiming.Unlock)
-		defer release()
-		if changed {
-			claims := s.engine.Claim(ctx, deed)
-			if s.noteEdits(who, ev.Edited, claims); settings.Breaks {
-				d.add(nil, claims)
-				claimed = len(claims)
-			}
+		defer next()
+		if <-earlier; changed {
+			claimed = s.claim(who, d, deed, settings)
 		}
-		release()
+		next()
+		ctx, cancel := context.WithTimeout(s.ctx, verdictLimit)
+		defer cancel()
 		d.settle(ctx, func(claims []engine.Claim) engine.Verdict { return s.judge(ctx, claims, settings) })
 	})
 
@@ -73,7 +71,8 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 	if len(ev.Lookups) > 0 {
 		patience /= 2
 	}
-	if !settings.Breaks || ev.Unread || d.busyFor() > hopeless*deadline.Sub(began) {
+	harmless := !owed && deed.Once && !slices.ContainsFunc(ev.Edited, language.IsSource)
+	if !settings.Breaks || ev.Unread || harmless || d.busyFor() > hopeless*deadline.Sub(began) {
 		return w
 	}
 	select {
@@ -83,7 +82,13 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 	}
 	v, claims := d.take()
 	opts := block.Options{Paths: block.PathsFrom(v.Root, ev.Dir), Budget: settings.Budget}
-	return warning{block.WriteBreaks(v.Findings, opts, claimed < len(claims)), func() { d.add(claims, nil) }}
+	subject := block.ThisEdit
+	if claimed == 0 {
+		subject = block.EarlierEdit
+	} else if owed {
+		subject = block.LastEdits
+	}
+	return warning{block.WriteBreaks(v.Findings, opts, subject), func() { d.add(claims, nil) }}
 }
 
 // deedOf says which changes a tool call may have made, and is false if it has made none.
@@ -115,14 +120,25 @@ func checkoutsOf(dirs []string) (roots []string) {
 	return roots
 }
 
-// noteEdits remembers the files that an agent knows to have changed.
-func (s *server) noteEdits(who reader, named []string, claims []engine.Claim) {
-	var keys []string
-	for _, file := range named {
-		keys = append(keys, editKey(checkout.Real(file)))
-	}
+// claim adds a tool call's changes to a debt, and counts them.
+func (s *server) claim(who reader, d *debt, deed engine.Deed, settings config.Config) int {
+	ctx, cancel := context.WithTimeout(s.ctx, ioLimit)
+	defer cancel()
+	claims := s.engine.Claim(ctx, deed)
 	for _, c := range claims {
-		keys = append(keys, editKey(c.Abs()))
+		s.noteEdits(who, []string{c.Abs()})
+	}
+	if settings.Breaks {
+		d.add(nil, claims)
+	}
+	return len(claims)
+}
+
+// noteEdits remembers the files that an agent knows to have changed.
+func (s *server) noteEdits(who reader, files []string) {
+	keys := make([]string, len(files))
+	for i, file := range files {
+		keys[i] = editKey(checkout.Real(file))
 	}
 	s.memory.remember(who, keys)
 }

@@ -15,11 +15,13 @@ const debtsLast = 30 * time.Minute
 
 // A debt is the changes of one agent whose findings it has yet to get.
 type debt struct {
-	// claiming keeps the agent's edits in order, and judging has it wait for one verdict at a time.
-	claiming, judging sync.Mutex
+	// judging has one verdict reached at a time.
+	judging sync.Mutex
 
-	mu     sync.Mutex
-	claims []engine.Claim
+	mu sync.Mutex
+	// claimed is closed once the changes of the agent's last event have been claimed.
+	claimed chan struct{}
+	claims  []engine.Claim
 	// verdict is on just these claims, or is nil. version grows when they change.
 	verdict *engine.Verdict
 	version int
@@ -42,7 +44,8 @@ func (all *debts) of(who reader, dir string) (d *debt, last time.Time) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if d = all.byAgent[who]; d == nil {
-		if d = new(debt); all.byAgent == nil || len(all.byAgent) >= maxReaders {
+		d = &debt{claimed: make(chan struct{})}
+		if close(d.claimed); all.byAgent == nil || len(all.byAgent) >= maxReaders {
 			all.thin()
 		}
 		if who.session != "" { // with no id, one agent cannot be told from the next
@@ -75,6 +78,15 @@ func (all *debts) othersSince(own *debt, since time.Time) (dirs []string) {
 		}
 	}
 	return dirs
+}
+
+// queue keeps an agent's claims in the order of its events. Each waits for earlier, and then calls next.
+func (d *debt) queue() (earlier <-chan struct{}, next func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	own := make(chan struct{})
+	earlier, d.claimed = d.claimed, own
+	return earlier, sync.OnceFunc(func() { close(own) })
 }
 
 func (d *debt) isOpen() bool {

@@ -17,13 +17,19 @@ const (
 	fewDoubts = 6
 )
 
-// WriteBreaks tells an agent what its edit has broken. earlier says that more than this tool call is the cause.
-func WriteBreaks(findings []impact.Finding, o Options, earlier bool) string {
-	subject := frame + "this edit "
-	if earlier {
-		subject = frame + "an earlier edit of yours "
-	}
-	return fitBreaks(findings, o, breakStyle{first: subject, next: "and ", doubts: fewDoubts, rest: "augment impact lists all"})
+// A Subject says which of an agent's edits some findings are about.
+type Subject string
+
+// The subjects.
+const (
+	ThisEdit    Subject = "this edit"
+	EarlierEdit Subject = "an earlier edit of yours"
+	LastEdits   Subject = "your last edits"
+)
+
+// WriteBreaks tells an agent what it has broken.
+func WriteBreaks(findings []impact.Finding, o Options, subject Subject) string {
+	return fitBreaks(findings, o, breakStyle{first: frame + string(subject) + " ", next: "and ", doubts: fewDoubts, rest: "augment impact lists all"})
 }
 
 // A breakStyle is the words around some findings, and how much of them is shown.

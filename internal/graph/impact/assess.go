@@ -78,14 +78,13 @@ const mostDeleted = 200
 // looseLines returns the lines outside the definitions that do something. An import or a package clause does not.
 func looseLines(file string, content graph.Content, defs []graph.Def) (numbers []int) {
 	lines := graph.SplitLines(graph.Decode([]byte(content.Text)))
+	last := 0
 	for _, m := range mention.All(file, []byte(content.Text), func(graph.Mention) bool { return true }) {
-		n := int(m.Line)
-		if len(numbers) > 0 && numbers[len(numbers)-1] == n || graph.Enclosing(defs, n) != "" {
-			continue
-		}
-		if line := bytes.TrimSpace(lines[n-1]); bytes.ContainsAny(line, "(=") && !isImport.Match(line) {
+		n, line := int(m.Line), bytes.TrimSpace(lines[m.Line-1])
+		if n != last && bytes.ContainsAny(line, "(=") && !isImport.Match(line) && graph.Enclosing(defs, n) == "" {
 			numbers = append(numbers, n)
 		}
+		last = n
 	}
 	return numbers
 }

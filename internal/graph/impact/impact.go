@@ -15,6 +15,8 @@ type Question struct {
 	Edits []graph.Edit
 	// Review is nil if the project has no compiler.
 	Review *graph.Review
+	// ForTests asks for what FindTests needs too.
+	ForTests bool
 	// Was returns the graph as it was before the edit of a file, or nil. Now is the present one.
 	Was func(file string) *mirror.Overlay
 	Now graph.Source
@@ -68,7 +70,11 @@ func Of(ctx context.Context, q Question) Impact {
 	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.IsEmpty() })
 	slices.SortStableFunc(findings, func(a, b Finding) int { return len(b.Broken) - len(a.Broken) })
-	return Impact{changes, findings, topLevelOf(q.Edits, review)}
+	all := Impact{Changes: changes, Findings: findings}
+	if q.ForTests {
+		all.topLevel = topLevelOf(q.Edits, review)
+	}
+	return all
 }
 
 // testsLast has a list that is cut keep the program's own lines.

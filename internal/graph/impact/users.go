@@ -31,7 +31,7 @@ func (q Question) addUsers(ctx context.Context, f *Finding, changes []Change) {
 
 	was := q.Was(c.File)
 	if symbols := slices.DeleteFunc(symbolsNamed(ctx, was, c.Name), func(s graph.Symbol) bool { return !c.is(s) }); len(symbols) > 0 {
-		q.addRecorded(ctx, f, was, symbols, isOnly || !isInherited(was, c))
+		q.addRecorded(ctx, f, was, symbols, q.Review == nil && (isOnly || !isInherited(was, c)))
 	} else {
 		f.Unresolved = q.mentions(ctx, c, namesakes)
 	}
@@ -72,29 +72,32 @@ func isInherited(was *mirror.Overlay, c Change) bool {
 	})
 }
 
-// addRecorded takes the uses from the graph before the edit. Without a compiler, the sure ones are broken if isLost.
-func (q Question) addRecorded(ctx context.Context, f *Finding, was *mirror.Overlay, symbols []graph.Symbol, isLost bool) {
+// addRecorded takes the uses from the graph before the edit. It passes over the sure ones unless they are lost.
+func (q Question) addRecorded(ctx context.Context, f *Finding, was *mirror.Overlay, symbols []graph.Symbol, lost bool) {
 	c, placer := f.Cause, newPlacer(q, was, f.Cause.Name)
 	for _, s := range symbols {
 		refs, _ := was.References(ctx, s) // the symbol is the graph's own
 		for _, r := range refs {
+			overrides, sure := r.Kind == graph.Implements.String() && c.Label == graph.LabelMethod, r.Sure && !r.Stale
+			if r.Via != "" || sure && !overrides && !lost {
+				continue
+			}
 			site := Site{Name: c.Name, Place: placer.now(r.Place), Why: stillUses, UsesOldName: c.LostItsName()}
 			if !strings.HasSuffix("/"+r.File, "/"+r.Name) {
 				site.In = graph.Qualify(r.Owner, r.Name)
 			}
-			overrides := r.Kind == graph.Implements.String() && c.Label == graph.LabelMethod
 			switch {
-			case site.Line == 0 || r.Via != "" || f.has(site.Place):
+			case site.Line == 0 || f.has(site.Place):
 			case overrides && c.NewName != "":
 				site.Why = stillStandsIn
 				f.Unsure = append(f.Unsure, site)
 			case overrides:
-			case !r.Sure || r.Stale:
+			case !sure:
 				if !c.LostItsName() {
 					site.Why = "may not fit"
 				}
 				f.Unsure = append(f.Unsure, site)
-			case q.Review == nil && isLost:
+			default:
 				f.Broken = append(f.Broken, site)
 			}
 		}

@@ -17,6 +17,8 @@ import (
 // The tests of a change are sought for no longer than this.
 const testsLimit = 30 * time.Second
 
+const unmirrored = "some changed files are in no mirrored graph, so they were not checked; augment status says why"
+
 // Assess finds the impact of some edits below the request's Dir, where their paths and those of the result start.
 func (e *Engine) Assess(ctx context.Context, req Request, edits []graph.Edit, progress func(string)) (a impact.Assessment, err error) {
 	if len(edits) == 0 {
@@ -36,13 +38,15 @@ func (e *Engine) Assess(ctx context.Context, req Request, edits []graph.Edit, pr
 	for i, edit := range edits {
 		if t, rel := q.judgeOf(checkout.Join(q.root, edit.Path)); t != nil && t.files.Covers(rel) {
 			claims[t] = append(claims[t], history.Claim{Edit: graph.Edit{Path: rel, Before: edit.Before, After: edit.After}})
+		} else if t == nil && !slices.Contains(a.Notes, unmirrored) {
+			a.Notes = append(a.Notes, unmirrored)
 		}
 		files[i] = edit.Path
 	}
 	allowed := q.allowed(q.root, req.Include, req.Exclude)
 	for _, t := range q.trackers {
 		progress("checking the changes with the " + t.project.Describe())
-		j, err := t.judge(ctx, claims[t])
+		j, err := t.judge(ctx, claims[t], true)
 		if a.Add(j.Impact, t.pathsFrom(q.root), allowed.Contains); err != nil {
 			a.Notes = append(a.Notes, "the changes in the "+t.project.Describe()+" were not checked: "+graph.AsProblem(err).Cause)
 		} else if t.live != nil && len(claims[t]) > 0 {

@@ -97,7 +97,8 @@ func (q *query) judgeOf(abs string) (judge *tracker, rel string) {
 	for _, t := range q.trackers {
 		file, inside := checkout.Rel(t.project.Root, abs)
 		s := t.state()
-		if !inside || !t.project.Speaks(file) || s.view == nil && (s.checkErr != nil || s.loadErr != nil) {
+		getsNoMirror := s.checkErr != nil || s.loadErr != nil || t.live != nil && !q.mirrored
+		if !inside || !t.project.Speaks(file) || s.view == nil && getsNoMirror {
 			continue
 		}
 		if judge == nil || judge.project.SharesBackend(t.project) && !judge.files.Covers(rel) {

@@ -21,15 +21,16 @@ type judgement struct {
 	version int
 }
 
-func (t *tracker) judge(ctx context.Context, claims []history.Claim) (j judgement, err error) {
+// judge finds the impact of some claims. A command gets what it needs for the tests too, and skips the rest between loads.
+func (t *tracker) judge(ctx context.Context, claims []history.Claim, forCommand bool) (j judgement, err error) {
 	defer t.resolver.Now()
 	if j.version = t.history.Version(); len(claims) == 0 {
 		return j, nil
 	}
-	if err := t.awaitGraph(ctx); err != nil {
+	if err := t.awaitGraph(ctx, forCommand); err != nil {
 		return j, err
 	}
-	q := impact.Question{Text: func(file string) []byte { return []byte(contentOf(t.project.Abs(file)).Text) }}
+	q := impact.Question{ForTests: forCommand, Text: func(file string) []byte { return []byte(contentOf(t.project.Abs(file)).Text) }}
 	if q.Edits, q.Review, err = t.review(ctx, claims, &j); err != nil {
 		return j, err
 	}
@@ -96,7 +97,7 @@ func (t *tracker) review(ctx context.Context, claims []history.Claim, j *judgeme
 var errNoCompiler = errors.New("the project's compiler could not be kept running, perhaps for lack of memory")
 
 // awaitGraph waits for a mirror and, where the backend has a compiler, for a session.
-func (t *tracker) awaitGraph(ctx context.Context) error {
+func (t *tracker) awaitGraph(ctx context.Context, skipRest bool) error {
 	const tries = 2
 	for try := 0; ; try++ {
 		s := t.state()
@@ -106,8 +107,14 @@ func (t *tracker) awaitGraph(ctx context.Context) error {
 		case try == tries || ctx.Err() != nil:
 			return cmp.Or(s.checkErr, s.loadErr, ctx.Err(), errNoCompiler)
 		}
+		if !skipRest {
+			select {
+			case <-time.After(time.Until(s.nextLoad)):
+			case <-ctx.Done():
+			}
+		}
 		t.update(func(s *state) {
-			if s.agentAt = time.Now(); s.loadErr == nil {
+			if s.agentAt = time.Now(); skipRest && s.loadErr == nil {
 				s.nextLoad = time.Time{}
 			}
 		})

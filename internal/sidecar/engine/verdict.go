@@ -47,7 +47,7 @@ func (e *Engine) Judge(ctx context.Context, claims []Claim, include, exclude []s
 				own = append(own, now)
 			}
 		}
-		j, err := t.judge(ctx, own)
+		j, err := t.judge(ctx, own, false)
 		v.Add(j.Impact, t.pathsFrom(v.Root), allowed.Contains)
 		for _, c := range j.waiting {
 			v.Waiting = append(v.Waiting, Claim{t.project, c})
