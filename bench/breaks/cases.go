@@ -2,37 +2,12 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 
 	"graphside/bench/breaks/judge"
 	"graphside/bench/breaks/seed"
 )
-
-// verdictVersion goes up whenever a judge would answer differently, so that kept answers are made anew.
-const verdictVersion = 1
-
-// kept returns the answer to a question about a repository, which it computes only if no earlier run did.
-func kept[T any](b *bench, r repository, question any, compute func() (T, error)) (answer T, err error) {
-	key := sha256.Sum256(fmt.Append(nil, verdictVersion, r.revision, r.tsconfig, question))
-	path := filepath.Join(b.store.Path("verdicts"), r.name, fmt.Sprintf("%x.json", key[:12]))
-	if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &answer) == nil {
-		return answer, nil
-	}
-	if answer, err = compute(); err != nil {
-		return answer, err
-	}
-	text, err := json.Marshal(answer)
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
-		return answer, err
-	}
-	return answer, os.WriteFile(path, text, 0o600)
-}
 
 // A trial is an edit with its verdict.
 type trial struct {
@@ -70,8 +45,13 @@ func (b *bench) draw(ctx context.Context, r repository, kinds []string, wanted f
 		return t, err
 	}
 	t.texts = corpus.Texts
+	if wanted(judge.Verdict{}) && !*thorough {
+		if err := b.clearInBatches(r, j, corpus, kinds); err != nil {
+			return t, err
+		}
+	}
 	err = corpus.Draw(*seedFlag, kinds, *count, func(e seed.Edit) (bool, error) {
-		v, err := kept(b, r, []any{e.Kind, e.Texts, *thorough}, func() (judge.Verdict, error) { return j.Try(e) })
+		v, err := kept(b, r, about(e), func() (judge.Verdict, error) { return j.Try(e) })
 		if err != nil || !wanted(v) {
 			return false, err
 		}

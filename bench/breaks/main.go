@@ -37,7 +37,7 @@ var (
 	shell    = flag.Bool("shell", false, "make even an edit of one file with a shell command")
 	pause    = flag.Duration("pause", 2*time.Second, "arrival: the wait before each edit")
 	python   = flag.String("python", "python3", "the `program` that parses Python for its judge")
-	thorough = flag.Bool("thorough", false, "have Pyright check all files after each edit, and not just those that name the definition")
+	thorough = flag.Bool("thorough", false, "have Pyright check all files after each edit, not just those that name the definition, and judge harmless edits one by one")
 )
 
 type bench struct {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,24 +30,34 @@ func (v Verdict) Breaks() bool {
 // Harmless says whether the compiler has nothing new to say.
 func (v Verdict) Harmless() bool { return !v.Malformed && len(v.Faults) == 0 }
 
-// Try makes an edit, judges it and undoes it.
-func (j *Judge) Try(e seed.Edit) (v Verdict, err error) {
-	files := j.atRisk(e)
+// Try makes edits to different files at once, judges them and undoes them.
+func (j *Judge) Try(edits ...seed.Edit) (v Verdict, err error) {
+	var files []string
+	all := seed.Edit{Texts: map[string]string{}}
+	for _, e := range edits {
+		uses, err := j.uses(e)
+		if err != nil {
+			return v, err
+		}
+		v.Uses, files = append(v.Uses, uses...), append(files, j.atRisk(e)...)
+		maps.Copy(all.Texts, e.Texts)
+	}
+	slices.Sort(files)
+	files = slices.Compact(files)
 	if err := j.checkUnedited(files); err != nil {
 		return v, err
 	}
-	if v.Uses, err = j.uses(e); err != nil {
+	defer func() { err = errors.Join(err, Write(j.Root, Undo(all, j.Texts))) }()
+	if err := Write(j.Root, all.Texts); err != nil {
 		return v, err
 	}
-	defer func() { err = errors.Join(err, Write(j.Root, Undo(e, j.Texts))) }()
-	if err := Write(j.Root, e.Texts); err != nil {
-		return v, err
-	}
-	if _, parses, err := j.compiler.outline(e.Target.File); !parses {
-		return Verdict{Malformed: true}, err
+	for _, e := range edits {
+		if _, parses, err := j.compiler.outline(e.Target.File); !parses {
+			return Verdict{Malformed: true}, err
+		}
 	}
 	after, err := j.compiler.faults(files)
-	v.Faults = newFaults(j.before, after, j.Texts, e.Texts)
+	v.Faults = newFaults(j.before, after, j.Texts, all.Texts)
 	return v, err
 }
 
@@ -129,6 +140,5 @@ func (j *Judge) atRisk(e seed.Edit) (files []string) {
 			}
 		}
 	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	return files
 }
