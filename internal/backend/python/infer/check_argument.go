@@ -24,7 +24,7 @@ func (c *checker) reportMisfits(at site, found []misfit) {
 		} else if m.node != 0 {
 			line = c.FirstLine(m.node)
 		}
-		c.report(at.node, line, fault{code: m.code, name: at.name, why: m.why, unsure: at.unsure || m.unsure})
+		c.report(at.node, line, fault{code: m.code, name: at.name, why: m.why, follows: at.follows, unsure: at.unsure || m.unsure})
 	}
 }
 

@@ -15,6 +15,8 @@ type site struct {
 	name string
 	// suspect says that the call is to be checked even if its function is as it was.
 	suspect, unsure bool
+	// follows says that the call fits an overload, so that the fault is the implementation's.
+	follows bool
 }
 
 // checkCall checks some arguments against each function and class that a callee may be.
@@ -126,6 +128,7 @@ func (c *checker) checkFunction(at site, function *bind.Scope, receiver *atom) {
 	case len(overloads) > 0 && !slices.ContainsFunc(overloads, fits):
 		found = []misfit{{code: noOverload, why: "has no overload for these arguments"}}
 	case !function.IsDecorated("overload"):
+		at.follows = len(overloads) > 0
 		if found = misfits(signatureOf(function), args); len(found) == 0 && len(overloads) == 0 {
 			found = c.shifts(function, args)
 		}

@@ -13,11 +13,26 @@ func (c *checker) checkDefinition(s *bind.Scope) {
 	for decorator := range c.Children(s.Node+1, 0) {
 		c.checkCall(decorator, decorator, []argument{{known: unknown}})
 	}
+	c.checkImplementation(s)
 	if s.Kind != bind.FunctionScope || s.Parent.Kind != bind.ClassScope {
 		return
 	}
 	c.checkGetter(s)
 	c.checkOverride(s)
+}
+
+// checkImplementation checks that a function has the arguments that it needs from each of its overloads.
+func (c *checker) checkImplementation(s *bind.Scope) {
+	if s.Previous == nil || s.IsDecorated("overload") || !c.touched(s.Key) {
+		return
+	}
+	for _, overload := range c.overloads(s) {
+		if found := misfits(signatureOf(s), signatureOf(overload).leastArguments()); len(found) > 0 {
+			why := "does not fit its overloads: it " + found[0].why
+			c.report(s.Node, c.Line(s.Node), fault{code: unfitOverride, name: s.Name(), why: why, unsure: !c.keepsSignature(s)})
+			return
+		}
+	}
 }
 
 // checkGetter checks that a property can be read, which passes no arguments.

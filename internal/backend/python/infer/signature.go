@@ -57,6 +57,22 @@ func (s signature) keyword(name string) int {
 	})
 }
 
+// leastArguments returns those of the shortest call that fits.
+func (s signature) leastArguments() (args []argument) {
+	for _, p := range s {
+		switch {
+		case p.is(starFlags):
+			args = append(args, argument{spread: p.flags & starFlags})
+		case p.optional:
+		case p.isPositional():
+			args = append(args, argument{})
+		default:
+			args = append(args, argument{keyword: p.name})
+		}
+	}
+	return args
+}
+
 func withReceiver(receiver *atom, args []argument) []argument {
 	if receiver == nil {
 		return args
