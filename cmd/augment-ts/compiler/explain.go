@@ -18,6 +18,7 @@ const (
 	privateMember   = 2341
 	wrongArgument   = 2345
 	unknownKey      = 2353
+	badExtension    = 2415
 	badOverride     = 2416
 	notImplemented  = 2420
 	protectedMember = 2445

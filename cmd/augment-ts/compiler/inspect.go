@@ -57,7 +57,7 @@ func (in *inspection) inspect(ctx context.Context, f *file, sites []site) (found
 	defer in.host.Guard(f.path)()
 	rules := in.strictnessOf(f)
 	defer func() {
-		if c := in.checkers[rules]; (recover() != nil || c.isLarge()) && c != nil {
+		if c, hasFailed := in.checkers[rules], recover() != nil; c != nil && (hasFailed || c.isLarge()) {
 			in.spent += c.work()
 			delete(in.checkers, rules)
 		}
@@ -69,13 +69,13 @@ func (in *inspection) inspect(ctx context.Context, f *file, sites []site) (found
 	in.spent += workPerSite * len(sites)
 	for _, d := range c.check(ctx, f, sites) {
 		if offsets := offsetsAround(d, sites); len(offsets) > 0 && d.Category() == diagnostics.CategoryError && in.isNew(f, d.Pos(), d.Code()) {
-			found = append(found, finding{c.explain(f, d), f, append(offsets, d.Pos())})
+			found = append(found, finding{c.explain(f, d), f, d.Pos(), offsets})
 		}
 	}
 	for _, s := range sites {
 		for _, name := range s.names() {
 			if d, follows := c.follows(f, name); follows && in.isNew(f, name.End(), d.Code) {
-				found = append(found, finding{d, f, []int{name.End() - 1}})
+				found = append(found, finding{d, f, name.End() - 1, nil})
 			}
 		}
 	}

@@ -70,19 +70,15 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 			}
 		}
 	})
-	for i, e := range edits {
-		for _, f := range e.sides() {
-			if delete(p.gone, f.name); e.after == nil && !sources[i].IsExcluded {
-				p.gone[f.name] = true
-			}
-		}
-	}
 	r := newReach(p)
 	var arrived []*file
-	for _, e := range edits {
+	for i, e := range edits {
 		r.toggled = append(r.toggled, p.replace(e)...)
 		if e.after != nil {
 			arrived = append(arrived, e.after)
+			delete(p.gone, e.after.name)
+		} else if e.before != nil && !sources[i].IsExcluded {
+			p.gone[e.before.name] = true
 		}
 	}
 	p.idle = nil
@@ -99,6 +95,7 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 		next.dependents, next.undone = p.last.dependents, p.last.found
 	} else {
 		next.dependents = r.of(edits, redirected)
+		next.importersOf = r.importersOf
 	}
 	p.last = next
 	return slices.Clone(next.dependents)

@@ -18,6 +18,8 @@ type reach struct {
 	changed, exported map[*file]words
 	everywhere        words
 	importersOf       map[string][]*file
+	// affected tells for each piece of a file whether it has been found to mention a changed word.
+	affected map[*file][]bool
 
 	queue, reached []*file
 	queued         map[*file]bool
@@ -37,7 +39,7 @@ type declaration struct {
 }
 
 func newReach(p *Project) *reach {
-	return &reach{Project: p, changed: map[*file]words{}, exported: map[*file]words{}, everywhere: words{}, queued: map[*file]bool{}}
+	return &reach{Project: p, changed: map[*file]words{}, exported: map[*file]words{}, everywhere: words{}, affected: map[*file][]bool{}, queued: map[*file]bool{}}
 }
 
 // of returns the paths of the files that are not edited, the nearest first.
@@ -78,57 +80,6 @@ func (r *reach) spread() {
 }
 
 func (r *reach) isSettled() bool { return len(r.queue)+len(r.unsought) == 0 }
-
-// compare declares what an edit has added, removed or altered.
-func (r *reach) compare(e edit) {
-	for _, p := range e.changedPieces() {
-		r.declare(e.after, p.declares, p.audience)
-	}
-	r.compareDefs(e)
-}
-
-func (e edit) changedPieces() (changed []piece) {
-	sums := map[uint64]int{}
-	for side, f := range e.sides() {
-		for _, p := range f.outlined().pieces {
-			sums[p.sum+uint64(p.audience)] += 2*side - 1
-		}
-	}
-	for _, f := range e.sides() {
-		for _, p := range f.outline.pieces {
-			if sums[p.sum+uint64(p.audience)] != 0 {
-				changed = append(changed, p)
-			}
-		}
-	}
-	return changed
-}
-
-// compareDefs declares the names whose references lead to other IDs now, though their types may be the same.
-func (r *reach) compareDefs(e edit) {
-	namesakes, declaring := map[[2]string][2]string{}, (*file)(nil)
-	for side, f := range e.sides() {
-		declaring = r.files[declarationsOf(f.name)]
-		for _, d := range f.defs {
-			labels := namesakes[[2]string{d.Owner, d.Name}]
-			labels[side] += string(rune(d.Label))
-			namesakes[[2]string{d.Owner, d.Name}] = labels
-		}
-	}
-	for name, labels := range namesakes {
-		if labels[0] == labels[1] {
-			continue
-		}
-		spellings := []word{{plain, name[1]}, {member, name[1]}}
-		// Namesakes are told apart by their order.
-		if labels[0] != "" && labels[1] != "" {
-			r.declare(e.after, spellings, importers)
-		}
-		if declaring != nil && declaring.origin == fromTree {
-			r.declare(declaring, spellings, importers)
-		}
-	}
-}
 
 // declare notes that some words of a file, which is nil if it has gone, have changed.
 func (r *reach) declare(f *file, declared []word, seenBy audience) {
@@ -178,13 +129,17 @@ func (r *reach) importers(of *file) []*file {
 	return r.importersOf[of.name]
 }
 
-// seenIn returns the changed words of a file and of those that it imports.
+// seenIn returns the changed words of a file, and those of its imports that it uses.
 func (r *reach) seenIn(f *file) words {
-	seen := words{}
+	seen, used := words{}, f.outlined().words
 	maps.Copy(seen, r.changed[f])
 	for specifier, to := range f.imports {
 		if exported := r.exported[r.files[to.name]]; len(exported) > 0 {
-			maps.Copy(seen, exported)
+			for w := range exported {
+				if used[w] || used[word{member, w.text}] {
+					seen[w] = true
+				}
+			}
 			seen[word{allOf, specifier}] = true
 			seen[word{anyOf, specifier}] = seen[word{anyOf, specifier}] || exported[everything]
 		}
@@ -198,15 +153,20 @@ func (r *reach) examine(f *file) {
 	if seen.meet(o.words) || r.everywhere.meet(o.words) {
 		r.reached = append(r.reached, f)
 	}
-	for _, p := range o.pieces {
+	if r.affected[f] == nil {
+		r.affected[f] = make([]bool, len(o.pieces))
+	}
+	affected := r.affected[f]
+	for i, p := range o.pieces {
 		if p.passes != "" {
 			r.declare(f, slices.Collect(maps.Keys(r.exported[r.files[f.imports[p.passes].name]])), importers)
 		}
-		switch {
-		case !seen.holdAny(p.mentions) && !r.everywhere.holdAny(p.mentions):
-		case r.isStepwise && !p.isAlias:
+		if affected[i] || !seen.holdAny(p.mentions) && !r.everywhere.holdAny(p.mentions) {
+			continue
+		}
+		if affected[i] = true; r.isStepwise && !p.isAlias {
 			r.postponed = append(r.postponed, declaration{f, p.declares, p.audience})
-		default:
+		} else {
 			r.declare(f, p.declares, p.audience)
 		}
 	}

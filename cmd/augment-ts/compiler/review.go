@@ -31,8 +31,9 @@ func (p *Project) Defs(path string) []Def { return p.source(path).defs }
 type finding struct {
 	Diagnostic
 	file *file
-	// offsets are those of the error, and of the sites whose check may have raised it.
-	offsets []int
+	// offset is that of the error, and sites holds those of the sites whose check may have raised it.
+	offset int
+	sites  []int
 }
 
 // The code that a change bears on only indirectly may be most of the project. It is given up once
@@ -45,18 +46,24 @@ func (p *Project) Diagnose(ctx context.Context) (all []Diagnostic) {
 	if p.last == nil {
 		return nil
 	}
-	in := newInspection(p)
-	var found []finding
-	if p.last.undone != nil {
-		found = in.again(ctx, p.last.undone)
-	} else {
-		found = in.afresh(ctx)
-		p.last.found = found
-	}
-	for _, one := range found {
+	for _, one := range p.find(ctx) {
 		all = append(all, one.Diagnostic)
 	}
 	return all
+}
+
+func (p *Project) find(ctx context.Context) (found []finding) {
+	defer func() {
+		// Both sides then have the same errors, or the first has none, so nothing is blamed on the change.
+		if recover() != nil {
+			found = p.last.undone
+		}
+	}()
+	if p.last.undone != nil {
+		return newInspection(p).again(ctx, p.last.undone)
+	}
+	p.last.found = newInspection(p).afresh(ctx)
+	return p.last.found
 }
 
 func (in *inspection) afresh(ctx context.Context) (found []finding) {
@@ -65,22 +72,21 @@ func (in *inspection) afresh(ctx context.Context) (found []finding) {
 	isOver := func(s suspect) bool {
 		return ctx.Err() != nil || s.isIndirect && in.work() > min(lastError+patience, direct+maxIndirect)
 	}
-	for s := range in.suspects() {
+	for s := range in.suspects(func() []finding { return found }) {
 		// Small portions keep one large file from overrunning the limits.
 		for portion := range slices.Chunk(s.sites, 8) {
 			if isOver(s) {
 				break
 			}
-			more, _ := in.inspect(ctx, s.file, portion)
-			more = slices.DeleteFunc(more, sieve.rejects)
-			if found = append(found, more...); len(more) > 0 {
-				lastError = in.work()
+			more, ok := in.inspect(ctx, s.file, portion)
+			if more = slices.DeleteFunc(more, sieve.rejects); ok && len(more) > 0 {
+				found, lastError = append(found, more...), in.work()
 			}
 		}
-		if in.spent += workPerFile; !s.isIndirect {
-			direct, lastError = in.work(), in.work()
-		} else if isOver(s) {
+		if in.spent += workPerFile; isOver(s) {
 			break
+		} else if !s.isIndirect {
+			direct, lastError = in.work(), in.work()
 		}
 	}
 	return found
@@ -90,7 +96,7 @@ func (in *inspection) afresh(ctx context.Context) (found []finding) {
 func (in *inspection) again(ctx context.Context, earlier []finding) (found []finding) {
 	offsets, sites, needsWritten := map[*file][]int{}, map[*file][]site{}, false
 	for _, one := range earlier {
-		offsets[one.file] = append(offsets[one.file], one.offsets...)
+		offsets[one.file] = append(append(offsets[one.file], one.offset), one.sites...)
 	}
 	for f, places := range offsets {
 		if e, isEdited := in.last.editOf(f); isEdited {

@@ -13,8 +13,9 @@ import (
 // data files, may lack packages, and holds scripts that are never loaded together.
 type sieve struct {
 	*Project
-	// lost counts by how many definitions and exports of each name the change has left the tree short.
-	lost    map[string]int
+	// lost holds how many fewer definitions and exports of each name there are after the change.
+	lost map[string]int
+	// written holds each edited file's new blocks, without the classes around them.
 	written map[*file][]block
 }
 
@@ -26,7 +27,7 @@ func newSieve(p *Project) *sieve {
 				s.lost[name] += 1 - 2*side
 			}
 		}
-		s.written[e.after] = e.written()
+		s.written[e.after] = slices.DeleteFunc(e.written(), func(b block) bool { return ast.IsClassDeclaration(b.node) })
 	}
 	return s
 }
@@ -39,13 +40,17 @@ var (
 )
 
 func (s *sieve) rejects(found finding) bool {
-	f, offset := found.file, found.offsets[len(found.offsets)-1]
+	f, offset := found.file, found.offset
 	isWritten := blockAt(s.written[f], offset).node != nil
 	switch found.Code {
 	case followsFailure, wrongCount:
 		return false
 	case missingModule:
-		return !s.last.lacksModule(f, textOf(nodeAt(f.syntax, offset)))
+		// A file stops being a module when it loses its last export.
+		specifier := textOf(nodeAt(f.syntax, offset))
+		target := s.files[f.imports[specifier].name]
+		_, isEdited := s.written[target]
+		return !s.last.lacksModule(f, specifier) && (target == nil || !isEdited)
 	case missingExport:
 		// The installed version of a package may not be the one that is meant.
 		specifier := specifierOf(nodeAt(f.syntax, offset))

@@ -29,6 +29,8 @@ const (
 	mentioning interest = iota
 	// inheriting is a class or an interface that has one among its bases.
 	inheriting
+	// converting is as mentioning, with the code that passes on the this of a class that has one.
+	converting
 	// depending is as mentioning, with the code that uses a local, a result or a base whose type may follow from that.
 	depending
 )
@@ -94,12 +96,13 @@ func (s *finder) spellingsIn(f *file) (offsets []int, isComplete bool) {
 }
 
 // mayDepend reports whether a node may hold a site though it has no changed word.
-func (s *finder) mayDepend(n *ast.Node) bool { return s.wanted == depending && n.Pos() < s.horizon }
+func (s *finder) mayDepend(n *ast.Node) bool { return s.wanted >= converting && n.Pos() < s.horizon }
 
 func (s *finder) isSite(n *ast.Node) (is bool) {
 	switch n.Kind {
 	case ast.KindSuperKeyword, ast.KindThisKeyword:
-		return len(s.derived) > 0 && (s.wanted == depending || ast.IsSuperCall(n.Parent)) && s.derived[ast.GetContainingClass(n)]
+		isWanted := s.wanted == depending || ast.IsSuperCall(n.Parent) || s.wanted == converting && !ast.IsAccessExpression(n.Parent)
+		return isWanted && len(s.derived) > 0 && s.derived[ast.GetContainingClass(n)]
 	case ast.KindReturnStatement:
 		return s.wanted == depending && len(s.derived) > 0 && s.derived[ast.GetContainingFunction(n)]
 	case ast.KindIdentifier, ast.KindPrivateIdentifier, ast.KindStringLiteral, ast.KindNoSubstitutionTemplateLiteral, ast.KindImportClause:
@@ -115,7 +118,7 @@ func (s *finder) add(n *ast.Node) {
 	root := rootOf(n)
 	isBase := isHeader(root) && ast.FindAncestor(n, ast.IsHeritageClause) != nil
 	switch {
-	case isBase:
+	case isBase, s.wanted == converting && isHeader(root) && root.Name() == n:
 		s.derived[root], s.horizon = true, max(s.horizon, root.End())
 	case s.wanted == inheriting:
 		return
@@ -129,6 +132,9 @@ func (s *finder) add(n *ast.Node) {
 	}
 	if s.sites = append(s.sites, site{node: n}); s.wanted == depending {
 		s.passOn(n, root)
+	} else if class := ast.GetContainingClass(n); s.wanted == converting && class != nil && !isHeader(root) {
+		// A member's inferred type may no longer fit the class's own bases.
+		s.sites = append(s.sites, site{node: class})
 	}
 }
 

@@ -20,13 +20,13 @@ type suspect struct {
 // maxSteps bounds the declarations between an edited one and a suspect.
 const maxSteps = 4
 
-// suspects yields the code that the last change bears on, the most directly affected first.
-func (p *Project) suspects() iter.Seq[suspect] {
+// suspects yields the code that the last change bears on, the most directly affected first. found
+// returns the errors that the suspects so far have shown.
+func (p *Project) suspects(found func() []finding) iter.Seq[suspect] {
 	return func(yield func(suspect) bool) {
 		r, owners := newReach(p), newReach(p)
 		r.isStepwise, owners.isStepwise = true, true
-		r.importersOf = p.allImporters()
-		owners.importersOf = r.importersOf
+		r.importersOf, owners.importersOf = p.last.importersOf, p.last.importersOf
 		for _, e := range p.last.edits {
 			r.declareDirect(e, owners)
 			if e.after != nil && !yield(suspect{file: e.after, sites: writtenSites(e)}) {
@@ -34,7 +34,8 @@ func (p *Project) suspects() iter.Seq[suspect] {
 			}
 		}
 		r.declareRedirected(p.last.redirected)
-		if !r.search(mentioning, false, yield) || !owners.search(inheriting, false, yield) || !r.search(depending, true, yield) {
+		if !r.search(mentioning, false, yield) || !owners.search(inheriting, false, yield) ||
+			!p.searchMisfits(found, yield) || !r.search(depending, true, yield) {
 			return
 		}
 		for range maxSteps {
@@ -50,56 +51,24 @@ func (p *Project) suspects() iter.Seq[suspect] {
 	}
 }
 
-// declareDirect declares the names whose own declarations an edit has changed. The types that have
-// those as members are postponed, and declared to owners.
-func (r *reach) declareDirect(e edit, owners *reach) {
-	for _, p := range e.changedPieces() {
-		// The pieces of all a class's members change with its name.
-		r.declare(e.after, slices.DeleteFunc(slices.Clone(p.declares), func(w word) bool { return w.space == member }), p.audience)
-		r.postponed = append(r.postponed, declaration{e.after, p.declares, p.audience})
-	}
-	for _, m := range e.changedMembers() {
-		if m.isPrivate {
-			r.declare(e.after, []word{{member, m.name}}, ownFile)
-			continue
-		}
-		r.declare(e.after, []word{{member, m.name}}, allFiles)
-		owner := declaration{e.after, []word{{plain, m.owner}}, importers}
-		if m.isOfDefault {
-			owner.words = append(owner.words, word{plain, "default"})
-		}
-		if e.after != nil && e.after.isSeenByAll() {
-			owner.seenBy = allFiles
-		}
-		r.postponed = append(r.postponed, owner)
-		owners.declare(owner.file, owner.words, owner.seenBy)
-	}
-}
-
-type changedMember struct {
-	name, owner            string
-	isPrivate, isOfDefault bool
-}
-
-// changedMembers returns the members of classes, types and objects that an edit has added, removed or altered.
-func (e edit) changedMembers() (changed []changedMember) {
-	counts, members := map[uint64]int{}, map[uint64][]changedMember{}
-	for side, f := range e.sides() {
-		for n, index := range f.byNode {
-			if d := f.defs[index]; (d.Label == Method || d.Label == Field) && !ast.IsFunctionExpressionOrArrowFunction(n) {
-				sum := sumOf(n, isHiddenBody, func(*ast.Node) {})
-				counts[sum] += 2*side - 1
-				isPrivate := d.Local || ast.HasSyntacticModifier(n, ast.ModifierFlagsPrivate)
-				members[sum] = append(members[sum], changedMember{d.Name, d.Owner, isPrivate, ast.HasSyntacticModifier(n.Parent, ast.ModifierFlagsDefault)})
+// searchMisfits yields the uses of the classes that no longer fit their bases, since the instances
+// may be passed as those. That can make misfits of other classes.
+func (p *Project) searchMisfits(found func() []finding, yield func(suspect) bool) bool {
+	for seen := 0; seen < len(found()); {
+		r := newReach(p)
+		r.isStepwise, r.importersOf = true, p.last.importersOf
+		for _, one := range found()[seen:] {
+			if one.Code == notImplemented || one.Code == badOverride || one.Code == badExtension {
+				if class := ast.FindAncestor(nodeAt(one.file.syntax, one.offset), ast.IsClassLike); class != nil {
+					r.declare(one.file, namesOf(class, nameOf(class)), importers)
+				}
 			}
 		}
-	}
-	for sum, count := range counts {
-		if count != 0 {
-			changed = append(changed, members[sum]...)
+		if seen = len(found()); !r.search(converting, false, yield) {
+			return false
 		}
 	}
-	return changed
+	return true
 }
 
 // search spreads what has been declared, and yields the sites in the files that it has reached.

@@ -1,6 +1,48 @@
 package compiler
 
-import "github.com/microsoft/typescript-go/internal/ast"
+import (
+	"slices"
+
+	"github.com/microsoft/typescript-go/internal/ast"
+)
+
+// A word is a name in one of the spaces where names are looked up.
+type word struct {
+	space space
+	text  string
+}
+
+type space uint8
+
+const (
+	plain space = iota
+	member
+	// anyOf is mentioned by each import of a specifier, and allOf by one that takes the module whole.
+	anyOf
+	allOf
+)
+
+// everything is declared by a piece that exports names which it does not spell.
+var everything = word{allOf, ""}
+
+type words map[word]bool
+
+func (set words) holdAny(list []word) bool {
+	return len(set) > 0 && slices.ContainsFunc(list, func(w word) bool { return set[w] })
+}
+
+// meet reports whether two sets have a word in common.
+func (set words) meet(other words) bool {
+	if len(other) < len(set) {
+		set, other = other, set
+	}
+	for w, holds := range set {
+		if holds && other[w] {
+			return true
+		}
+	}
+	return false
+}
 
 // eachWord visits the words that one node mentions. With keys, so does the name of a member that
 // it declares, since that may override another, or take its type from one.

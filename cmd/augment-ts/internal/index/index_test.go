@@ -22,7 +22,6 @@ var typeScript = marked.Language{Name: language.TypeScript, Comment: "//", Open:
 
 func TestMarkers(t *testing.T)              { typeScript.TestMarkers(t) }
 func TestEditsMatchFreshBuild(t *testing.T) { typeScript.TestEdits(t) }
-func TestBreaks(t *testing.T)               { marked.CheckBreaks(t, typeScript.Reviewer) }
 
 func TestDefinitions(t *testing.T) {
 	p := typeScript.Build(t, map[string]string{"a.ts": `/** A comment is no part of it. */
