@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	maxHeader = 70
+	// A longer header is left out, since the agent knows what it wrote. So is a longer reason for a single line.
+	maxHeader, maxAside = 48, 48
 	// Of the lines that only may be broken, a block for a hook names this many.
 	fewDoubts = 6
 )
@@ -152,14 +153,14 @@ func commonestWhy(sites []impact.Site) (why string) {
 	return why
 }
 
-// sites writes runs of lines such as "a.go:4,9 in run". One with another reason than the usual says so.
+// sites writes runs of lines such as "a.go:4,9 in run". One with another reason than the usual says so, if that is short.
 func (o Options) sites(sites []impact.Site, usual string, bare bool) string {
 	var text strings.Builder
 	after := func(s impact.Site) (words string) {
 		if s.In != "" && !bare {
 			words = " in " + plain.Cut(s.In, maxName)
 		}
-		if s.Why != usual && !bare && !s.UsesOldName {
+		if s.Why != usual && !bare && !s.UsesOldName && len(s.Why) <= maxAside {
 			words += " (" + plain.Cut(s.Why, maxDetail) + ")"
 		}
 		return words

@@ -73,7 +73,7 @@ func (s Survey) lists(o Options) string {
 	if broken.Budget = o.Budget / 2; len(s.Findings) == 0 {
 		text += "\nno broken line was found"
 	} else {
-		text += "\n" + fitBreaks(s.Findings, broken, breakStyle{first: "this change ", next: "and ", doubts: max(fewDoubts, o.Budget/maxNote), rest: forAll})
+		text += "\n" + fitBreaks(s.Findings, broken, breakStyle{first: "the working tree ", next: "and ", doubts: max(fewDoubts, o.Budget/maxNote), rest: forAll})
 	}
 	if len(tests) == 0 {
 		return text + "\nno test is known to reach the change, which does not show that none does"

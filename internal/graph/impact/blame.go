@@ -47,6 +47,7 @@ func blame(caused []Caused, changes []Change, text func(file string) []byte) []F
 // named returns the change that a diagnostic's own words point at, or -1.
 func named(c Caused, changes []Change) int {
 	best, top := -1, 0
+	says := func(name string) bool { return graph.IndexWord([]byte(c.Why), name) >= 0 }
 	for i, change := range changes {
 		score := 0
 		switch {
@@ -54,7 +55,7 @@ func named(c Caused, changes []Change) int {
 			score = 8
 		case c.Name != "" && (c.Name == change.Owner || c.Name == change.NewName):
 			score = 4 // as the call of a constructor names its class
-		case change.Kind != Body && graph.IndexWord([]byte(c.Why), change.Name) >= 0:
+		case change.Kind != Body && (says(change.Name) || says(change.NewName)):
 			score = 1
 		default:
 			continue
@@ -62,7 +63,7 @@ func named(c Caused, changes []Change) int {
 		if change.mayBreak() {
 			score += 6
 		}
-		if change.Owner != "" && graph.IndexWord([]byte(c.Why), change.Owner) >= 0 {
+		if says(change.Owner) {
 			score++
 		}
 		if score > top {
