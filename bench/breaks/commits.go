@@ -13,10 +13,11 @@ import (
 
 var sourcesIn = map[string][]string{"Go": {"*.go"}, "TypeScript": {"*.ts", "*.tsx"}, "Python": {"*.py"}}
 
-// A replay is the outcome of one commit. It is confirmed if the block names a line, and the judge has a new error on each.
+// A replay is the outcome of one commit.
 type replay struct {
 	alarm
-	confirmed bool
+	// confirmed says that the judge has a new error on one of the block's lines, and wholly that it has one on each.
+	confirmed, wholly bool
 }
 
 func (b *bench) commits(ctx context.Context, repos []repository) error {
@@ -26,11 +27,12 @@ func (b *bench) commits(ctx context.Context, repos []repository) error {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
 	}
-	t.print("Commits\tfalse alarms\twith a sure line\tconfirmed by the judge", func(all []replay) []any {
+	t.print("Commits\tfalse alarms\twith a sure line\tconfirmed by the judge\ton every line", func(all []replay) []any {
 		return []any{
 			share(sum(all, func(r replay) int { return one(r.raised && !r.confirmed) }), len(all)),
 			sum(all, func(r replay) int { return one(r.sure && !r.confirmed) }),
 			sum(all, func(r replay) int { return one(r.confirmed) }),
+			sum(all, func(r replay) int { return one(r.wholly) }),
 		}
 	})
 	return nil
@@ -63,13 +65,15 @@ func (b *bench) replayHistory(ctx context.Context, r repository, t *table[replay
 			if err != nil {
 				return err
 			}
-			unconfirmed := parseBlock(block).printed
+			unconfirmed, details := parseBlock(block).printed, []string{block}
 			for _, f := range faults {
-				delete(unconfirmed, f.Place)
+				if unconfirmed[f.Place] {
+					outcome.confirmed, details = true, append(details, fmt.Sprintf("confirmed %s: %s", f.Place, f.Message))
+					delete(unconfirmed, f.Place)
+				}
 			}
-			outcome.confirmed = outcome.sure && len(unconfirmed) == 0
-			title := fmt.Sprintf("%s: commit %.10s has %d new errors; unconfirmed lines: %v", r.name, commit, len(faults), unconfirmed.sorted())
-			explain(title, block)
+			outcome.wholly = outcome.confirmed && len(unconfirmed) == 0
+			explain(fmt.Sprintf("%s: commit %.10s; unconfirmed lines: %v", r.name, commit, unconfirmed.sorted()), details...)
 		}
 		t.add(outcome, r.rows()...)
 	}

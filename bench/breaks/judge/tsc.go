@@ -63,6 +63,8 @@ var (
 	tscError = regexp.MustCompile(`(?m)^(\S.*?)\((\d+),\d+\): error (TS\d+): (.*)$`)
 	// After one of these tsc checks no types, and every edit would look harmless.
 	tscGivesUp = regexp.MustCompile(`(?m)^(\S+\.json\(\d+,\d+\): )?error TS.*`)
+	// No test runner is installed, so each test that a commit adds would otherwise look broken.
+	testGlobal = regexp.MustCompile(`^Cannot find name '(describe|it|test|expect\w*|assertType|vi|(before|after)(Each|All))'`)
 )
 
 func (t tsc) faults([]string) (found []Fault, err error) {
@@ -72,7 +74,9 @@ func (t tsc) faults([]string) (found []Fault, err error) {
 	}
 	for _, match := range tscError.FindAllStringSubmatch(out, -1) {
 		line, _ := strconv.Atoi(match[2]) // these are digits
-		found = append(found, Fault{Place: Place{match[1], line}, Code: match[3], Message: match[4]})
+		if !testGlobal.MatchString(match[4]) {
+			found = append(found, Fault{Place: Place{match[1], line}, Code: match[3], Message: match[4]})
+		}
 	}
 	return found, err
 }
