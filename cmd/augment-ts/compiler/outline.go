@@ -23,6 +23,8 @@ type piece struct {
 	passes string
 	// isAlias says that it only imports or exports what is declared elsewhere.
 	isAlias bool
+	// bases are those of its mentions that a class or an interface extends.
+	bases []word
 }
 
 // An audience is the files that see what a piece declares.
@@ -112,7 +114,11 @@ func (f *file) outlineMembers(holder *ast.Node, declares []word, seenBy audience
 	apart := func(n *ast.Node) bool {
 		return n.Parent == holder && (ast.IsClassElement(n) || ast.IsTypeElement(n)) && nameOf(n) != ""
 	}
-	f.addPiece(holder, piece{declares: append(declares, declaredMembers(holder, apart)...), audience: seenBy}, apart)
+	var bases []word
+	for _, base := range ast.GetExtendsHeritageClauseElements(holder) {
+		bases = append(bases, word{plain, lastName(base.Expression())})
+	}
+	f.addPiece(holder, piece{declares: append(declares, declaredMembers(holder, apart)...), audience: seenBy, bases: bases}, apart)
 	for _, m := range holder.Members() {
 		if apart(m) {
 			p := piece{declares: append(declaredMembers(m, nil), word{member, nameOf(m)}), audience: allFiles}

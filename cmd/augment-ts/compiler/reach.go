@@ -18,8 +18,7 @@ type reach struct {
 	changed, exported map[*file]words
 	everywhere        words
 	importersOf       map[string][]*file
-	// affected tells for each piece of a file whether it has been found to mention a changed word.
-	affected map[*file][]bool
+	sights            map[*file]*sight
 
 	queue, reached []*file
 	queued         map[*file]bool
@@ -27,8 +26,9 @@ type reach struct {
 	unsought []string
 
 	// A reach that isStepwise follows only imports and exports, and keeps what else it would declare in postponed.
-	isStepwise bool
-	postponed  []declaration
+	// With followsBases it goes on to subclasses too.
+	isStepwise, followsBases bool
+	postponed                []declaration
 }
 
 // A declaration holds the arguments of a call of declare.
@@ -39,7 +39,7 @@ type declaration struct {
 }
 
 func newReach(p *Project) *reach {
-	return &reach{Project: p, changed: map[*file]words{}, exported: map[*file]words{}, everywhere: words{}, affected: map[*file][]bool{}, queued: map[*file]bool{}}
+	return &reach{Project: p, changed: map[*file]words{}, exported: map[*file]words{}, everywhere: words{}, sights: map[*file]*sight{}, queued: map[*file]bool{}}
 }
 
 // of returns the paths of the files that are not edited, the nearest first.
@@ -129,42 +129,60 @@ func (r *reach) importers(of *file) []*file {
 	return r.importersOf[of.name]
 }
 
-// seenIn returns the changed words of a file, and those of its imports that it uses.
-func (r *reach) seenIn(f *file) words {
-	seen, used := words{}, f.outlined().words
-	maps.Copy(seen, r.changed[f])
+// A sight is what a file has been found to see. A wide change examines a file many times, and each
+// time only what is new costs anything.
+type sight struct {
+	// seen holds the changed words of the file, and those of its imports that it uses.
+	seen words
+	// taken holds how many changed exports each specifier had, and met how many changed words the file used.
+	taken map[string]int
+	met   int
+	// affected tells for each piece whether it mentions a changed word.
+	affected []bool
+}
+
+func (r *reach) sightOf(f *file) *sight {
+	s, o := r.sights[f], f.outlined()
+	if s == nil {
+		s = &sight{seen: words{}, taken: map[string]int{}, affected: make([]bool, len(o.pieces))}
+		r.sights[f] = s
+	}
+	maps.Copy(s.seen, r.changed[f])
 	for specifier, to := range f.imports {
-		if exported := r.exported[r.files[to.name]]; len(exported) > 0 {
-			for w := range exported {
-				if used[w] || used[word{member, w.text}] {
-					seen[w] = true
-				}
+		exported := r.exported[r.files[to.name]]
+		if len(exported) == 0 || len(exported) == s.taken[specifier] {
+			continue
+		}
+		for w := range exported {
+			if o.words[w] || o.words[word{member, w.text}] {
+				s.seen[w] = true
 			}
-			seen[word{allOf, specifier}] = true
-			seen[word{anyOf, specifier}] = seen[word{anyOf, specifier}] || exported[everything]
+		}
+		if s.taken[specifier], s.seen[word{allOf, specifier}] = len(exported), true; exported[everything] {
+			s.seen[word{anyOf, specifier}] = true
 		}
 	}
-	return seen
+	return s
 }
 
 // examine passes the changes that a file sees on to the pieces that mention them.
 func (r *reach) examine(f *file) {
-	seen, o := r.seenIn(f), f.outlined()
-	if seen.meet(o.words) || r.everywhere.meet(o.words) {
+	s, o := r.sightOf(f), f.outlined()
+	met := words{}
+	met.addCommon(o.words, s.seen)
+	met.addCommon(o.words, r.everywhere)
+	hasNews := len(met) > s.met
+	if s.met = len(met); hasNews {
 		r.reached = append(r.reached, f)
 	}
-	if r.affected[f] == nil {
-		r.affected[f] = make([]bool, len(o.pieces))
-	}
-	affected := r.affected[f]
 	for i, p := range o.pieces {
 		if p.passes != "" {
 			r.declare(f, slices.Collect(maps.Keys(r.exported[r.files[f.imports[p.passes].name]])), importers)
 		}
-		if affected[i] || !seen.holdAny(p.mentions) && !r.everywhere.holdAny(p.mentions) {
+		if !hasNews || s.affected[i] || !met.holdAny(p.mentions) {
 			continue
 		}
-		if affected[i] = true; r.isStepwise && !p.isAlias {
+		if s.affected[i] = true; r.isStepwise && !p.isAlias && (!r.followsBases || !met.holdAny(p.bases)) {
 			r.postponed = append(r.postponed, declaration{f, p.declares, p.audience})
 		} else {
 			r.declare(f, p.declares, p.audience)

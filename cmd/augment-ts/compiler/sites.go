@@ -2,7 +2,6 @@ package compiler
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/microsoft/typescript-go/internal/ast"
 )
@@ -65,36 +64,6 @@ func findSites(f *file, seen, everywhere words, wanted interest) []site {
 	return s.sites
 }
 
-// spellingsIn returns the offsets at which a file's text may have a changed word, in order. For a
-// few words that is much quicker than a walk of all its syntax.
-func (s *finder) spellingsIn(f *file) (offsets []int, isComplete bool) {
-	const maxWords = 24
-	texts := map[string]bool{"super": true}
-	for _, set := range []words{s.seen, s.everywhere} {
-		for w := range set {
-			if used := f.outlined().words; w.text != "" && (used[w] || used[word{member, w.text}]) {
-				texts[w.text] = true
-			}
-		}
-	}
-	// A default import does not spell its word, and the types in JSDoc lie outside their nodes.
-	if texts["import"] = texts["default"]; len(texts) > maxWords || f.syntax.IsJS() {
-		return nil, false
-	}
-	for text, isWanted := range texts {
-		for at := 0; isWanted; at++ {
-			next := strings.Index(f.syntax.Text()[at:], text)
-			if next < 0 {
-				break
-			}
-			at += next
-			offsets = append(offsets, at)
-		}
-	}
-	slices.Sort(offsets)
-	return offsets, true
-}
-
 // mayDepend reports whether a node may hold a site though it has no changed word.
 func (s *finder) mayDepend(n *ast.Node) bool { return s.wanted >= converting && n.Pos() < s.horizon }
 
@@ -132,9 +101,20 @@ func (s *finder) add(n *ast.Node) {
 	}
 	if s.sites = append(s.sites, site{node: n}); s.wanted == depending {
 		s.passOn(n, root)
-	} else if class := ast.GetContainingClass(n); s.wanted == converting && class != nil && !isHeader(root) {
-		// A member's inferred type may no longer fit the class's own bases.
+	} else if s.wanted == converting && !isHeader(root) {
+		s.addAround(n, root)
+	}
+}
+
+// addAround adds the code that may break with the use of a class that no longer fits.
+func (s *finder) addAround(n, root *ast.Node) {
+	// A member's inferred type may no longer fit its own class's bases.
+	if class := ast.GetContainingClass(n); class != nil {
 		s.sites = append(s.sites, site{node: class})
+	}
+	// An assignment that fails no longer narrows its target for the code after it.
+	if function := ast.GetContainingFunction(root); function != nil && ast.IsExpressionStatement(root) && ast.IsAssignmentExpression(root.Expression(), false) {
+		s.sites = append(s.sites, site{function, true})
 	}
 }
 

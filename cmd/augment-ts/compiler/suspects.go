@@ -25,7 +25,7 @@ const maxSteps = 4
 func (p *Project) suspects(found func() []finding) iter.Seq[suspect] {
 	return func(yield func(suspect) bool) {
 		r, owners := newReach(p), newReach(p)
-		r.isStepwise, owners.isStepwise = true, true
+		r.isStepwise, owners.isStepwise, owners.followsBases = true, true, true
 		r.importersOf, owners.importersOf = p.last.importersOf, p.last.importersOf
 		for _, e := range p.last.edits {
 			r.declareDirect(e, owners)
@@ -56,7 +56,7 @@ func (p *Project) suspects(found func() []finding) iter.Seq[suspect] {
 func (p *Project) searchMisfits(found func() []finding, yield func(suspect) bool) bool {
 	for seen := 0; seen < len(found()); {
 		r := newReach(p)
-		r.isStepwise, r.importersOf = true, p.last.importersOf
+		r.isStepwise, r.followsBases, r.importersOf = true, true, p.last.importersOf
 		for _, one := range found()[seen:] {
 			if one.Code == notImplemented || one.Code == badOverride || one.Code == badExtension {
 				if class := ast.FindAncestor(nodeAt(one.file.syntax, one.offset), ast.IsClassLike); class != nil {
@@ -90,7 +90,7 @@ func (r *reach) search(wanted interest, isIndirect bool, yield func(suspect) boo
 		return 1
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(files), func(a, b *file) int { return cmp.Or(isFar(a)-isFar(b), byName(a, b)) }) {
-		if !yield(suspect{f, findSites(f, r.seenIn(f), r.everywhere, wanted), isIndirect}) {
+		if !yield(suspect{f, findSites(f, r.sightOf(f).seen, r.everywhere, wanted), isIndirect}) {
 			return false
 		}
 	}

@@ -31,17 +31,16 @@ func (set words) holdAny(list []word) bool {
 	return len(set) > 0 && slices.ContainsFunc(list, func(w word) bool { return set[w] })
 }
 
-// meet reports whether two sets have a word in common.
-func (set words) meet(other words) bool {
-	if len(other) < len(set) {
-		set, other = other, set
+// addCommon adds the words that two other sets both hold.
+func (set words) addCommon(a, b words) {
+	if len(b) < len(a) {
+		a, b = b, a
 	}
-	for w, holds := range set {
-		if holds && other[w] {
-			return true
+	for w := range a {
+		if b[w] {
+			set[w] = true
 		}
 	}
-	return false
 }
 
 // eachWord visits the words that one node mentions. With keys, so does the name of a member that
