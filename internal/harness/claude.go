@@ -107,12 +107,20 @@ func claudeEdit(e *nativeEvent) (effects, error) {
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
 	}
+	// The response has what was really written, which the user may have changed.
 	var r struct {
 		Original string `json:"originalFile"`
+		Content  string `json:"content"`
+		Old      string `json:"oldString"`
+		New      string `json:"newString"`
+		All      bool   `json:"replaceAll"`
 	}
 	err := decode(e.Input, &in)
-	_ = decode(e.Response.raw, &r) // the sidecar mostly has the old text itself
-	return effects{edited: []string{in.File, in.Notebook}, original: r.Original}, err
+	_ = decode(e.Response.raw, &r) // the sidecar mostly has the texts itself
+	if n := strings.Count(r.Original, r.Old); r.Old != "" && r.New != "" && (n == 1 || n > 1 && r.All) {
+		r.Content = strings.ReplaceAll(r.Original, r.Old, r.New)
+	}
+	return effects{edited: []string{in.File, in.Notebook}, original: r.Original, result: r.Content}, err
 }
 
 func claudeGlob(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {

@@ -12,8 +12,8 @@ import (
 type effects struct {
 	lookups []lookup.Lookup
 	edited  []string
-	// original and command are as in an Event.
-	original, command string
+	// These are as in an Event.
+	original, result, command string
 }
 
 func lookedUp(lookups []lookup.Lookup, err error) (effects, error) {
@@ -37,7 +37,7 @@ func ran(command string, s *shell.Script, output func() (shell.Output, bool, err
 
 // record fills in what a tool call did. The event must have its directory.
 func (ev *Event) record(did effects) {
-	ev.Lookups, ev.Original, ev.Command = did.lookups, did.original, did.command
+	ev.Lookups, ev.Original, ev.Result, ev.Command = did.lookups, did.original, did.result, did.command
 	for _, file := range did.edited {
 		file, local := scope.Local(file)
 		if !local || file == "" {

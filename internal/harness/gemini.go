@@ -112,9 +112,10 @@ func geminiEdit(e *nativeEvent) (effects, error) {
 	var shown struct {
 		File     string `json:"filePath"`
 		Original string `json:"originalContent"`
+		Result   string `json:"newContent"`
 	}
 	err := decode(r.Display, &shown)
-	return effects{edited: []string{shown.File}, original: shown.Original}, err
+	return effects{edited: []string{shown.File}, original: shown.Original, result: shown.Result}, err
 }
 
 func geminiShell(e *nativeEvent) (effects, error) {

@@ -41,8 +41,8 @@ type Event struct {
 	// paths with links unresolved, and at most MaxEdited of them. A shell command may name a
 	// directory, or a file that it left as it was, and may have Lookups too.
 	Edited []string
-	// Original is the text that the one edited file had before, if the harness tells it.
-	Original string
+	// Original and Result are the texts of the one edited file before and after, where the harness tells them.
+	Original, Result string
 	// Command is set for a shell command that has ended, which may have changed files that it does not name.
 	Command string
 	// Took is how long the tool ran, if the harness tells it.

@@ -83,17 +83,21 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 	v, claims := d.take()
 	opts := block.Options{Paths: block.PathsFrom(v.Root, ev.Dir), Budget: settings.Budget}
 	subject := block.ThisEdit
-	if claimed == 0 {
+	switch {
+	case claimed == 0:
 		subject = block.EarlierEdit
-	} else if owed {
+	case owed:
 		subject = block.LastEdits
+	case ev.Command != "":
+		subject = block.ThisCommand
 	}
 	return warning{block.WriteBreaks(v.Findings, opts, subject), func() { d.add(claims, nil) }}
 }
 
 // deedOf says which changes a tool call may have made, and is false if it has made none.
 func (s *server) deedOf(ev harness.Event, d *debt, last, began time.Time) (engine.Deed, bool) {
-	deed := engine.Deed{WorkDir: ev.Dir, Files: ev.Edited, Span: history.Span{Since: began.Add(-longestTool), Once: ev.Command == "", Original: ev.Original}}
+	span := history.Span{Since: began.Add(-longestTool), Once: ev.Command == "", Original: ev.Original, Result: ev.Result}
+	deed := engine.Deed{WorkDir: ev.Dir, Files: ev.Edited, Span: span}
 	if deed.Once {
 		return deed, len(ev.Edited) > 0
 	}

@@ -35,7 +35,9 @@ func Of(ctx context.Context, c Checker, edits []graph.Edit) (r graph.Review, err
 			edited = append(edited, e.Path)
 		}
 	}
-	if _, err := c.Assume(ctx, before); err != nil {
+	// What a compiler knows of dependents may be of yet another text, so the way from that counts too.
+	onTheWay, err := c.Assume(ctx, before)
+	if err != nil {
 		return r, err
 	}
 	r.Before.Outlines = outlines(c, edited)
@@ -47,7 +49,7 @@ func Of(ctx context.Context, c Checker, edits []graph.Edit) (r graph.Review, err
 	if maps.EqualFunc(r.Before.Outlines, r.After.Outlines, func(a, b graph.Outline) bool { return a.Shape == b.Shape }) {
 		return r, nil
 	}
-	r.After.Diagnostics = c.Diagnose(ctx, distinct(append(reached, edited...)))
+	r.After.Diagnostics = c.Diagnose(ctx, distinct(slices.Concat(onTheWay, reached, edited)))
 	if len(r.After.Diagnostics) == 0 {
 		return r, nil
 	}

@@ -24,6 +24,7 @@ type Subject string
 // The subjects.
 const (
 	ThisEdit    Subject = "this edit"
+	ThisCommand Subject = "this command"
 	EarlierEdit Subject = "an earlier edit of yours"
 	LastEdits   Subject = "your last edits"
 )
@@ -79,7 +80,7 @@ func (s breakStyle) write(findings []impact.Finding, shown int, o Options) strin
 		if i == 0 {
 			lead = s.first
 		}
-		lines = append(lines, lead+o.describe(f.Cause)+outcome(f, why))
+		lines = append(lines, lead+o.headline(f, why))
 		if n := min(len(f.Broken), s.lines); n > 0 {
 			lines, cut = append(lines, o.sites(f.Broken[:n], why, s.bare)), cut+len(f.Broken)-n
 		}
@@ -104,15 +105,19 @@ func (s breakStyle) write(findings []impact.Finding, shown int, o Options) strin
 // describe words a change as what was done.
 func (o Options) describe(c impact.Change) string {
 	old := name(c.Owner, c.Name)
+	// A result that has stayed the same is left out.
+	if before, after := strings.LastIndex(c.Before, ")")+1, strings.LastIndex(c.After, ")")+1; before > 0 && c.Before[before:] == c.After[after:] {
+		c.Before, c.After = c.Before[:before], c.After[:after]
+	}
 	switch short := max(len(c.Before), len(c.After)) <= maxHeader && strings.HasPrefix(c.Before, "("); {
 	case c.Name == "":
-		return "changed what other code depends on"
+		return "other changes"
 	case c.Kind == impact.Renamed, c.Kind == impact.Private && c.NewName != "":
 		return "renamed " + old + " to " + plain.Cut(c.NewName, maxName)
 	case c.Kind == impact.Private:
 		return "made " + old + " private"
 	case c.Kind == impact.Moved:
-		return "moved " + old + " to " + o.place(c.NewFile, 0, 0, false)
+		return "moved " + old + " from " + o.place(c.File, 0, 0, false) + " to " + o.place(c.NewFile, c.Line, 0, false)
 	case c.Kind == impact.Signature && short:
 		return "changed " + old + plain.Cut(c.Before, maxDetail) + " to " + plain.Cut(c.After, maxDetail)
 	case c.Kind == impact.Signature && graph.IsFunction(c.Label):
@@ -121,6 +126,16 @@ func (o Options) describe(c impact.Change) string {
 		return "changed " + old
 	}
 	return string(c.Kind) + " " + old
+}
+
+func (o Options) headline(f impact.Finding, why string) string {
+	switch {
+	case f.Cause.Name != "":
+		return o.describe(f.Cause) + outcome(f, why)
+	case len(f.Broken) == 0:
+		return "may have broken other code:"
+	}
+	return "broke " + count(len(f.Broken), "line") + " (" + plain.Cut(why, maxDetail) + "):"
 }
 
 func outcome(f impact.Finding, why string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,7 +65,9 @@ func WriteSurvey(s Survey, o Options) string {
 func (s Survey) lists(o Options) string {
 	var changes, tests []string
 	for _, c := range slices.SortedStableFunc(slices.Values(s.Changes), func(a, b impact.Change) int { return rank(a) - rank(b) }) {
-		changes = append(changes, "\n  "+o.describe(c)+" "+o.place(cmp.Or(c.NewFile, c.File), c.Line, 0, false))
+		if changes = append(changes, "\n  "+o.describe(c)); c.Kind != impact.Moved {
+			changes[len(changes)-1] += " " + o.place(c.File, c.Line, 0, false)
+		}
 	}
 	for _, t := range s.Tests {
 		tests = append(tests, "\n  "+plain.Cut(t.Name, maxName)+" "+o.place(t.File, t.Line, 0, false)+" hop "+strconv.Itoa(t.Hop))
@@ -118,7 +121,8 @@ func (s Survey) picture(o Options, most int) (d diagram.Diagram) {
 		d.Add(diagram.Node{Key: key, Lines: []string{o.describe(c), o.place(cmp.Or(c.NewFile, c.File), c.Line, 0, false)}, Subject: true})
 		return key
 	}
-	holders := map[string]bool{}
+	// leadsTo holds the box of each name that a test may be nearest to.
+	holders, leadsTo := map[string]bool{}, map[string]string{}
 	for _, f := range s.Findings {
 		cause := change(f.Cause)
 		for i, site := range slices.Concat(f.Broken, f.Unsure) {
@@ -129,17 +133,21 @@ func (s Survey) picture(o Options, most int) (d diagram.Diagram) {
 				left++
 				continue
 			}
+			leadsTo[cmp.Or(site.In, path.Base(site.File))] = key
 			d.Add(diagram.Node{Key: key, Lines: []string{cmp.Or(site.In, "top level"), o.place(site.File, site.Line, 0, false)}})
 			d.Edges = append(d.Edges, diagram.Edge{From: key, To: cause, Label: site.Why, Dashed: i >= len(f.Broken)})
 		}
 	}
 	for _, c := range s.Changes[:min(len(s.Changes), most)] {
-		change(c)
+		key := change(c)
+		leadsTo[key] = key
 	}
 	for _, t := range s.Tests[:min(len(s.Tests), most)] {
 		key := fmt.Sprintln(t.File, t.Line, t.Name)
 		d.Add(diagram.Node{Key: key, Lines: []string{t.Name, o.place(t.File, t.Line, 0, false)}})
-		d.Edges = append(d.Edges, diagram.Edge{From: key, To: t.Through, Label: "tests, hop " + strconv.Itoa(t.Hop), Dashed: true})
+		to := cmp.Or(leadsTo[t.Through], t.Through)
+		d.Add(diagram.Node{Key: to, Lines: []string{cmp.Or(t.Through, "top level")}})
+		d.Edges = append(d.Edges, diagram.Edge{From: key, To: to, Label: "tests, hop " + strconv.Itoa(t.Hop), Dashed: true})
 	}
 	if left += max(len(s.Changes)-most, 0) + max(len(s.Tests)-most, 0); left > 0 {
 		d.Notes = append(d.Notes, strconv.Itoa(left)+" more not drawn; use --all")

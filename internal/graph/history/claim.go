@@ -25,8 +25,8 @@ type Span struct {
 	Since time.Time
 	// Once says that the tool writes once. A formatter may have followed it.
 	Once bool
-	// Original is the text before, if the tool tells it.
-	Original string
+	// Original and Result are the texts before and after, where the tool tells them.
+	Original, Result string
 }
 
 // HasNews reports whether Unclaimed could return a file, once the log has followed a graph.
@@ -52,35 +52,49 @@ func (l *Log) Claim(file string, s Span, g *mirror.Overlay) (c Claim, ok bool) {
 	l.note(file, g, l.last)
 	c = Claim{Edit: graph.Edit{Path: file, After: l.texts[file].content()}}
 	c.Before = c.After
+	var last time.Time
 	for _, change := range slices.Backward(l.changes[file]) {
-		if change.at.Before(s.Since) || s.Once && (s.Original != "" && c.Before.Text == s.Original || s.Original == "" && words(c.Before.Text) != words(c.After.Text)) {
+		onlyFormatted := words(c.Before.Text) == words(c.After.Text) && last.Sub(change.at) < formatterTakes
+		if change.at.Before(s.Since) || s.Once && (s.Original != "" && c.Before.Text == s.Original || s.Original == "" && !onlyFormatted) {
 			break
 		}
-		c.Before, c.Was = change.before.content(), change.was
+		c.Before, c.Was, last = change.before.content(), change.was, change.at
 	}
-	if delete(l.changes, file); s.Original != "" && c.After.Exists {
+	if s.Original != "" && c.After.Exists {
 		c.Before = graph.Content{Text: s.Original, Exists: true}
+		// Another has changed the file since, and may yet claim that.
+		if s.Result != "" && words(s.Result) != words(c.After.Text) {
+			c.After.Text = s.Result
+			return c, c.Before != c.After
+		}
 	}
+	delete(l.changes, file)
 	return c, c.Before != c.After
 }
+
+const formatterTakes = 2 * time.Second
 
 // words leaves out what a formatter changes.
 func words(text string) string {
 	return strings.Map(func(c rune) rune {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_' {
-			return c
+		if unicode.IsSpace(c) || strings.ContainsRune("'\"(),;\ufeff", c) {
+			return -1
 		}
-		return -1
+		return c
 	}, text)
 }
 
 // Until returns the claim as it stands now that others have changed the file too: its Before lacks
-// just what the claim did. It is false if they have changed the same lines.
+// just what the claim did. It is false if they have changed the same lines, and not only formatted them.
 func (c Claim) Until(now graph.Content) (Claim, bool) {
 	if now == c.After {
 		return c, true
 	} else if !c.Before.Exists || !c.After.Exists || !now.Exists {
 		return c, false
+	}
+	if words(now.Text) == words(c.After.Text) {
+		c.After = now
+		return c, true
 	}
 	both, ok := udiff.Merge(udiff.Lines(c.After.Text, c.Before.Text), udiff.Lines(c.After.Text, now.Text))
 	before, err := udiff.Apply(c.After.Text, both)

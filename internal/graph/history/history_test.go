@@ -64,6 +64,23 @@ func TestTheToolsOwnOriginalComesFirst(t *testing.T) {
 	r.expect(Span{Once: true, Original: "second"}, "second")
 }
 
+func TestTheToolsOwnResultLeavesALaterChangeToItsMaker(t *testing.T) {
+	r := newRig(t, "first")
+	r.write("second")
+	r.write("third")
+	if c, _ := r.Claim("a.go", Span{Once: true, Original: "first", Result: "second"}, nil); c.Before.Text != "first" || c.After.Text != "second" {
+		t.Errorf("got %+v", c)
+	}
+	r.expect(Span{Once: true}, "second")
+}
+
+func TestAnOperatorIsNoFormatting(t *testing.T) {
+	r := newRig(t, "first")
+	r.write("return id")
+	r.write("return -id")
+	r.expect(Span{Once: true}, "return id")
+}
+
 func TestAFileThatWasNeverSeenHasNoPast(t *testing.T) {
 	r := rig{New(graph.Project{Root: t.TempDir()}), t}
 	r.write("second")
@@ -80,6 +97,9 @@ func TestAClaimLeavesOutTheEditsOfOthers(t *testing.T) {
 	own := claim("a\nb\nc\nd\ne\n", "A\nb\nc\nd\ne\n")
 	if c, ok := own.Until(content("A\nb\nC\nd\ne\n")); !ok || c != claim("a\nb\nC\nd\ne\n", "A\nb\nC\nd\ne\n") {
 		t.Errorf("got %+v and %v", c, ok)
+	}
+	if c, ok := own.Until(content("A;\nb;\nc\nd\ne\n")); !ok || c.Before != own.Before {
+		t.Errorf("after a formatter, got %+v and %v", c, ok)
 	}
 	if _, ok := own.Until(content("Z\nb\nc\nd\ne\n")); ok {
 		t.Error("a line that another has rewritten is no longer the agent's")

@@ -7,11 +7,11 @@ import (
 )
 
 // blame gives each diagnostic to the change that explains it. It returns a finding for each change, and one for none.
-func blame(caused []Caused, changes []Change, text func(file string) []byte) []Finding {
+func (q Question) blame(caused []Caused, changes []Change) []Finding {
 	findings := make([]Finding, len(changes)+1)
 	var suspects []int
 	for i, c := range changes {
-		if findings[i].Cause = c; c.mayBreak() {
+		if findings[i].Cause = c; c.mayBreak() || len(changes) == 1 && c.Kind == Body {
 			suspects = append(suspects, i)
 		}
 	}
@@ -20,11 +20,12 @@ func blame(caused []Caused, changes []Change, text func(file string) []byte) []F
 	for _, c := range caused {
 		i := named(c, changes)
 		// An error in new code is work in progress, unless it stumbles over what the edit took away.
-		if c.Written && (i < 0 || !changes[i].mayBreak() && !c.isAt(changes[i])) {
+		isOwn := c.Written && (i < 0 || !changes[i].mayBreak() && !c.isAt(changes[i]))
+		if isOwn && (!q.Finished || c.Unsure) {
 			continue
 		}
 		if c.File != file {
-			file, lines = c.File, graph.SplitLines(text(c.File))
+			file, lines = c.File, graph.SplitLines(q.Text(c.File))
 		}
 		holds := func(change Change) bool {
 			return change.mayBreak() && c.Line >= 1 && c.Line <= len(lines) && graph.IndexWord(lines[c.Line-1], change.Name) >= 0
@@ -33,11 +34,17 @@ func blame(caused []Caused, changes []Change, text func(file string) []byte) []F
 			i = slices.IndexFunc(changes, holds)
 		}
 		switch {
-		case i >= 0:
-		case len(suspects) == 1:
+		case i >= 0 && !isOwn:
+		case len(suspects) == 1 && !isOwn && (c.Name == "" || changes[suspects[0]].mayBreak() && changes[suspects[0]].Kind != Moved):
 			i = suspects[0]
 		default:
-			i = len(changes)
+			if i = len(changes); c.Name != "" && graph.IndexWord([]byte(c.Why), c.Name) < 0 {
+				c.Why = c.Name + ": " + c.Why
+			}
+		}
+		// Unless the name itself has to change, mending the import mends its uses.
+		if c.Follows && !findings[i].Cause.LostItsName() {
+			continue
 		}
 		findings[i].take(c.Diagnostic, findings[i].Cause.LostItsName() && holds(findings[i].Cause))
 	}

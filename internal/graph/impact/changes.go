@@ -38,6 +38,8 @@ type Change struct {
 	After  string `json:"-"`
 
 	audience graph.Audience
+	// text is the old one.
+	text string
 }
 
 func (c Change) moved(move func(string) string) Change {
@@ -122,7 +124,10 @@ func withoutMembers(defs []definition) []definition {
 }
 
 func (d definition) became(kind Kind, is definition) Change {
-	return Change{Name: d.Name, Owner: d.Owner, File: d.file, Line: int(is.Start), Kind: kind, Label: d.Label, Before: d.header, After: is.header, audience: d.Audience}
+	return Change{
+		Name: d.Name, Owner: d.Owner, File: d.file, Line: int(is.Start), Kind: kind, Label: d.Label,
+		Before: d.header, After: is.header, audience: d.Audience, text: d.text,
+	}
 }
 
 func (d definition) succeededBy(is definition) Change {

@@ -15,8 +15,8 @@ type Question struct {
 	Edits []graph.Edit
 	// Review is nil if the project has no compiler.
 	Review *graph.Review
-	// ForTests asks for what FindTests needs too.
-	ForTests bool
+	// Finished says that the edits are a whole piece of work, whose own errors count too. It also asks for what FindTests needs.
+	Finished bool
 	// Was returns the graph as it was before the edit of a file, or nil. Now is the present one.
 	Was func(file string) *mirror.Overlay
 	Now graph.Source
@@ -63,7 +63,7 @@ func Of(ctx context.Context, q Question) Impact {
 		review = guessOutlines(q)
 	}
 	changes := compare(q.Edits, review)
-	findings := blame(CausedBy(q.Edits, review), changes, q.Text)
+	findings := q.blame(CausedBy(q.Edits, review), changes)
 	for i := range findings {
 		q.addUsers(ctx, &findings[i], changes)
 		slices.SortStableFunc(findings[i].Broken, testsLast)
@@ -71,7 +71,7 @@ func Of(ctx context.Context, q Question) Impact {
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.IsEmpty() })
 	slices.SortStableFunc(findings, func(a, b Finding) int { return len(b.Broken) - len(a.Broken) })
 	all := Impact{Changes: changes, Findings: findings}
-	if q.ForTests {
+	if q.Finished {
 		all.topLevel = topLevelOf(q.Edits, review)
 	}
 	return all

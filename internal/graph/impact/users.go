@@ -21,7 +21,7 @@ const (
 // addUsers adds to a finding the lines that the graph knows to use its cause, and that no compiler has judged.
 func (q Question) addUsers(ctx context.Context, f *Finding, changes []Change) {
 	c := f.Cause
-	if c.Name == "" || !c.LostItsName() && len(f.Broken) == 0 {
+	if !c.LostItsName() && (c.Kind != Signature || len(f.Broken) == 0) {
 		return
 	}
 	namesakes := symbolsNamed(ctx, q.Now, c.Name)
@@ -30,10 +30,13 @@ func (q Question) addUsers(ctx context.Context, f *Finding, changes []Change) {
 	isOnly := len(namesakes) == 0 && !slices.ContainsFunc(changes, func(other Change) bool { return other.Kind == Added && other.Name == c.Name })
 
 	was := q.Was(c.File)
-	if symbols := slices.DeleteFunc(symbolsNamed(ctx, was, c.Name), func(s graph.Symbol) bool { return !c.is(s) }); len(symbols) > 0 {
-		q.addRecorded(ctx, f, was, symbols, q.Review == nil && (isOnly || !isInherited(was, c)))
-	} else {
-		f.Unresolved = q.mentions(ctx, c, namesakes)
+	symbols := slices.DeleteFunc(symbolsNamed(ctx, was, c.Name), func(s graph.Symbol) bool { return !c.is(s) })
+	if len(symbols) > 0 {
+		q.addRecorded(ctx, f, was, symbols, q.Review == nil && !q.isInherited(ctx, was, c))
+	}
+	// No graph records the tests that ask for a fixture, since they only name a parameter after it.
+	if len(symbols) == 0 || isOnly && fixture.MatchString(c.text) {
+		f.Unresolved = append(f.Unresolved, q.mentions(ctx, c, namesakes)...)
 	}
 	slices.SortFunc(f.Unresolved, graph.ComparePlaces)
 	f.Unresolved = slices.DeleteFunc(slices.Compact(f.Unresolved), f.has)
@@ -45,7 +48,10 @@ func (q Question) addUsers(ctx context.Context, f *Finding, changes []Change) {
 	}
 }
 
-var compound = regexp.MustCompile(`[a-z0-9][A-Z]|[a-zA-Z0-9]_[a-zA-Z0-9]`)
+var (
+	compound = regexp.MustCompile(`[a-z0-9][A-Z]|[a-zA-Z0-9]_[a-zA-Z0-9]`)
+	fixture  = regexp.MustCompile(`^@[\w.]*fixture\b`)
+)
 
 func (c Change) is(s graph.Symbol) bool { return s.File == c.File && s.Owner == c.Owner }
 
@@ -61,15 +67,6 @@ func symbolsNamed[S interface {
 		}
 	}
 	return symbols
-}
-
-// isInherited reports whether a method overrode another, which its callers now get.
-func isInherited(was *mirror.Overlay, c Change) bool {
-	facts := was.Mirror().FactsOf([]string{c.File})[c.File]
-	return facts != nil && c.Owner != "" && slices.ContainsFunc(facts.Refs, func(r graph.Ref) bool {
-		from := facts.Defs[r.From]
-		return r.Kind == graph.Implements && from.Name == c.Name && from.Owner == c.Owner
-	})
 }
 
 // addRecorded takes the uses from the graph before the edit. It passes over the sure ones unless they are lost.

@@ -89,6 +89,20 @@ func TestALoadTakesOverFromASessionThatFails(t *testing.T) {
 	})
 }
 
+func TestAnEditIsJudgedThoughItsSessionHasDied(t *testing.T) {
+	for deaths, findings := range []int{1, 1, 0} {
+		inRig(t, Options{History: true}, func(r *rig) {
+			p := r.resident("a.go: Save")
+			r.exact.with(p, func(f *fakeProject) { f.reviewsFail = deaths })
+			r.edit(r.exact, p, "Keep")
+			claims := r.Claim(r.Context(), Deed{WorkDir: r.root, Files: []string{r.dir("a.go")}})
+			if v := r.Judge(r.Context(), claims, nil, nil); len(v.Findings) != findings || (v.Err == nil) != (findings > 0) {
+				r.Errorf("after %d deaths, got %+v", deaths, v)
+			}
+		})
+	}
+}
+
 func TestAFewLoadsInARowNeedNoRestButManyDo(t *testing.T) {
 	inRig(t, Options{}, func(r *rig) {
 		p := r.resident("a.go: Save")

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -45,6 +46,7 @@ type fakeProject struct {
 	resident         bool
 	updateTakes      time.Duration
 	updateErr        error
+	reviewsFail      int
 	checks, sessions int
 	updates          [][]string
 	pendingChecks    int
@@ -68,8 +70,13 @@ func (s fakeSession) Update(ctx context.Context, changed []string, to graph.Rece
 	return graph.Summary{Generation: fmt.Sprint(f.generation)}, f.updateErr
 }
 
-func (fakeSession) Review(context.Context, []graph.Edit) (graph.Review, error) {
-	return graph.Review{}, nil
+// Review fails as often as it is told to, and otherwise finds one line broken.
+func (s fakeSession) Review(context.Context, []graph.Edit) (r graph.Review, err error) {
+	if f := s.backend.with(s.project, func(f *fakeProject) { f.reviewsFail-- }); f.reviewsFail >= 0 {
+		return r, errors.New("it died")
+	}
+	r.After.Diagnostics = []graph.Diagnostic{{Place: graph.Place{File: "b.go", Line: 1}}}
+	return r, nil
 }
 
 func (s fakeSession) Keep() bool { return true }

@@ -27,11 +27,16 @@ func (t *tracker) judge(ctx context.Context, claims []history.Claim, forCommand 
 	if j.version = t.history.Version(); len(claims) == 0 {
 		return j, nil
 	}
-	if err := t.awaitGraph(ctx, forCommand); err != nil {
-		return j, err
+	q := impact.Question{Finished: forCommand, Text: func(file string) []byte { return []byte(contentOf(t.project.Abs(file)).Text) }}
+	// A session may have ended unnoticed.
+	for range 2 {
+		if err = t.awaitGraph(ctx, forCommand); err != nil {
+			break
+		} else if q.Edits, q.Review, err = t.review(ctx, claims, &j); err == nil {
+			break
+		}
 	}
-	q := impact.Question{ForTests: forCommand, Text: func(file string) []byte { return []byte(contentOf(t.project.Abs(file)).Text) }}
-	if q.Edits, q.Review, err = t.review(ctx, claims, &j); err != nil {
+	if err != nil {
 		return j, err
 	}
 	now := t.overlay()
@@ -60,7 +65,7 @@ func (t *tracker) review(ctx context.Context, claims []history.Claim, j *judgeme
 	t.resolving.Lock()
 	defer t.resolving.Unlock()
 	t.lookIfDue(ctx)
-	j.version = t.history.Version()
+	j.version, j.waiting = t.history.Version(), nil
 	s := t.state()
 	for _, c := range claims {
 		edits = append(edits, c.Edit)

@@ -74,7 +74,7 @@ var phrases = []struct {
 	{"missing", regexp.MustCompile(`^name (\S+) not exported`), "is not exported"},
 	{"missing", regexp.MustCompile(`\.([^\s.]+) undefined \(`), "is no field or method"},
 	{"missing", regexp.MustCompile(`^(?:unknown|cannot refer to unexported) field (\S+)`), "is no field"},
-	{"unfit", regexp.MustCompile(`(\S+) does not (?:implement|satisfy) (\S+) \((?:missing|wrong type for|unexported) method ([^\s)]+)`), "$1 does not implement $2"},
+	{"unfit", regexp.MustCompile(`(\S+) does not (?:implement|satisfy) (\S+) \((?:missing |wrong type for |unexported )?method ([^\s)]+)`), "$1 does not implement $2"},
 	{"arguments", regexp.MustCompile(`^(?:not enough|too many) arguments in call to (?:.*\.)?([\pL\pN_]+)`), ""},
 	{"import", regexp.MustCompile(`^could not import (\S+)`), "cannot be imported"},
 }

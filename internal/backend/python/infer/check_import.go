@@ -91,7 +91,12 @@ func (c *checker) memberFault(m modules.Module, name string, through []*bind.Sym
 		case s != nil && !slices.Contains(through, s):
 			return c.relayedFault(s, through)
 		case c.ownMember(file.Module, "__getattr__") != nil:
-			return fault{}
+			// One that refuses some names mostly serves a few, which it spells out.
+			serves := spells(file, syntax.String, name) || !spells(file, syntax.Name, "AttributeError")
+			if before := c.change.Before[file.Path]; serves || before == nil || before.Module.Members[name] == nil {
+				return fault{}
+			}
+			f.unsure = true
 		case s != nil && !slices.Equal(search.found, lost):
 			return fault{}
 		case s == nil && has:
@@ -104,6 +109,15 @@ func (c *checker) memberFault(m modules.Module, name string, through []*bind.Sym
 		f.unsure = f.unsure || c.hasUnseenNames(file)
 	}
 	return f
+}
+
+func spells(file *bind.File, kind syntax.Kind, text string) bool {
+	for n := range syntax.Node(file.Len()) {
+		if file.Kind(n) == kind && file.Text(n) == text {
+			return true
+		}
+	}
+	return false
 }
 
 // mayBeLost reports whether an origin may be the end of an import that fails.
