@@ -12,9 +12,6 @@ import (
 type change struct {
 	edits      []edit
 	redirected map[*file][]string
-	dependents []string
-	// importersOf is nil unless it was needed for the dependents.
-	importersOf map[string][]*file
 	// found holds the errors that Diagnose has found after it, and undone those of the change that it reverses.
 	found, undone []finding
 }

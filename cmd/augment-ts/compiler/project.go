@@ -61,6 +61,19 @@ func (p *Project) source(path string) *file {
 
 // Change takes sources that are new, edited or gone, and returns the others whose facts may differ now.
 func (p *Project) Change(sources []Source) (dependents []string) {
+	r := newReach(p)
+	if r.toggled = p.take(sources); p.last == nil {
+		return nil
+	}
+	p.doubt(p.last.edits, p.last.redirected)
+	return r.of(p.last.edits, p.last.redirected)
+}
+
+// Assume is Change for texts that will be taken back before the next Resolve.
+func (p *Project) Assume(sources []Source) { p.take(sources) }
+
+// take returns the names that the project has gained or lost altogether.
+func (p *Project) take(sources []Source) (toggled []string) {
 	first := len(p.files) == 0
 	edits := make([]edit, len(sources))
 	inParallel(len(sources), func(i int) {
@@ -70,10 +83,9 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 			}
 		}
 	})
-	r := newReach(p)
 	var arrived []*file
 	for i, e := range edits {
-		r.toggled = append(r.toggled, p.replace(e)...)
+		toggled = append(toggled, p.replace(e)...)
 		if e.after != nil {
 			arrived = append(arrived, e.after)
 			delete(p.gone, e.after.name)
@@ -88,17 +100,12 @@ func (p *Project) Change(sources []Source) (dependents []string) {
 	}
 	redirected := p.redirect(edits)
 	p.link(arrived)
-	p.doubt(edits, redirected)
 	next := &change{edits: edits, redirected: redirected}
 	if p.last.isReversedBy(edits) {
-		// The files whose facts differ between two states are the same in both directions.
-		next.dependents, next.undone = p.last.dependents, p.last.found
-	} else {
-		next.dependents = r.of(edits, redirected)
-		next.importersOf = r.importersOf
+		next.undone = p.last.found
 	}
 	p.last = next
-	return slices.Clone(next.dependents)
+	return toggled
 }
 
 // An edit is a source before and after a Change. Either may be nil.

@@ -39,13 +39,15 @@ type WithDoubts interface {
 	HasDoubts() bool
 }
 
-// WithDiagnostics is a Resolver that can review edits. A review calls Change with texts that are only
-// assumed, and changes them back, with no Resolve between. That must leave the Resolver as it was.
+// WithDiagnostics is a Resolver that can review edits.
 type WithDiagnostics interface {
+	// Assume is Change for texts that will be taken back before the next Resolve, which must leave the
+	// Resolver as it was. It returns the files that it wants Diagnose to be asked about.
+	Assume(ctx context.Context, files []Source) (reached []string, err error)
 	// Outline is false for a file that is no part of the project.
 	Outline(path string) (graph.Outline, bool)
-	// Diagnose returns what is wrong in those of some files that are part of the project. It may pass over
-	// code that the last Change cannot bear on, if it would do the same after the opposite Change.
+	// Diagnose returns what is wrong in the code that the last Assume may bear on, among at least these files.
+	// After the opposite Assume it need only tell whether the errors that it has just found are there too.
 	Diagnose(ctx context.Context, paths []string) []graph.Diagnostic
 }
 

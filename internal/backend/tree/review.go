@@ -12,8 +12,7 @@ import (
 // A reviewer implements review.Checker.
 type reviewer struct {
 	WithDiagnostics
-	resolver Resolver
-	held     func(path string) graph.Content
+	held func(path string) graph.Content
 	// assumed holds the files that the resolver has been told are otherwise.
 	assumed map[string]graph.Content
 }
@@ -25,7 +24,7 @@ func Review(ctx context.Context, r Resolver, held func(path string) graph.Conten
 	if !ok {
 		return graph.Review{}, nil
 	}
-	return review.Of(ctx, &reviewer{WithDiagnostics: diagnostics, resolver: r, held: held}, edits)
+	return review.Of(ctx, &reviewer{WithDiagnostics: diagnostics, held: held}, edits)
 }
 
 func (ix *index) review(ctx context.Context, edits []graph.Edit) (graph.Review, error) {
@@ -53,7 +52,7 @@ func (r *reviewer) Assume(ctx context.Context, contents map[string]graph.Content
 	if r.assumed = contents; len(sources) == 0 {
 		return nil, nil
 	}
-	return r.resolver.Change(ctx, sources)
+	return r.WithDiagnostics.Assume(ctx, sources)
 }
 
 func (r *reviewer) contentIn(assumed map[string]graph.Content, path string) graph.Content {

@@ -48,6 +48,11 @@ func New(root string, manifests []tree.Source) tree.Resolver {
 }
 
 func (ix *index) Change(_ context.Context, files []tree.Source) (dependents []string, err error) {
+	return ix.project.Change(ix.sourcesOf(files)), nil
+}
+
+// sourcesOf returns what the compiler sees of some files, and notes the rest.
+func (ix *index) sourcesOf(files []tree.Source) []compiler.Source {
 	sources := make([]compiler.Source, len(files))
 	for i, f := range files {
 		s := compiler.Source{Path: f.Path, Text: decode(f.Text), Gone: f.Gone}
@@ -66,7 +71,7 @@ func (ix *index) Change(_ context.Context, files []tree.Source) (dependents []st
 		sources[i] = s
 	}
 	ix.host.forget(files)
-	return ix.project.Change(sources), nil
+	return sources
 }
 
 func (ix *index) Resolve(_ context.Context, paths []string, yield func(tree.File)) error {

@@ -4,8 +4,15 @@ import (
 	"context"
 	"strconv"
 
+	"graphside/internal/backend/tree"
 	"graphside/internal/graph"
 )
+
+// Assume names no file, since Diagnose chooses them.
+func (ix *index) Assume(_ context.Context, files []tree.Source) ([]string, error) {
+	ix.project.Assume(ix.sourcesOf(files))
+	return nil, nil
+}
 
 func (ix *index) Outline(path string) (graph.Outline, bool) {
 	o, ok := ix.project.Outline(path)

@@ -12,6 +12,11 @@ import (
 
 var _ tree.WithDiagnostics = (*resolver)(nil)
 
+// Assume can be Change, since only Resolve alters what is known of the files' dependents.
+func (r *resolver) Assume(ctx context.Context, files []tree.Source) ([]string, error) {
+	return r.Change(ctx, files)
+}
+
 func (r *resolver) Outline(path string) (graph.Outline, bool) {
 	file := r.set.File(path)
 	if file == nil {
