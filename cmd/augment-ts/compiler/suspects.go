@@ -24,9 +24,9 @@ const maxSteps = 4
 // returns the errors that the suspects so far have shown.
 func (p *Project) suspects(found func() []finding) iter.Seq[suspect] {
 	return func(yield func(suspect) bool) {
-		r, owners, importers := newReach(p), newReach(p), p.allImporters()
+		r, owners, importersOf := newReach(p), newReach(p), p.allImporters()
 		r.isStepwise, owners.isStepwise, owners.followsBases = true, true, true
-		r.importersOf, owners.importersOf = importers, importers
+		r.importersOf, owners.importersOf = importersOf, importersOf
 		for _, e := range p.last.edits {
 			r.declareDirect(e, owners)
 			if e.after != nil && !yield(suspect{file: e.after, sites: writtenSites(e)}) {
@@ -56,7 +56,7 @@ func (p *Project) suspects(found func() []finding) iter.Seq[suspect] {
 func (p *Project) searchMisfits(found func() []finding, yield func(suspect) bool) bool {
 	for seen := 0; seen < len(found()); {
 		r := newReach(p)
-		r.isStepwise, r.followsBases, r.importersOf = true, true, importers
+		r.isStepwise, r.followsBases, r.importersOf = true, true, importersOf
 		for _, one := range found()[seen:] {
 			if one.Code == notImplemented || one.Code == badOverride || one.Code == badExtension {
 				if class := ast.FindAncestor(nodeAt(one.file.syntax, one.offset), ast.IsClassLike); class != nil {
