@@ -32,7 +32,7 @@ func (b *bench) draw(ctx context.Context, r repository, kinds []string, wanted f
 	if err != nil {
 		return t, err
 	}
-	j, err := c.judge(ctx, r.tsconfig)
+	j, err := c.judge(ctx, r.config)
 	if err != nil {
 		return t, err
 	}

@@ -119,7 +119,7 @@ func (b *bench) checkAll(ctx context.Context, r repository, revision string) (ju
 	if err != nil {
 		return judge.State{}, err
 	}
-	j, err := c.judge(ctx, r.tsconfig)
+	j, err := c.judge(ctx, r.config)
 	if err != nil {
 		return judge.State{}, err
 	}

@@ -43,6 +43,6 @@ func (b *bench) keep(r repository, question, answer any) error {
 }
 
 func (b *bench) pathOf(r repository, question any) string {
-	key := sha256.Sum256(fmt.Append(nil, verdictVersion, r.revision, r.tsconfig, question))
+	key := sha256.Sum256(fmt.Append(nil, verdictVersion, r.revision, r.config, question))
 	return filepath.Join(b.store.Path("verdicts"), r.name, fmt.Sprintf("%x.json", key[:12]))
 }

@@ -14,9 +14,9 @@ import (
 // A repository is a corpus with its history.
 type repository struct {
 	name, language, url, revision string
-	// tsconfig extends the project's own to its sources and tests together. No packages are
-	// installed, so it asks for no types from them.
-	tsconfig string
+	// config is the judge's. That of tsc extends the project's own to its sources and tests together.
+	// No packages are installed, so it asks for no types from them.
+	config string
 	// quickTests says that it is in Go, and that its tests can be run one by one for each panic.
 	quickTests bool
 }
@@ -26,17 +26,20 @@ var repositories = []repository{
 	{name: "cobra", language: "Go", url: "https://github.com/spf13/cobra", revision: "adbc8813901bba65827259daa8e22ff94ec1f30e", quickTests: true},
 	{
 		name: "hono", language: "TypeScript", url: "https://github.com/honojs/hono", revision: "28a9c128912de19f3fb28b00ae289c9b93f6f392",
-		tsconfig: `{"extends": "./tsconfig.spec.json", "compilerOptions": {"types": [], "composite": false, "declaration": false}}`,
+		config: `{"extends": "./tsconfig.spec.json", "compilerOptions": {"types": [], "composite": false, "declaration": false}}`,
 	},
 	{
 		name: "yaml", language: "TypeScript", url: "https://github.com/eemeli/yaml", revision: "bf03c0cb1ee997c56ed85c70f56c73e05b1cc001",
-		tsconfig: `{"extends": "./tsconfig.json", "include": ["src/**/*.ts", "tests/**/*.ts"], "compilerOptions": {
+		config: `{"extends": "./tsconfig.json", "include": ["src/**/*.ts", "tests/**/*.ts"], "compilerOptions": {
 			"types": [], "rootDir": ".", "declaration": false, "isolatedDeclarations": false,
 			"paths": {"yaml": ["./src/index.ts"], "yaml/cli": ["./src/cli.ts"], "yaml/util": ["./src/util.ts"]}}}`,
 	},
-	{name: "flask", language: "Python", url: "https://github.com/pallets/flask", revision: "2ac89889f4cc330eabd50f295dcef02828522c69"},
-	{name: "rich", language: "Python", url: "https://github.com/Textualize/rich", revision: "42899d8a0a96b121a514516f4be9db44ff7aeaf3"},
+	{name: "flask", language: "Python", url: "https://github.com/pallets/flask", revision: "2ac89889f4cc330eabd50f295dcef02828522c69", config: pyrightConfig},
+	{name: "rich", language: "Python", url: "https://github.com/Textualize/rich", revision: "42899d8a0a96b121a514516f4be9db44ff7aeaf3", config: pyrightConfig},
 }
+
+// pyrightConfig is Pyright's default mode, which checks overrides as a project's own may not, for the code of every platform.
+const pyrightConfig = `{"typeCheckingMode": "standard", "pythonPlatform": "All"}`
 
 // A clone is a working tree of its own, by its path.
 type clone string
@@ -87,10 +90,10 @@ func (c clone) download(ctx context.Context) (err error) {
 	return err
 }
 
-func (c clone) judge(ctx context.Context, tsconfig string) (*judge.Judge, error) {
+func (c clone) judge(ctx context.Context, config string) (*judge.Judge, error) {
 	sources, err := machine.SourcesOf(ctx, string(c))
 	if err != nil {
 		return nil, err
 	}
-	return judge.Open(ctx, sources, judge.Options{TSConfig: tsconfig, Python: *python, Thorough: *thorough})
+	return judge.Open(ctx, sources, judge.Options{Config: config, Python: *python, Thorough: *thorough})
 }

@@ -43,8 +43,8 @@ type compiler interface {
 
 // Options say how a corpus is judged.
 type Options struct {
-	// TSConfig is the text of a configuration for the root of a TypeScript corpus.
-	TSConfig string
+	// Config is the text of a configuration of tsc or Pyright, for the root of the corpus.
+	Config string
 	// Python is the program that parses Python.
 	Python string
 	// Thorough has Pyright check every file after each edit, and not just those that name what was edited.
@@ -74,9 +74,9 @@ func Open(ctx context.Context, sources machine.Sources, options Options) (j *Jud
 	case language.FamilyGo:
 		j.compiler = &goTypes{ctx: ctx, root: sources.Root}
 	case language.FamilyJS:
-		j.compiler, err = openTSC(ctx, sources.Root, options.TSConfig)
+		j.compiler, err = openTSC(ctx, sources.Root, options.Config)
 	case language.FamilyPython:
-		j.compiler, err = openPyright(ctx, sources, options.Python)
+		j.compiler, err = openPyright(ctx, sources, options)
 	default:
 		err = errors.New("only Go, TypeScript and Python have a judge")
 	}

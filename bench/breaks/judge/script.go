@@ -59,19 +59,22 @@ func (s *script) close() {
 	_ = s.cmd.Wait() // a failure has shown in an answer
 }
 
-// pyright judges every Python file, under the project's rules and with no packages installed.
+// pyright judges every Python file, with no packages installed.
 type pyright struct {
 	*script
 	sources []string
 }
 
-func openPyright(ctx context.Context, sources machine.Sources, python string) (compiler, error) {
+func openPyright(ctx context.Context, sources machine.Sources, options Options) (compiler, error) {
+	if err := Write(sources.Root, map[string]string{"pyrightconfig.json": options.Config}); err != nil {
+		return nil, err
+	}
 	dir, err := machine.JudgeDir(ctx, "python")
 	node, nodeErr := exec.LookPath("node")
 	if err = errors.Join(err, nodeErr); err != nil {
 		return nil, err
 	}
-	s, err := startScript(ctx, sources.Root, python, append([]string{"-B", filepath.Join(dir, "editing.py"), node}, sources.Files...)...)
+	s, err := startScript(ctx, sources.Root, options.Python, append([]string{"-B", filepath.Join(dir, "editing.py"), node}, sources.Files...)...)
 	return pyright{s, sources.Files}, err
 }
 

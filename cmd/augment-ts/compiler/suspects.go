@@ -35,7 +35,7 @@ func (p *Project) suspects(found func() []finding) iter.Seq[suspect] {
 		}
 		r.declareRedirected(p.last.redirected)
 		if !r.search(mentioning, false, yield) || !owners.search(inheriting, false, yield) ||
-			!p.searchMisfits(found, yield) || !r.search(depending, true, yield) {
+			!p.searchMisfits(found, importersOf, yield) || !r.search(depending, true, yield) {
 			return
 		}
 		for range maxSteps {
@@ -53,7 +53,7 @@ func (p *Project) suspects(found func() []finding) iter.Seq[suspect] {
 
 // searchMisfits yields the uses of the classes that no longer fit their bases, since the instances
 // may be passed as those. That can make misfits of other classes.
-func (p *Project) searchMisfits(found func() []finding, yield func(suspect) bool) bool {
+func (p *Project) searchMisfits(found func() []finding, importersOf map[string][]*file, yield func(suspect) bool) bool {
 	for seen := 0; seen < len(found()); {
 		r := newReach(p)
 		r.isStepwise, r.followsBases, r.importersOf = true, true, importersOf
