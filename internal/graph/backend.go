@@ -133,6 +133,18 @@ type Receiver struct {
 	Add func(Facts) error
 	// Restart discards the files so far, since the load begins again.
 	Restart func()
+	// Hurry, if set, is closed when an Update should end soon, and leave the dependents that it has not got to as Pending.
+	Hurry <-chan struct{}
+}
+
+// IsHurried reports whether Hurry has been closed.
+func (r Receiver) IsHurried() bool {
+	select {
+	case <-r.Hurry:
+		return true
+	default:
+		return false
+	}
 }
 
 // A Summary is what a Load knows beyond single files.

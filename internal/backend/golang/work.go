@@ -18,7 +18,7 @@ func Work(in io.Reader, out io.Writer) error {
 			return graph.Summary{}, nil, err
 		}
 		update := func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
-			err := ix.Update(ctx, changed, to.Add)
+			err := ix.Update(ctx, changed, to)
 			return summarize(ix, j.Toolchain), err
 		}
 		return summarize(ix, j.Toolchain), &worker.Resident{Update: update, Review: ix.Review}, nil

@@ -20,6 +20,8 @@ import (
 const (
 	promptBytes = 100 << 10
 	laterBytes  = 600 << 10
+	// An update that is hurried ends after a portion of about this size.
+	portionBytes = 40 << 10
 )
 
 var errRebuild = errors.New("a manifest or a dependency has changed")
@@ -56,12 +58,12 @@ func newIndex(l *Language, j job, open func(string, []Source) Resolver) *index {
 
 func (ix *index) build(ctx context.Context, to graph.Receiver) error {
 	to.Progress(fmt.Sprintf("resolving %d %s files", len(ix.tree.Files), ix.language.Name))
-	return ix.take(ctx, ix.tree.Files, ix.surveyed(nil), false, to.Add)
+	return ix.take(ctx, ix.tree.Files, ix.surveyed(nil), false, to)
 }
 
-// update takes the paths of files that have changed, and passes add the facts that differ now.
+// update takes the paths of files that have changed, and hands over the facts that differ now.
 // Given none, it looks at the tree itself. After an error the index is of no use.
-func (ix *index) update(ctx context.Context, changed []string, add func(graph.Facts) error) error {
+func (ix *index) update(ctx context.Context, changed []string, to graph.Receiver) error {
 	edited, unread := len(changed) > 0, []File(nil)
 	if !edited || slices.ContainsFunc(changed, ix.needsSurvey) {
 		old := ix.tree
@@ -78,7 +80,7 @@ func (ix *index) update(ctx context.Context, changed []string, add func(graph.Fa
 		unread, changed = ix.surveyed(old), slices.Concat(changed, inOnlyOne(old.Files, tree.Files))
 	}
 	slices.Sort(changed)
-	return ix.take(ctx, slices.Compact(changed), unread, edited, add)
+	return ix.take(ctx, slices.Compact(changed), unread, edited, to)
 }
 
 // needsSurvey is false if a survey would only confirm that the file is still one of the tree's.
@@ -112,7 +114,7 @@ func inOnlyOne(a, b []string) []string {
 
 // take reads some files, and resolves them with as many dependents as are worth the wait. The
 // survey's word on a file stands unless that is read.
-func (ix *index) take(ctx context.Context, paths []string, surveyed []File, prompt bool, add func(graph.Facts) error) error {
+func (ix *index) take(ctx context.Context, paths []string, surveyed []File, prompt bool, to graph.Receiver) error {
 	files := map[string]File{}
 	sources, wanted := ix.read(paths, files)
 	for _, f := range surveyed {
@@ -128,7 +130,7 @@ func (ix *index) take(ctx context.Context, paths []string, surveyed []File, prom
 		ix.due = append(dependents, ix.due...)
 	}
 	var mu sync.Mutex
-	err := ix.resolver.Resolve(ctx, ix.withDue(wanted, prompt), func(f File) {
+	keep := func(f File) {
 		t := ix.texts[f.Path]
 		f.Stamp = t.stamp
 		f.Fingerprint([]byte(t.content))
@@ -138,11 +140,17 @@ func (ix *index) take(ctx context.Context, paths []string, surveyed []File, prom
 		mu.Lock()
 		defer mu.Unlock()
 		files[f.Path] = f
-	})
-	if err != nil {
-		return err
 	}
-	return ix.linker.Link(files, add)
+	for left := ix.worthResolving(wanted, prompt); ; wanted = nil {
+		for bytes := 0; left > 0 && bytes < portionBytes && !to.IsHurried(); left-- {
+			wanted, bytes, ix.due = append(wanted, ix.due[0]), bytes+len(ix.texts[ix.due[0]].content), ix.due[1:]
+		}
+		if len(wanted) == 0 {
+			return ix.linker.Link(files, to.Add)
+		} else if err := ix.resolver.Resolve(ctx, wanted, keep); err != nil {
+			return err
+		}
+	}
 }
 
 // read returns what the resolver must be told of some paths, and those of them that it is to
@@ -180,8 +188,8 @@ func (ix *index) readOne(path string) (text, *graph.Facts) {
 	return text{}, &graph.Facts{Path: path, Stamp: stamp, Gap: &graph.Gap{File: path, Kind: graph.Skipped, Detail: reason}}
 }
 
-// withDue adds to the wanted files those dependents that are resolved now.
-func (ix *index) withDue(wanted []string, prompt bool) []string {
+// worthResolving takes the wanted files out of those that are due, and returns how many of the rest to resolve now.
+func (ix *index) worthResolving(wanted []string, prompt bool) int {
 	seen := make(map[string]bool, len(wanted))
 	for _, path := range wanted {
 		seen[path] = true
@@ -197,10 +205,9 @@ func (ix *index) withDue(wanted []string, prompt bool) []string {
 		bytes += len(ix.texts[ix.due[n]].content)
 	}
 	if prompt && bytes > promptBytes {
-		return wanted
+		return 0
 	}
-	wanted, ix.due = append(wanted, ix.due[:n]...), ix.due[n:]
-	return wanted
+	return n
 }
 
 func (ix *index) inputs() survey.Inputs {

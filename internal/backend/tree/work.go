@@ -17,7 +17,7 @@ func Work(in io.Reader, out io.Writer, l *Language, open func(root string, manif
 			return graph.Summary{}, nil, err
 		}
 		update := func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error) {
-			err := ix.update(ctx, changed, to.Add)
+			err := ix.update(ctx, changed, to)
 			return ix.summary(), err
 		}
 		return ix.summary(), &worker.Resident{Update: update, Review: ix.review}, nil

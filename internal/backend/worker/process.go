@@ -38,6 +38,10 @@ type opening struct {
 type request struct {
 	Changed []string
 	Edits   []graph.Edit
+	// Hurry marks one that only follows an update which is still under way, and that gets no reply.
+	Hurry bool
+
+	hurried chan struct{}
 }
 
 // A message is one step of a build or an update.
@@ -97,6 +101,17 @@ func (p *process) ask(ctx context.Context, to graph.Receiver, values ...any) (m 
 	for _, v := range values {
 		_ = p.send.Encode(v) // a failure shows as the lack of a reply
 	}
+	answered := make(chan struct{})
+	var hurrying sync.WaitGroup
+	defer hurrying.Wait()
+	defer close(answered)
+	hurrying.Go(func() {
+		select {
+		case <-to.Hurry:
+			_ = p.send.Encode(request{Hurry: true})
+		case <-answered:
+		}
+	})
 	for err == nil {
 		switch m = (message{}); {
 		case p.receive.Decode(&m) != nil:

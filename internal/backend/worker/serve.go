@@ -45,7 +45,14 @@ func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, I
 	}
 	requests := make(chan request)
 	go func() {
+		hurried := make(chan struct{})
 		for r := (request{}); receive.Decode(&r) == nil; r = (request{}) {
+			if r.Hurry {
+				close(hurried)
+				continue
+			}
+			hurried = make(chan struct{})
+			r.hurried = hurried
 			requests <- r
 		}
 		os.Exit(0) // a type check cannot be interrupted in any other way
@@ -69,7 +76,7 @@ func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, I
 		r := await(requests)
 		var review graph.Review
 		last = replies.perform(grant, func(to graph.Receiver) (s graph.Summary, err error) {
-			if len(r.Edits) == 0 {
+			if to.Hurry = r.hurried; len(r.Edits) == 0 {
 				return resident.Update(ctx, r.Changed, to)
 			}
 			review, err = resident.Review(ctx, r.Edits)

@@ -53,7 +53,10 @@ func perform(_ context.Context, t task, to graph.Receiver) (graph.Summary, *Resi
 		if len(changed) == 0 {
 			return graph.Summary{}, errors.New("only a build can tell")
 		}
-		return graph.Summary{Generation: "updated"}, to.Add(graph.Facts{Path: changed[0]})
+		if changed[0] == "endless" {
+			<-to.Hurry
+		}
+		return graph.Summary{Generation: "updated", Pending: to.IsHurried()}, to.Add(graph.Facts{Path: changed[0]})
 	}}, err
 }
 
@@ -184,4 +187,27 @@ func TestBuildsShareTheirNumberAndTheirMemory(t *testing.T) {
 		p.release(800)
 		expect("[60]")
 	})
+}
+
+func TestHurryReachesOneUpdate(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	to := graph.Receiver{Progress: func(string) {}, Add: func(graph.Facts) error { return nil }}
+	built, err := NewPool(self, 1000*megabyte).Build(t.Context(), Job{Input: task{Stay: true}, Memory: 200 * megabyte}, to)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer built.Session.Close()
+	hurry := make(chan struct{})
+	close(hurry)
+	for _, file := range []string{"endless", "a.go"} {
+		if to.Hurry = nil; file == "endless" {
+			to.Hurry = hurry
+		}
+		if s, err := built.Session.Update(t.Context(), []string{file}, to); err != nil || s.Pending != (to.Hurry != nil) {
+			t.Errorf("%s: got %+v and %v", file, s, err)
+		}
+	}
 }

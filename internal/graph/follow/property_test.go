@@ -101,10 +101,10 @@ func (r *rig) step() {
 func (r *rig) resolve(reshaped bool, fresh *mirror.Mirror) {
 	for v := r.follower.View(); len(v.Due) > 0 || v.Pending || reshaped; v = r.follower.View() {
 		var files []graph.Facts
-		if err := r.index.Update(r.Context(), v.Due, func(f graph.Facts) error {
+		if err := r.index.Update(r.Context(), v.Due, graph.Receiver{Add: func(f graph.Facts) error {
 			files = append(files, f)
 			return nil
-		}); err != nil {
+		}}); err != nil {
 			r.Fatal(err)
 		}
 		r.follower.Resolve(v, files, r.summary(r.index))

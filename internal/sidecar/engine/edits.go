@@ -155,8 +155,13 @@ func (t *tracker) resolve(ctx context.Context) (rest time.Duration) {
 
 // resolveOnce is false if there was nothing to do. A review can come between two calls.
 func (t *tracker) resolveOnce(ctx context.Context) (cost time.Duration, worked bool) {
+	hurried, hurry := context.WithCancel(ctx)
+	defer hurry()
+	t.turnstile.Lock()
 	t.resolving.Lock()
 	defer t.resolving.Unlock()
+	t.hurry = hurry
+	t.turnstile.Unlock()
 	s := t.state()
 	if s.session == nil || s.view == nil || len(s.view.Due) == 0 && !s.view.Pending && !s.reshaped {
 		return 0, false
@@ -167,7 +172,7 @@ func (t *tracker) resolveOnce(ctx context.Context) (cost time.Duration, worked b
 		t.update(func(s *state) { s.reshaped = false })
 	}
 	var files []graph.Facts
-	summary, err := s.session.Update(ctx, s.view.Due, graph.Receiver{Progress: func(string) {}, Add: func(f graph.Facts) error {
+	summary, err := s.session.Update(ctx, s.view.Due, graph.Receiver{Progress: func(string) {}, Hurry: hurried.Done(), Add: func(f graph.Facts) error {
 		files = append(files, f)
 		return nil
 	}})

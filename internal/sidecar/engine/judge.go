@@ -62,34 +62,41 @@ func (t *tracker) judge(ctx context.Context, claims []history.Claim, forCommand 
 
 // review has the session check the claims, ahead of its updates. Without a compiler it gives no Review.
 func (t *tracker) review(ctx context.Context, claims []history.Claim, j *judgement) (edits []graph.Edit, r *graph.Review, err error) {
+	t.turnstile.Lock()
+	t.hurry()
 	t.resolving.Lock()
 	defer t.resolving.Unlock()
-	t.lookIfDue(ctx)
-	j.version, j.waiting = t.history.Version(), nil
-	s := t.state()
+	t.turnstile.Unlock()
 	for _, c := range claims {
 		edits = append(edits, c.Edit)
 	}
+	j.waiting = nil
 	if t.live != nil {
+		t.lookIfDue(ctx)
+		j.version = t.history.Version()
 		return edits, nil, nil
-	} else if s.session == nil || s.view == nil {
-		return nil, nil, errNoCompiler
 	}
-	for _, file := range s.view.Due {
-		if now := contentOf(t.project.Abs(file)); !slices.ContainsFunc(edits, func(e graph.Edit) bool { return e.Path == file }) {
-			edits = append(edits, graph.Edit{Path: file, Before: now, After: now})
+	// The look at the files goes on meanwhile. It seldom finds another that has changed, which calls for a second review.
+	t.looker.Now()
+	edits, _ = t.withDue(edits)
+	for first, again := true, true; again; first = false {
+		session := t.state().session
+		if session == nil {
+			return nil, nil, errNoCompiler
 		}
-	}
-	for again := true; again; {
 		// Ending a review ends the session, so a caller that leaves does not.
-		ctx, cancel := context.WithTimeout(t.ctx, updateLimit)
-		review, err := s.session.Review(ctx, edits)
+		limited, cancel := context.WithTimeout(t.ctx, updateLimit)
+		review, err := session.Review(limited, edits)
 		if cancel(); err != nil {
 			t.endSession()
 			t.refresher.Now()
 			return nil, nil, err
 		}
-		r, again = &review, false
+		if r, again = &review, false; first {
+			t.lookIfDue(ctx)
+			j.version = t.history.Version()
+			edits, again = t.withDue(edits)
+		}
 		for i, c := range claims {
 			if review.After.Outlines[c.Path].Damaged && !review.Before.Outlines[c.Path].Damaged {
 				j.waiting, edits[i].Before, again = append(j.waiting, c), c.After, true
@@ -97,6 +104,20 @@ func (t *tracker) review(ctx context.Context, claims []history.Claim, j *judgeme
 		}
 	}
 	return edits, r, nil
+}
+
+// withDue adds the other files that the session does not have as they are, and reports whether there are any.
+func (t *tracker) withDue(edits []graph.Edit) (all []graph.Edit, added bool) {
+	known := len(edits)
+	if v := t.files.View(); v != nil {
+		for _, file := range v.Due {
+			if !slices.ContainsFunc(edits, func(e graph.Edit) bool { return e.Path == file }) {
+				now := contentOf(t.project.Abs(file))
+				edits = append(edits, graph.Edit{Path: file, Before: now, After: now})
+			}
+		}
+	}
+	return edits, len(edits) > known
 }
 
 var errNoCompiler = errors.New("the project's compiler could not be kept running, perhaps for lack of memory")

@@ -34,6 +34,9 @@ type tracker struct {
 	stirred, paused *debouncer
 	// resolving keeps an update from crossing a review or a load.
 	resolving sync.Mutex
+	// turnstile is held by whoever is next to take that lock for an update or a review. It guards hurry, which cuts the last update short.
+	turnstile sync.Mutex
+	hurry     context.CancelFunc
 
 	opened chan struct{} // closed once the cache has been read
 	// tried ends once the first refresh, which began at born, has given a mirror or none.
@@ -108,7 +111,7 @@ func newTracker(e *Engine, p routed) *tracker {
 	t.born = time.Now()
 	t.tried, t.markTried = context.WithCancel(t.ctx)
 	t.hasGraph, t.markGraph = context.WithCancel(t.ctx)
-	t.history = history.New(p.Project)
+	t.history, t.hurry = history.New(p.Project), func() {}
 	return t
 }
 

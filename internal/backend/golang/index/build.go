@@ -47,7 +47,7 @@ func Build(ctx context.Context, tree *survey.Tree, toolchain modules.Toolchain, 
 	}
 	ix.layout = modules.Load(tree, toolchain, func(path string) { ix.setup[path] = graph.StampOf(path) })
 	ix.plan = ix.replan(ctx, nil, nil)
-	files := ix.resolve(ctx, slices.Collect(maps.Keys(ix.plan.home)), to.Progress)
+	files := checkAll(ctx, ix.checker, ix.plan.tasks(slices.Collect(maps.Keys(ix.plan.home))), ix.checker.resolve, to.Progress)
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"graphside/internal/backend/golang/modules"
-	"graphside/internal/backend/golang/outline"
 	"graphside/internal/backend/review"
 	"graphside/internal/backend/survey"
 	"graphside/internal/graph"
@@ -148,55 +147,4 @@ func (s *side) release(ix *Index) {
 			ix.checker.forget(u)
 		}
 	}
-}
-
-// reachBetween returns the files that two plans may find different errors in, as reach does.
-func reachBetween(before, after *plan) map[string]names {
-	was, is := before.bind(), after.bind()
-	earlier, changes := map[string]*source{}, map[*source]change{}
-	for s := range before.home {
-		earlier[s.rel] = s
-	}
-	for s := range after.home {
-		old := earlier[s.rel]
-		if delete(earlier, s.rel); old != nil && old != s {
-			changes[s] = change{new(old.outlined()), was[old], is[s]}
-		} else if !slices.Equal(was[old], is[s]) {
-			changes[s] = change{was: was[old], is: is[s]}
-		}
-	}
-	for _, gone := range earlier {
-		changes[gone] = change{was: was[gone]}
-	}
-
-	// Unless an interface asks for it, a method matters only where it is named, and not to all users of its type.
-	methods := names{}
-	differing := func(was, is []outline.Piece) []outline.Name {
-		named := map[string]bool{}
-		for _, piece := range slices.Concat(was, is) {
-			same := func(other outline.Piece) bool { return other.Text == piece.Text }
-			if piece.Method != "" && (!slices.ContainsFunc(was, same) || !slices.ContainsFunc(is, same)) && !after.demands(piece.Method) {
-				named[piece.Method], methods[outline.NameOf(piece.Method)] = true, true
-			}
-		}
-		isNamed := func(piece outline.Piece) bool { return named[piece.Method] }
-		return outline.Differing(slices.DeleteFunc(was, isNamed), slices.DeleteFunc(is, isNamed))
-	}
-	reached := map[string]names{}
-	for s, changed := range after.reach(changes, differing, methods) {
-		reached[s.rel] = changed
-	}
-	return reached
-}
-
-// demands reports whether any interface has a method of some name.
-func (p *plan) demands(method string) bool {
-	for _, d := range p.dirs {
-		for _, s := range slices.Concat(d.files, d.tests, d.external) {
-			if outline.Demands(s.outlined(), method) {
-				return true
-			}
-		}
-	}
-	return method == "Error" // that of the language's own error
 }

@@ -44,7 +44,7 @@ func TestReviewAfterAnUpdate(t *testing.T) {
 					}
 					paths = append(paths, e.Path)
 				}
-				if err := ix.Update(t.Context(), paths, func(graph.Facts) error { return nil }); err != nil {
+				if err := ix.Update(t.Context(), paths, graph.Receiver{Add: func(graph.Facts) error { return nil }}); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -72,6 +72,27 @@ func TestErrorsInPlainWords(t *testing.T) {
 	} {
 		if got := describeError(message); got != want {
 			t.Errorf("%q: got %+v, want %+v", message, got, want)
+		}
+	}
+}
+
+func TestAHurriedUpdateLeavesTheDependentsForTheNext(t *testing.T) {
+	ix := indexOf(t, map[string]string{"go.mod": "module m\n", "a/a.go": "package a\nfunc F() {}\n", "b/b.go": "package b\nimport \"m/a\"\nvar _ = a.F\n"})
+	fixture.Write(t, ix.tree.Abs("a/a.go"), "package a\nfunc G() {}\n")
+	hurry := make(chan struct{})
+	close(hurry)
+	for _, step := range []struct {
+		changed []string
+		hurry   chan struct{}
+		want    string
+	}{{[]string{"a/a.go"}, hurry, "a/a.go"}, {nil, nil, "b/b.go"}} {
+		got := ""
+		err := ix.Update(t.Context(), step.changed, graph.Receiver{Hurry: step.hurry, Add: func(f graph.Facts) error {
+			got += f.Path
+			return nil
+		}})
+		if err != nil || got != step.want || ix.Pending() != (step.hurry != nil) {
+			t.Errorf("got %q and %v, and pending is %v; want %q", got, err, ix.Pending(), step.want)
 		}
 	}
 }

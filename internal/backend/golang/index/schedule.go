@@ -23,11 +23,6 @@ type task struct {
 	done  chan struct{}
 }
 
-// resolve returns the facts of some files.
-func (ix *Index) resolve(ctx context.Context, wanted []*source, progress func(string)) []*file {
-	return checkAll(ctx, ix.checker, ix.plan.tasks(wanted), ix.checker.resolve, progress)
-}
-
 // checkAll has check go through the wanted files of each task, on all cores, after the types that they need and lack.
 func checkAll[T any](ctx context.Context, c *checker, tasks map[*unit]*task, check func(*unit, []*source) []T, progress func(string)) (results []T) {
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))

@@ -33,9 +33,9 @@ type edit struct {
 	reread []*source
 }
 
-// Update takes the paths of files that have changed, and passes add the facts that differ now.
+// Update takes the paths of files that have changed, and hands over the facts that differ now.
 // Given none, it looks at the tree and the inputs itself. After an error the index is of no use.
-func (ix *Index) Update(ctx context.Context, changed []string, add func(graph.Facts) error) error {
+func (ix *Index) Update(ctx context.Context, changed []string, to graph.Receiver) error {
 	if ix.bindings == nil {
 		ix.bindings = ix.plan.bind()
 	}
@@ -63,7 +63,16 @@ func (ix *Index) Update(ctx context.Context, changed []string, add func(graph.Fa
 		ix.due[s] = true
 	}
 
-	files := ix.resolve(ctx, ix.takeDue(e, len(changed) > 0), func(string) {})
+	resolve := func(u *unit, wanted []*source) []*file {
+		if to.IsHurried() && !slices.ContainsFunc(wanted, e.wrote) {
+			return nil
+		}
+		return ix.checker.resolve(u, wanted)
+	}
+	files := checkAll(ctx, ix.checker, ix.plan.tasks(ix.chooseDue(e, len(changed) > 0)), resolve, func(string) {})
+	for _, f := range files {
+		delete(ix.due, ix.sourceAt(ix.tree.Abs(f.Path)))
+	}
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
@@ -71,7 +80,7 @@ func (ix *Index) Update(ctx context.Context, changed []string, add func(graph.Fa
 	if replanned {
 		files, gone = ix.reconcile(files)
 	}
-	return ix.linker.link(files, gone, add)
+	return ix.linker.link(files, gone, to.Add)
 }
 
 // Pending reports whether some dependents await another Update.
@@ -192,17 +201,23 @@ func (ix *Index) forgetTypes(e *edit) {
 	}
 }
 
-// takeDue returns the files to resolve now: all that are new or edited, and then the dependents
+// wrote reports whether a file is new or edited.
+func (e *edit) wrote(s *source) bool {
+	c, changed := e.changes[s]
+	return changed && (c.before != nil || c.was == nil)
+}
+
+// chooseDue returns the files to resolve now: all that are new or edited, and then the dependents
 // in the order of the plan, so that each step builds on the types of the last.
-func (ix *Index) takeDue(e *edit, prompt bool) (wanted []*source) {
+func (ix *Index) chooseDue(e *edit, prompt bool) (wanted []*source) {
 	maps.DeleteFunc(ix.due, func(s *source, _ bool) bool { return ix.plan.home[s] == nil })
 	var dependents []*source
 	var bytes int64
 	for _, u := range ix.plan.units {
 		for _, s := range u.files {
-			if c, changed := e.changes[s]; !ix.due[s] || ix.plan.home[s] != u {
+			if !ix.due[s] || ix.plan.home[s] != u {
 				continue
-			} else if changed && (c.before != nil || c.was == nil) {
+			} else if e.wrote(s) {
 				wanted = append(wanted, s)
 			} else if bytes < laterBytes {
 				dependents, bytes = append(dependents, s), bytes+s.stamp.Size
@@ -211,9 +226,6 @@ func (ix *Index) takeDue(e *edit, prompt bool) (wanted []*source) {
 	}
 	if !prompt || bytes <= promptBytes {
 		wanted = append(wanted, dependents...)
-	}
-	for _, s := range wanted {
-		delete(ix.due, s)
 	}
 	return wanted
 }

@@ -31,7 +31,7 @@ func Pieces(outline string) (pieces []Piece) {
 			}
 		}
 		if f, ok := n.(*ast.FuncDecl); ok && f.Recv != nil {
-			p.Method = f.Name.Name
+			p.Method, p.Mentions = f.Name.Name, append(NamesIn(f.Recv), NamesIn(f.Type)...)
 		}
 		if len(p.Declares) > 0 {
 			pieces = append(pieces, p)
