@@ -13,6 +13,8 @@ import (
 type score struct {
 	// broken lines have a new error. found are those among the findings, and printed those in the block's own text.
 	broken, found, printed int
+	// listed are those that impact has.
+	listed int
 	// called is the number of findings. uses are those with no error that the judge's references hold.
 	called, uses int
 	// unjudged findings count neither way. They are in files that the judge did not read, or only left something unused.
@@ -37,6 +39,7 @@ func scoreOf(v judge.Verdict, judged map[string]bool, block string, listed lineS
 		} else if judged[fault.File] && !broken[fault.Place] {
 			broken[fault.Place] = true
 			s.broken, s.found, s.printed = s.broken+1, s.found+one(called[fault.Place]), s.printed+one(f.printed[fault.Place])
+			s.listed += one(listed[fault.Place])
 			if message, _, _ := strings.Cut(fault.Message, "\n"); !called[fault.Place] {
 				s.wrong = append(s.wrong, fmt.Sprintf("missed %s: %s", fault.Place, message))
 			}
@@ -77,7 +80,7 @@ func (b *bench) breaking(ctx context.Context, repos []repository) error {
 			return err
 		}
 	}
-	t.print("Breaking\tedits\twholly found\trecall\tof printed lines\tprecision\tby errors alone\tunjudged lines\tblocks cut\timpact disagrees\tmedian bytes", breakingRow)
+	t.print("Breaking\tedits\twholly found\trecall\tof printed lines\tof impact\tprecision\tby errors alone\tunjudged lines\tblocks cut\timpact disagrees\tmedian bytes", breakingRow)
 	return nil
 }
 
@@ -86,7 +89,7 @@ func breakingRow(scores []score) []any {
 	var whole, cut, disagree int
 	var sizes []int
 	for _, s := range scores {
-		all.broken, all.found, all.printed = all.broken+s.broken, all.found+s.found, all.printed+s.printed
+		all.broken, all.found, all.printed, all.listed = all.broken+s.broken, all.found+s.found, all.printed+s.printed, all.listed+s.listed
 		all.called, all.uses, all.unjudged = all.called+s.called, all.uses+s.uses, all.unjudged+s.unjudged
 		whole, cut, disagree = whole+one(s.found == s.broken), cut+one(s.cut), disagree+one(s.disagrees)
 		if s.size > 0 {
@@ -94,7 +97,7 @@ func breakingRow(scores []score) []any {
 		}
 	}
 	return []any{
-		len(scores), whole, share(all.found, all.broken), share(all.printed, all.broken),
+		len(scores), whole, share(all.found, all.broken), share(all.printed, all.broken), share(all.listed, all.broken),
 		share(all.found+all.uses, all.called), share(all.found, all.called), all.unjudged, cut, disagree, median(sizes),
 	}
 }

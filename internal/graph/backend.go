@@ -174,8 +174,9 @@ type Session interface {
 	// With no files it goes on with what is Pending, and looks for the reason why Check gives
 	// another generation. After an error, only a Load can go on.
 	Update(ctx context.Context, changed []string, to Receiver) (Summary, error)
-	// Review checks the project on both sides of some edits, and changes no facts. After an error, only a Load can go on.
-	Review(ctx context.Context, edits []Edit) (Review, error)
+	// Review checks the project on both sides of some edits, and changes no facts. A thorough one
+	// may take seconds in order not to be Partial. After an error, only a Load can go on.
+	Review(ctx context.Context, edits []Edit, thorough bool) (Review, error)
 	// Keep says that the Session is still wanted. It is false if that has ended, as one may to make room.
 	Keep() bool
 	Close()

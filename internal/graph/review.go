@@ -13,7 +13,11 @@ type Edit struct {
 }
 
 // A Review is what a compiler says on both sides of some edits.
-type Review struct{ Before, After Side }
+type Review struct {
+	Before, After Side
+	// Partial says that code which the edits bear on only indirectly was not all checked, for the sake of time.
+	Partial bool
+}
 
 // A Side is one half of a Review.
 type Side struct {

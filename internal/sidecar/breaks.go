@@ -91,7 +91,7 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 	case ev.Command != "":
 		subject = block.ThisCommand
 	}
-	return warning{block.WriteBreaks(v.Findings, opts, subject), func() { d.add(claims, nil) }}
+	return warning{block.WriteBreaks(v.Impact, opts, subject), func() { d.add(claims, nil) }}
 }
 
 // deedOf says which changes a tool call may have made, and is false if it has made none.

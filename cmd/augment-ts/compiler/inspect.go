@@ -67,7 +67,8 @@ func (in *inspection) inspect(ctx context.Context, f *file, sites []site) (found
 	}
 	c := in.checkers[rules]
 	in.spent += workPerSite * len(sites)
-	for _, d := range c.check(ctx, f, sites) {
+	errors := c.check(ctx, f, sites)
+	for _, d := range errors {
 		if offsets := offsetsAround(d, sites); len(offsets) > 0 && d.Category() == diagnostics.CategoryError && in.isNew(f, d.Pos(), d.Code()) {
 			found = append(found, finding{c.explain(f, d), f, d.Pos(), offsets})
 		}
@@ -79,7 +80,8 @@ func (in *inspection) inspect(ctx context.Context, f *file, sites []site) (found
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(one finding) bool { return f.isSilenced(one.Line) }), true
+	found = slices.DeleteFunc(found, func(one finding) bool { return f.directiveOver(one.Line) != nil && !one.Follows })
+	return append(found, in.unmet(f, sites, errors)...), true
 }
 
 func (in *inspection) isNew(f *file, offset int, code int32) bool {

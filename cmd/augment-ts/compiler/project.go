@@ -36,6 +36,8 @@ type Project struct {
 	gone map[string]bool
 	// last is the latest Change but the first.
 	last *change
+	// thorough and gaveUp are of the latest review.
+	thorough, gaveUp bool
 }
 
 // Open returns a project without sources. manifests holds the text of each package.json and

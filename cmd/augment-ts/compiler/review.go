@@ -38,7 +38,14 @@ type finding struct {
 
 // The code that a change bears on only indirectly may be most of the project. It is given up once
 // patience has been spent on it without an error, or maxIndirect in all. Both are amounts of work.
-const patience, maxIndirect = 8_000, 32_000
+// They are doubled for a change that has broken something, and a thorough review gets far more.
+const patience, maxIndirect, thoroughly = 8_000, 32_000, 250
+
+// Allow begins a review.
+func (p *Project) Allow(thorough bool) { p.thorough, p.gaveUp = thorough, false }
+
+// GaveUp reports whether the review has left code unchecked.
+func (p *Project) GaveUp() bool { return p.gaveUp }
 
 // Diagnose returns the errors in the code that the last Change bears on. If that has reversed a
 // Change in which Diagnose found errors, it only looks whether those are still there.
@@ -70,7 +77,12 @@ func (in *inspection) afresh(ctx context.Context) (found []finding) {
 	sieve := newSieve(in.Project)
 	var direct, lastError int
 	isOver := func(s suspect) bool {
-		return ctx.Err() != nil || s.isIndirect && in.work() > min(lastError+patience, direct+maxIndirect)
+		scale := min(1+len(found), 2)
+		if in.thorough {
+			scale = thoroughly
+		}
+		in.gaveUp = ctx.Err() != nil || s.isIndirect && in.work() > min(lastError+scale*patience, direct+scale*maxIndirect)
+		return in.gaveUp
 	}
 	for s := range in.suspects(func() []finding { return found }) {
 		// Small portions keep one large file from overrunning the limits.

@@ -87,20 +87,3 @@ func (c *change) lacksModule(f *file, specifier string) bool {
 	isCode := extension == "" || tspath.HasTSFileExtension(specifier) || tspath.HasJSFileExtension(specifier)
 	return slices.Contains(c.redirected[f], specifier) || isCode && tspath.IsExternalModuleNameRelative(specifier) && !strings.Contains(specifier, "?")
 }
-
-// isSilenced reports whether a line follows a @ts-ignore or a @ts-expect-error, with only comments between.
-func (f *file) isSilenced(line int32) bool {
-	for line--; line > 0 && len(f.syntax.CommentDirectives) > 0; line-- {
-		if slices.ContainsFunc(f.syntax.CommentDirectives, func(d ast.CommentDirective) bool { return f.lineAt(d.Loc.End()-1) == line }) {
-			return true
-		}
-		start := int32(0)
-		if line > 1 {
-			start = f.feeds[line-2]
-		}
-		if text := strings.TrimSpace(f.syntax.Text()[start:f.feeds[line-1]]); text != "" && !strings.HasPrefix(text, "//") {
-			break
-		}
-	}
-	return false
-}

@@ -21,7 +21,11 @@ func Work(in io.Reader, out io.Writer) error {
 			err := ix.Update(ctx, changed, to)
 			return summarize(ix, j.Toolchain), err
 		}
-		return summarize(ix, j.Toolchain), &worker.Resident{Update: update, Review: ix.Review}, nil
+		// Go's reviews are always whole.
+		review := func(ctx context.Context, edits []graph.Edit, _ bool) (graph.Review, error) {
+			return ix.Review(ctx, edits)
+		}
+		return summarize(ix, j.Toolchain), &worker.Resident{Update: update, Review: review}, nil
 	})
 }
 

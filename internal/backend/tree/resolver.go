@@ -51,6 +51,13 @@ type WithDiagnostics interface {
 	Diagnose(ctx context.Context, paths []string) []graph.Diagnostic
 }
 
+// WithBudget is a Resolver whose Diagnose gives up on the code that is furthest from a change.
+type WithBudget interface {
+	// Allow begins a review, and GaveUp tells of that review.
+	Allow(thorough bool)
+	GaveUp() bool
+}
+
 // A File is what a Resolver has found in one file. It has no Stamp and no Text, and its first Def
 // stands for the top level. Lines are counted by line feeds alone, as grep counts them.
 type File = dispatch.File

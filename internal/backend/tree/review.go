@@ -27,7 +27,11 @@ func Review(ctx context.Context, r Resolver, held func(path string) graph.Conten
 	return review.Of(ctx, &reviewer{WithDiagnostics: diagnostics, held: held}, edits)
 }
 
-func (ix *index) review(ctx context.Context, edits []graph.Edit) (graph.Review, error) {
+func (ix *index) review(ctx context.Context, edits []graph.Edit, thorough bool) (r graph.Review, err error) {
+	if budget, ok := ix.resolver.(WithBudget); ok {
+		budget.Allow(thorough)
+		defer func() { r.Partial = budget.GaveUp() }()
+	}
 	filter := ix.language.filter(ix.tree.Root)
 	edits = slices.DeleteFunc(edits, func(e graph.Edit) bool {
 		_, known := ix.texts[e.Path]

@@ -36,8 +36,9 @@ type opening struct {
 
 // A request asks for a review if it has Edits, and otherwise for an update.
 type request struct {
-	Changed []string
-	Edits   []graph.Edit
+	Changed  []string
+	Edits    []graph.Edit
+	Thorough bool
 	// Hurry marks one that only follows an update which is still under way, and that gets no reply.
 	Hurry bool
 

@@ -28,7 +28,7 @@ const (
 // A Resident is what a process does for the methods of graph.Session.
 type Resident struct {
 	Update func(ctx context.Context, changed []string, to graph.Receiver) (graph.Summary, error)
-	Review func(ctx context.Context, edits []graph.Edit) (graph.Review, error)
+	Review func(ctx context.Context, edits []graph.Edit, thorough bool) (graph.Review, error)
 }
 
 // Serve is a build process's whole life. It reads a Job's Input, and sends what build yields.
@@ -79,7 +79,7 @@ func Serve[Input any](in io.Reader, out io.Writer, build func(context.Context, I
 			if to.Hurry = r.hurried; len(r.Edits) == 0 {
 				return resident.Update(ctx, r.Changed, to)
 			}
-			review, err = resident.Review(ctx, r.Edits)
+			review, err = resident.Review(ctx, r.Edits, r.Thorough)
 			return s, err
 		})
 		last.Review = review

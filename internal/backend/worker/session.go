@@ -45,11 +45,11 @@ func (s *session) Update(ctx context.Context, changed []string, to graph.Receive
 	return *last.Summary, nil
 }
 
-func (s *session) Review(ctx context.Context, edits []graph.Edit) (graph.Review, error) {
+func (s *session) Review(ctx context.Context, edits []graph.Edit, thorough bool) (graph.Review, error) {
 	if len(edits) == 0 {
 		return graph.Review{}, nil
 	}
-	last, err := s.child.ask(ctx, graph.Receiver{}, request{Edits: edits})
+	last, err := s.child.ask(ctx, graph.Receiver{}, request{Edits: edits, Thorough: thorough})
 	if err != nil {
 		s.Close()
 	}

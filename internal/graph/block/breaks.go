@@ -30,13 +30,17 @@ const (
 )
 
 // WriteBreaks tells an agent what it has broken.
-func WriteBreaks(findings []impact.Finding, o Options, subject Subject) string {
-	return fitBreaks(findings, o, breakStyle{first: frame + string(subject) + " ", next: "and ", doubts: fewDoubts, rest: "augment impact lists all"})
+func WriteBreaks(found impact.Impact, o Options, subject Subject) string {
+	style := breakStyle{first: frame + string(subject) + " ", next: "and ", doubts: fewDoubts, rest: "augment impact lists all"}
+	if found.Partial && len(found.Findings) > 0 {
+		style.last = "\nunsure: indirect uses were checked in part; augment impact checks all"
+	}
+	return fitBreaks(found.Findings, o, style)
 }
 
 // A breakStyle is the words around some findings, and how much of them is shown.
 type breakStyle struct {
-	first, next, rest string
+	first, next, rest, last string
 	// lines bounds those of each finding that are broken, and doubts those that may be.
 	lines, doubts int
 	// bare leaves out the definitions around the lines.
@@ -99,7 +103,7 @@ func (s breakStyle) write(findings []impact.Finding, shown int, o Options) strin
 	if cut > 0 {
 		lines = append(lines, "cut: "+count(cut, "more line")+"; "+s.rest)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n") + s.last
 }
 
 // describe words a change as what was done.

@@ -27,7 +27,7 @@ func TestBreaksKeepTheBudgetAndCountEveryLine(t *testing.T) {
 			}
 		}
 		budget := rapid.IntRange(200, 4096).Draw(t, "budget")
-		text := WriteBreaks(findings, Options{Budget: budget}, EarlierEdit)
+		text := WriteBreaks(impact.Impact{Findings: findings, Partial: rapid.Bool().Draw(t, "partial")}, Options{Budget: budget}, EarlierEdit)
 		if len(text) > budget || strings.Contains(text, "\n[") || strings.ContainsAny(text, "\x1b<>") {
 			t.Fatalf("in %d bytes:\n%s", budget, text)
 		}
@@ -46,7 +46,7 @@ func TestBreaksKeepTheBudgetAndCountEveryLine(t *testing.T) {
 }
 
 func TestNoFindingIsNoBlock(t *testing.T) {
-	if text := WriteBreaks(nil, Options{Budget: 1200}, ThisEdit); text != "" {
+	if text := WriteBreaks(impact.Impact{Partial: true}, Options{Budget: 1200}, ThisEdit); text != "" {
 		t.Errorf("got %q", text)
 	}
 }

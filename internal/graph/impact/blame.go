@@ -20,6 +20,9 @@ func (q Question) blame(caused []Caused, changes []Change) []Finding {
 	for _, c := range caused {
 		i := named(c, changes)
 		// An error in new code is work in progress, unless it stumbles over what the edit took away.
+		if i < 0 {
+			i = slices.IndexFunc(changes, c.isAt)
+		}
 		isOwn := c.Written && (i < 0 || !changes[i].mayBreak() && !c.isAt(changes[i]))
 		if isOwn && (!q.Finished || c.Unsure) {
 			continue
@@ -80,8 +83,11 @@ func named(c Caused, changes []Change) int {
 	return best
 }
 
-// isAt reports whether the error is that a new method does not fit its base.
+// isAt reports whether the error is that a new method or signature does not fit what it is declared as.
 func (c Caused) isAt(change Change) bool {
+	if change.Kind == Signature {
+		return c.Name == "" && c.Place == graph.Place{File: change.File, Line: change.Line}
+	}
 	return change.Kind == Added && change.Label == graph.LabelMethod && c.Name == change.Name && c.In == graph.Qualify(change.Owner, change.Name)
 }
 

@@ -29,6 +29,8 @@ type Question struct {
 type Impact struct {
 	Changes  []Change
 	Findings []Finding
+	// Partial is as in a graph.Review.
+	Partial bool
 	// topLevel holds the changed lines that are in no definition.
 	topLevel []graph.Place
 }
@@ -70,7 +72,7 @@ func Of(ctx context.Context, q Question) Impact {
 	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.IsEmpty() })
 	slices.SortStableFunc(findings, func(a, b Finding) int { return len(b.Broken) - len(a.Broken) })
-	all := Impact{Changes: changes, Findings: findings}
+	all := Impact{Changes: changes, Findings: findings, Partial: review.Partial}
 	if q.Finished {
 		all.topLevel = topLevelOf(q.Edits, review)
 	}
@@ -106,6 +108,7 @@ func (all *Impact) Add(other Impact, move func(file string) string, allowed func
 		}
 		return kept
 	}
+	all.Partial = all.Partial || other.Partial
 	for _, c := range other.Changes {
 		if c = c.moved(move); allowed(c.File) {
 			all.Changes = append(all.Changes, c)

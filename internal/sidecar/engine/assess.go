@@ -56,6 +56,9 @@ func (e *Engine) Assess(ctx context.Context, req Request, edits []graph.Edit, pr
 			a.Notes = append(a.Notes, t.pathsFrom(q.root)(c.Path)+" does not parse, so its changes were not checked")
 		}
 	}
+	if a.Partial {
+		a.Notes = append(a.Notes, "so much code depends on the change indirectly that not all of it was checked")
+	}
 	if q.cut {
 		a.Notes = append(a.Notes, "there are too many projects here to look into all")
 	}

@@ -71,7 +71,7 @@ func (s fakeSession) Update(ctx context.Context, changed []string, to graph.Rece
 }
 
 // Review fails as often as it is told to, and otherwise finds one line broken.
-func (s fakeSession) Review(context.Context, []graph.Edit) (r graph.Review, err error) {
+func (s fakeSession) Review(context.Context, []graph.Edit, bool) (r graph.Review, err error) {
 	if f := s.backend.with(s.project, func(f *fakeProject) { f.reviewsFail-- }); f.reviewsFail >= 0 {
 		return r, errors.New("it died")
 	}

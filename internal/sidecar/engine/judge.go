@@ -21,7 +21,7 @@ type judgement struct {
 	version int
 }
 
-// judge finds the impact of some claims. A command gets what it needs for the tests too, and skips the rest between loads.
+// judge finds the impact of some claims. A command gets a thorough review and what it needs for the tests, and skips the rest between loads.
 func (t *tracker) judge(ctx context.Context, claims []history.Claim, forCommand bool) (j judgement, err error) {
 	defer t.resolver.Now()
 	if j.version = t.history.Version(); len(claims) == 0 {
@@ -32,7 +32,7 @@ func (t *tracker) judge(ctx context.Context, claims []history.Claim, forCommand 
 	for range 2 {
 		if err = t.awaitGraph(ctx, forCommand); err != nil {
 			break
-		} else if q.Edits, q.Review, err = t.review(ctx, claims, &j); err == nil {
+		} else if q.Edits, q.Review, err = t.review(ctx, claims, forCommand, &j); err == nil {
 			break
 		}
 	}
@@ -61,7 +61,7 @@ func (t *tracker) judge(ctx context.Context, claims []history.Claim, forCommand 
 }
 
 // review has the session check the claims, ahead of its updates. Without a compiler it gives no Review.
-func (t *tracker) review(ctx context.Context, claims []history.Claim, j *judgement) (edits []graph.Edit, r *graph.Review, err error) {
+func (t *tracker) review(ctx context.Context, claims []history.Claim, thorough bool, j *judgement) (edits []graph.Edit, r *graph.Review, err error) {
 	t.turnstile.Lock()
 	t.hurry()
 	t.resolving.Lock()
@@ -86,7 +86,7 @@ func (t *tracker) review(ctx context.Context, claims []history.Claim, j *judgeme
 		}
 		// Ending a review ends the session, so a caller that leaves does not.
 		limited, cancel := context.WithTimeout(t.ctx, updateLimit)
-		review, err := session.Review(limited, edits)
+		review, err := session.Review(limited, edits, thorough)
 		if cancel(); err != nil {
 			t.endSession()
 			t.refresher.Now()

@@ -34,6 +34,7 @@ var (
 	_ tree.WithInputs      = (*index)(nil)
 	_ tree.WithDoubts      = (*index)(nil)
 	_ tree.WithDiagnostics = (*index)(nil)
+	_ tree.WithBudget      = (*index)(nil)
 )
 
 // New returns the resolver of a tree.

@@ -14,6 +14,9 @@ func (ix *index) Assume(_ context.Context, files []tree.Source) ([]string, error
 	return nil, nil
 }
 
+func (ix *index) Allow(thorough bool) { ix.project.Allow(thorough) }
+func (ix *index) GaveUp() bool        { return ix.project.GaveUp() }
+
 func (ix *index) Outline(path string) (graph.Outline, bool) {
 	o, ok := ix.project.Outline(path)
 	return graph.Outline{Defs: defsOf(o.Defs), Shape: o.Shape, Damaged: o.Damaged}, ok
