@@ -14,9 +14,9 @@ type rig struct {
 	t *testing.T
 }
 
-func newRig(t *testing.T, text string) rig {
+func newRig(t *testing.T) rig {
 	r := rig{New(graph.Project{Root: t.TempDir()}), t}
-	fixture.Write(t, r.project.Abs("a.go"), text)
+	fixture.Write(t, r.project.Abs("a.go"), "first")
 	r.Keep("a.go")
 	return r
 }
@@ -35,7 +35,7 @@ func (r rig) expect(s Span, before string) {
 }
 
 func TestAToolThatWritesOnceClaimsTheLastChange(t *testing.T) {
-	r := newRig(t, "first")
+	r := newRig(t)
 	r.write("a user's")
 	r.write("f(a,b)")
 	r.write("f(a, b);\n") // a formatter
@@ -44,7 +44,7 @@ func TestAToolThatWritesOnceClaimsTheLastChange(t *testing.T) {
 }
 
 func TestACommandClaimsTheChangesOfItsTime(t *testing.T) {
-	r := newRig(t, "first")
+	r := newRig(t)
 	r.write("second")
 	r.write("third")
 	if later := time.Now().Add(time.Hour); r.HasNews(nil, later) || len(r.Unclaimed(later)) > 0 || len(r.Unclaimed(time.Time{})) != 1 {
@@ -59,13 +59,13 @@ func TestACommandClaimsTheChangesOfItsTime(t *testing.T) {
 }
 
 func TestTheToolsOwnOriginalComesFirst(t *testing.T) {
-	r := newRig(t, "first")
+	r := newRig(t)
 	fixture.Write(t, r.project.Abs("a.go"), "third")
 	r.expect(Span{Once: true, Original: "second"}, "second")
 }
 
 func TestTheToolsOwnResultLeavesALaterChangeToItsMaker(t *testing.T) {
-	r := newRig(t, "first")
+	r := newRig(t)
 	r.write("second")
 	r.write("third")
 	if c, _ := r.Claim("a.go", Span{Once: true, Original: "first", Result: "second"}, nil); c.Before.Text != "first" || c.After.Text != "second" {
@@ -75,7 +75,7 @@ func TestTheToolsOwnResultLeavesALaterChangeToItsMaker(t *testing.T) {
 }
 
 func TestAnOperatorIsNoFormatting(t *testing.T) {
-	r := newRig(t, "first")
+	r := newRig(t)
 	r.write("return id")
 	r.write("return -id")
 	r.expect(Span{Once: true}, "return id")

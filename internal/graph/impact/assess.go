@@ -63,7 +63,8 @@ func topLevelOf(edits []graph.Edit, r graph.Review) (places []graph.Place) {
 		}
 		for _, line := range looseLines(e.Path, e.Before, before.Defs) {
 			next := line
-			for last := line + mostDeleted; wasRead && next < last && moves.Now(next) == 0; next++ {
+			for wasRead && next < line+mostDeleted && moves.Now(next) == 0 {
+				next++
 			}
 			if next > line && moves.Now(next) > 0 {
 				places = append(places, graph.Place{File: e.Path, Line: moves.Now(next)})

@@ -72,9 +72,7 @@ func compare(edits []graph.Edit, r graph.Review) (changes []Change) {
 			is, kept := present[was.key()]
 			switch delete(present, was.key()); {
 			case !kept:
-				for ; was.above > 0 && moves.Now(was.above) == 0; was.above-- {
-				}
-				was.above = moves.Now(was.above)
+				was.above = moves.Now(keptAbove(was, moves.Now))
 				gone = append(gone, was)
 			case is.Doubted || was.Doubted:
 			case is.Audience > was.Audience || is.private && !was.private:
@@ -87,13 +85,21 @@ func compare(edits []graph.Edit, r graph.Review) (changes []Change) {
 		}
 		for _, d := range after {
 			if _, isNew := present[d.key()]; isNew {
-				for ; d.above > 0 && moves.Was(d.above) == 0; d.above-- {
-				}
+				d.above = keptAbove(d, moves.Was)
 				added = append(added, d)
 			}
 		}
 	}
 	return append(changes, follow(gone, added)...)
+}
+
+// keptAbove returns the nearest line above a definition that the other side of its edit has too, or zero.
+func keptAbove(d definition, otherSide func(line int) int) int {
+	line := int(d.Start) - 1
+	for line > 0 && otherSide(line) == 0 {
+		line--
+	}
+	return line
 }
 
 // follow finds where the definitions that left their files have gone. The members of one are no changes of their own.

@@ -42,7 +42,7 @@ func read(file, content string, defs []graph.Def) (all []definition) {
 		if def.Unlisted {
 			continue
 		}
-		d := definition{Def: def, file: file, above: int(def.Start) - 1}
+		d := definition{Def: def, file: file}
 		if from, to := max(d.Start, 1), min(d.End, int32(len(lines))); !d.Doubted && from <= to {
 			var own [][]byte
 			for n := from; n <= to; n++ {

@@ -80,7 +80,7 @@ func TestALoadTakesOverFromASessionThatFails(t *testing.T) {
 		p := r.resident("a.go: Save")
 		r.exact.with(p, func(f *fakeProject) { f.updateErr = errors.New("it died") })
 		r.edit(r.exact, p, "Save buy>Save")
-		r.edited("a.go")
+		r.editedA()
 		r.pass(time.Second)
 		if f := r.exact.with(p, nil); f.loads != 2 || f.sessions != 1 {
 			r.Errorf("there were %d loads, and there are %d sessions", f.loads, f.sessions)
@@ -109,7 +109,7 @@ func TestAFewLoadsInARowNeedNoRestButManyDo(t *testing.T) {
 		r.exact.with(p, func(f *fakeProject) { f.updateErr, f.loadTakes = errors.New("a manifest changed"), 2*time.Second })
 		for i := range 20 {
 			r.edit(r.exact, p, fmt.Sprint("Save F", i))
-			r.edited("a.go")
+			r.editedA()
 			r.pass(3 * time.Second)
 			if loads := r.exact.with(p, nil).loads; i == 3 && loads != 5 || loads > 10 {
 				r.Fatalf("%d edits led to %d loads", i+1, loads)
@@ -123,7 +123,7 @@ func TestAPauseFoldsTheEditsIntoTheCacheAndThenAllRests(t *testing.T) {
 	inRig(t, Options{Cache: cache}, func(r *rig) {
 		p := r.resident("a.go: Save")
 		r.edit(r.exact, p, "Save Added")
-		r.edited("a.go")
+		r.editedA()
 		r.pass(pauseFor + checkEvery)
 		if m, err := cache.Open(p); err != nil || m.Symbols() != 2 {
 			r.Errorf("the cache lacks the edit: %v", err)
@@ -155,7 +155,7 @@ func TestABackendThatIsReindexingIsAskedUnprompted(t *testing.T) {
 			r.Errorf("the report has %+v", c)
 		}
 		r.general.with(p, func(f *fakeProject) { f.pendingChecks = f.checks + 30 })
-		r.edited("a.go")
+		r.editedA()
 		r.pass(20 * time.Second)
 		r.general.with(p, func(f *fakeProject) { f.generation++ })
 		if r.pass(2 * pendingPoll); r.general.with(p, nil).loads != 2 {
@@ -176,8 +176,8 @@ func TestAChangeThatNoEventTellsOfIsResolvedWithoutASearch(t *testing.T) {
 	testenv.New(t).Eventually("the new definition", func() bool { return r.held()[0].state().view.Symbols() == 2 })
 }
 
-// edited tells the engine of an agent's edit, as the sidecar does.
-func (r *rig) edited(file string) {
-	r.Claim(r.Context(), Deed{WorkDir: r.root, Files: []string{r.dir(file)}})
+// editedA tells the engine of an agent's edit of a.go, as the sidecar does.
+func (r *rig) editedA() {
+	r.Claim(r.Context(), Deed{WorkDir: r.root, Files: []string{r.dir("a.go")}})
 	r.CatchUp(r.Context())
 }

@@ -215,11 +215,11 @@ func (ix *Index) chooseDue(e *edit, prompt bool) (wanted []*source) {
 	var bytes int64
 	for _, u := range ix.plan.units {
 		for _, s := range u.files {
-			if !ix.due[s] || ix.plan.home[s] != u {
-				continue
-			} else if e.wrote(s) {
+			switch {
+			case !ix.due[s] || ix.plan.home[s] != u:
+			case e.wrote(s):
 				wanted = append(wanted, s)
-			} else if bytes < laterBytes {
+			case bytes < laterBytes:
 				dependents, bytes = append(dependents, s), bytes+s.stamp.Size
 			}
 		}
