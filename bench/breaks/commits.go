@@ -62,10 +62,12 @@ func (b *bench) replayHistory(ctx context.Context, r repository, t *table[replay
 		outcome := replay{alarm: alarmOf(block)}
 		if outcome.raised {
 			faults, err := kept(b, r, commit, func() ([]judge.Fault, error) { return b.faultsOf(ctx, r, commit) })
-			if err != nil {
-				return err
-			}
 			unconfirmed, details := parseBlock(block).printed, []string{block}
+			if ctx.Err() != nil {
+				return err
+			} else if err != nil { // an old configuration may not suit the judge
+				details = append(details, "counted as false, since the judge failed: "+err.Error())
+			}
 			for _, f := range faults {
 				if unconfirmed[f.Place] {
 					outcome.confirmed, details = true, append(details, fmt.Sprintf("confirmed %s: %s", f.Place, f.Message))

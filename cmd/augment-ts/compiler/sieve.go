@@ -65,7 +65,7 @@ func (s *sieve) rejects(found finding) bool {
 			at := nodeAt(f.syntax, offset)
 			return ast.IsAssignmentTarget(at.Parent) || s.lost[found.Name] <= 0 && (isWritten || !s.last.hadName(found.Name))
 		}
-	case implicitAny:
+	case implicitAny, unmetExpectation:
 		// New code that calls a missing package is full of these.
 		return isWritten || s.isUnchecked(f)
 	}
