@@ -19,10 +19,10 @@ func (q Question) blame(caused []Caused, changes []Change) []Finding {
 	var lines [][]byte
 	for _, c := range caused {
 		i := named(c, changes)
-		// An error in new code is work in progress, unless it stumbles over what the edit took away.
 		if i < 0 {
 			i = slices.IndexFunc(changes, c.isAt)
 		}
+		// An error in new code is work in progress, unless it stumbles over what the edit took away.
 		isOwn := c.Written && (i < 0 || !changes[i].mayBreak() && !c.isAt(changes[i]))
 		if isOwn && (!q.Finished || c.Unsure) {
 			continue
