@@ -88,7 +88,7 @@ func TestShimKeepsToItsContract(t *testing.T) {
 		steps := []step{
 			answered(echo(h, "slowly")),
 			answered(step{move: h.shell("echo nomatch; exit 1"), own: "nomatch"}),
-			answered(step{move: h.shell("echo crashed; exit 2"), own: "crashed"}),
+			answered(step{move: h.shell("echo cra''shed; exit 2"), own: "crashed"}),
 			{move: h.read(filepath.Join(r.repo, "absent.go")), own: "absent.go"},
 			answered(grepSearch(h)),
 			answered(step{move: h.read(filepath.Join(r.repo, "NOTES.md")), own: "SaveOrder stores an order"}),
@@ -109,7 +109,7 @@ func TestShimKeepsToItsContract(t *testing.T) {
 
 		events, err := os.ReadFile(filepath.Join(r.env.Home, "events"))
 		r.must(err)
-		r.contains("the events", string(events), "validateOrder", "NOTES.md", "go.mod")
+		r.contains("the events", string(events), "validateOrder", "NOTES.md", "go.mod", "exit 2")
 		r.lacks("the events", string(events), "crashed", "absent.go", "LoadOrder\"", "displayContent", "preview", "A-LONG-TEXT")
 	})
 }
