@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/pprof"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,7 +72,19 @@ func (f fake) open(t *testing.T) *graphclient.Client {
 		t.Fatal(err, selfErr)
 	}
 	c := graphclient.Open(graphclient.Options{Command: self, Env: []string{fakeVariable + "=" + script, "GORACE=atexit_sleep_ms=0"}, Reply: time.Minute})
-	t.Cleanup(func() { c.Close() })
+	// The client's own error for a call without an answer does not say where it was stuck.
+	stuck := time.AfterFunc(30*time.Second, func() {
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/syscall", c.Info().PID))
+		for _, thread := range threads {
+			call, _ := os.ReadFile(thread)
+			fmt.Fprintf(os.Stderr, "a thread of the fake server is in the system call %s", call)
+		}
+		_ = pprof.Lookup("goroutine").WriteTo(os.Stderr, 1)
+	})
+	t.Cleanup(func() {
+		stuck.Stop()
+		c.Close()
+	})
 	return c
 }
 
