@@ -45,6 +45,8 @@ type Lookup struct {
 
 	// From and To are the first and last line of a read. Zero leaves that end open.
 	From, To int
+	// Inexact says that a read showed only some of those lines, and that it is not known which.
+	Inexact bool
 
 	// Result is what the tool showed, or nil when that is not known.
 	Result *Result
@@ -64,4 +66,6 @@ type Hit struct {
 	Line int
 	// Text is the whole matched line, and empty when the output shows none or only a part.
 	Text string
+	// Before and After count the lines of context that the output shows next to this one.
+	Before, After int
 }
