@@ -9,12 +9,15 @@ import (
 	"graphside/internal/hook/journal"
 )
 
+// readsBeforeEditing reports whether the harness edits only a file that it has read.
+func readsBeforeEditing(h harness) bool { return h.name == claude.name || h.name == qwen.name }
+
 // editThenSearch moves SaveOrder, which shellSearch has found, down by two lines, and looks for it again.
 func editThenSearch(r *rig, h harness) (steps []step) {
 	const line = "// SaveOrder records an order."
 	file := filepath.Join(r.repo, "store", "store.go")
-	if h.name == claude.name {
-		steps = append(steps, step{move: h.read(file), own: line}) // it edits only what it has read
+	if readsBeforeEditing(h) {
+		steps = append(steps, step{move: h.read(file), own: line})
 	}
 	return append(steps,
 		step{move: h.edit(file, line, line+"\n//\n// It keeps the last quantity.")},
@@ -35,20 +38,17 @@ func renameThenFail(h harness) step {
 	return step{h.shell("sed -i 's/func NewStore/func Open/' store/*.go && echo renamed && exit 3"), "renamed", []string{"renamed NewStore to Open", "cmd/shop/main.go:"}}
 }
 
-// checkEditWasNoted checks that the sidecar heard of the conversation's one harmless edit.
-func (r *rig) checkEditWasNoted(h harness) {
+// countLogged counts a harness's entries in the log that have this outcome and, unless it is empty, this event.
+func (r *rig) countLogged(h harness, event, outcome string) (n int) {
 	r.Helper()
 	log, err := os.ReadFile(journal.Files(r.env.State)[1])
 	r.must(err)
-	edits := 0
 	for line := range strings.Lines(string(log)) {
 		var e journal.Entry
 		r.must(json.Unmarshal([]byte(line), &e))
-		if e.Host == h.name && e.Event == "edit" && e.Outcome == journal.Noted {
-			edits++
+		if e.Host == h.name && (event == "" || e.Event == event) && e.Outcome == outcome {
+			n++
 		}
 	}
-	if edits != 1 {
-		r.Errorf("the log has %d edits, want 1:\n%s", edits, log)
-	}
+	return n
 }

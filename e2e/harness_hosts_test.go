@@ -40,7 +40,7 @@ func replacer(name, fileParameter, oldParameter, newParameter string, fixed ...s
 	}
 }
 
-var harnesses = []harness{omp, pi, claude, codex, gemini, opencode}
+var harnesses = []harness{omp, pi, claude, codex, gemini, opencode, copilot, qwen, droid, kilo}
 
 var omp = harness{
 	name:  "omp",
@@ -101,6 +101,7 @@ var claude = harness{
 	read:  tool("Read", "file_path"),
 	edit:  replacer("Edit", "file_path", "old_string", "new_string"),
 	configure: func(r *rig) []string {
+		r.write(".claude/settings.json", "{\n\t\"cleanupPeriodDays\": 30\n}")
 		r.env.Set("ANTHROPIC_BASE_URL", r.url)
 		r.env.Set("ANTHROPIC_API_KEY", dummyKey)
 		r.env.Set("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
@@ -161,15 +162,84 @@ var opencode = harness{
 	read:  tool("read", "filePath"),
 	edit:  replacer("edit", "filePath", "oldString", "newString"),
 	configure: func(r *rig) []string {
-		r.write(".config/opencode/opencode.json", jsonText(object{"model": "mock/m", "provider": object{"mock": object{
-			"npm":     "@ai-sdk/anthropic",
-			"options": object{"baseURL": r.url + "/v1", "apiKey": dummyKey},
-			"models":  object{"m": object{}},
-		}}}))
-		r.env.Set("OPENCODE_DISABLE_MODELS_FETCH", "1")
-		r.env.Set("OPENCODE_DISABLE_AUTOUPDATE", "1")
-		// At each start OpenCode waits for npm to fetch its plugin types, which ours does not use.
-		r.env.Set("npm_config_offline", "true")
+		r.configureOpenCode("opencode", "OPENCODE")
 		return []string{r.packaged("opencode-*-*/bin/opencode"), "run", prompt}
+	},
+}
+
+// configureOpenCode sets up OpenCode or a fork, whose files have this name and whose variables this prefix.
+func (r *rig) configureOpenCode(name, prefix string) {
+	r.write(".config/"+name+"/"+name+".json", jsonText(object{"model": "mock/m", "provider": object{"mock": object{
+		"npm":     "@ai-sdk/anthropic",
+		"options": object{"baseURL": r.url + "/v1", "apiKey": dummyKey},
+		"models":  object{"m": object{}},
+	}}}))
+	r.env.Set(prefix+"_DISABLE_MODELS_FETCH", "1")
+	r.env.Set(prefix+"_DISABLE_AUTOUPDATE", "1")
+	// At each start OpenCode waits for npm to fetch its plugin types, which ours does not use.
+	r.env.Set("npm_config_offline", "true")
+}
+
+var copilot = harness{
+	name:  "copilot",
+	shell: tool("bash", "command", "description", "Search"),
+	grep:  tool("grep", "pattern", "output_mode", "content"),
+	glob:  tool("glob", "pattern"),
+	read:  tool("view", "path"),
+	edit:  replacer("edit", "path", "old_str", "new_str"),
+	configure: func(r *rig) []string {
+		r.env.Set("COPILOT_PROVIDER_BASE_URL", r.url+"/v1")
+		r.env.Set("COPILOT_PROVIDER_API_KEY", dummyKey)
+		r.env.Set("COPILOT_MODEL", "m")
+		r.env.Set("COPILOT_OFFLINE", "true")
+		r.env.Set("COPILOT_ALLOW_ALL", "true") // this also trusts the repository's hooks
+		return []string{r.packaged("@github/copilot-*/copilot"), "--allow-all", "-p", prompt}
+	},
+}
+
+var qwen = harness{
+	name:  "qwen",
+	shell: tool("run_shell_command", "command"),
+	grep:  tool("grep_search", "pattern"),
+	glob:  tool("glob", "pattern"),
+	read:  tool("read_file", "file_path"),
+	edit:  replacer("edit", "file_path", "old_string", "new_string"),
+	configure: func(r *rig) []string {
+		r.write(".qwen/settings.json", jsonText(object{
+			"$version": 4, // without it, Qwen Code rewrites the file
+			"privacy":  object{"usageStatisticsEnabled": false},
+			// On a busy machine, its terminal emulation can lose a short command's output.
+			"tools":  object{"shell": object{"enableInteractiveShell": false}},
+			"memory": object{"enableManagedAutoMemory": false},
+		}))
+		r.env.Set("OPENAI_BASE_URL", r.url+"/v1")
+		r.env.Set("OPENAI_API_KEY", dummyKey)
+		r.env.Set("OPENAI_MODEL", "m")
+		return []string{"node", r.packaged(".bin/qwen"), "--yolo", "-p", prompt}
+	},
+}
+
+var droid = harness{
+	name:  "droid",
+	shell: tool("Execute", "command", "summary", "Search", "riskLevel", "low", "riskLevelReason", "It is a test"),
+	grep:  tool("Grep", "pattern", "output_mode", "content"),
+	glob:  tool("Glob", "patterns"),
+	read:  tool("Read", "file_path"),
+	edit:  replacer("Edit", "file_path", "old_str", "new_str"),
+	configure: func(r *rig) []string {
+		r.write(".factory/settings.json", jsonText(object{"customModels": []object{{
+			"model": "m", "displayName": "m", "baseUrl": r.url + "/v1", "apiKey": dummyKey, "provider": "generic-chat-completion-api",
+		}}}))
+		r.env.Set("FACTORY_API_KEY", dummyKey)
+		return []string{r.packaged("@factory/cli-*/bin/droid"), "exec", "--auto", "high", "-m", "custom:m-0", prompt}
+	},
+}
+
+var kilo = harness{
+	name: "kilo", shell: opencode.shell, grep: opencode.grep, glob: opencode.glob, read: opencode.read, edit: opencode.edit,
+	configure: func(r *rig) []string {
+		r.configureOpenCode("kilo", "KILO")
+		// Only the package for Linux on x86-64 is pinned.
+		return []string{r.optional("@kilocode/cli-linux-x64/bin/kilo"), "run", "--auto", prompt}
 	},
 }

@@ -132,6 +132,15 @@ func (r *rig) packaged(pattern string) string {
 	return matches[0]
 }
 
+// optional is packaged for a package that npm leaves out on some systems, where the test is skipped.
+func (r *rig) optional(name string) string {
+	r.Helper()
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		r.Skipf("%s is not installed on %s/%s", name, runtime.GOOS, runtime.GOARCH)
+	}
+	return r.packaged(name)
+}
+
 func (r *rig) must(err error) {
 	r.Helper()
 	if err != nil {
@@ -197,9 +206,9 @@ func (r *rig) run(argv ...string) string {
 	return output.String()
 }
 
-func (r *rig) augment(args ...string) {
+func (r *rig) augment(args ...string) string {
 	r.Helper()
-	r.run(append([]string{filepath.Join(r.bin, "augment")}, args...)...)
+	return r.run(append([]string{filepath.Join(r.bin, "augment")}, args...)...)
 }
 
 func (r *rig) removeBinaries() {

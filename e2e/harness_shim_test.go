@@ -23,8 +23,9 @@ case "$event" in *slowly*) sleep 2 ;; esac
 
 var shimmed = []harness{omp, pi, opencode}
 
+// Kilo runs OpenCode's shim, so it is not among those whose faults are tried.
 func hasShim(h harness) bool {
-	return slices.ContainsFunc(shimmed, func(other harness) bool { return other.name == h.name })
+	return h.name == kilo.name || slices.ContainsFunc(shimmed, func(other harness) bool { return other.name == h.name })
 }
 
 // forShims runs a test in each harness that has a shim, with hook as the installed hook's script.

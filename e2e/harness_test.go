@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"graphside/internal/hook/journal"
 	"graphside/internal/testenv"
 )
 
@@ -126,7 +127,8 @@ func TestHarnessGetsBlock(t *testing.T) {
 		t.Run(h.name, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
-			argv := r.install(h)
+			argv := h.configure(r)
+			uninstall := r.installUndoably(h)
 			r.warmSample()
 
 			steps := []step{
@@ -140,13 +142,20 @@ func TestHarnessGetsBlock(t *testing.T) {
 			if r.canGlob(h) {
 				steps = append(steps, globSearch(h))
 			}
-			r.converse(argv, slices.Concat(steps, editThenSearch(r, h), []step{rename(r, h), renameThenFail(h)})...)
-			r.checkEditWasNoted(h)
+			steps = append(append(steps, editThenSearch(r, h)...), rename(r, h))
+			if h.name != droid.name { // which calls no hook after a failure
+				steps = append(steps, renameThenFail(h))
+			}
+			r.converse(argv, steps...)
+			if n := r.countLogged(h, "edit", journal.Noted); n != 1 {
+				t.Errorf("the log has %d harmless edits, want 1", n)
+			}
+			r.contains("the model's context", r.context(), "code-graph")
 			if h.name == omp.name || h.name == claude.name {
 				r.checkGuidance()
 			}
 
-			r.augment("uninstall", h.name)
+			uninstall()
 			r.converse(argv, silent(shellSearch(h))...)
 			r.lacks("the model's context after uninstall", r.context(), "code-graph")
 		})

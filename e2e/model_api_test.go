@@ -48,10 +48,17 @@ func answerResponses(w io.Writer, m move, callID string) {
 	} else if m.tool != "" {
 		item = object{"type": "function_call", "call_id": callID, "name": m.tool, "arguments": jsonText(m.args)}
 	}
-	response := object{"id": "resp_" + callID, "usage": object{"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
+	item["id"] = "item_" + callID
+	response := object{"id": "resp_" + callID, "output": []object{item}, "usage": object{"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
 	sendEvents(w,
-		object{"type": "response.created", "response": response},
-		object{"type": "response.output_item.done", "item": item},
+		object{"type": "response.created", "response": object{"id": response["id"], "output": []object{}}},
+		object{"type": "response.output_item.added", "output_index": 0, "item": item},
+	)
+	if m.tool == "" {
+		sendEvents(w, object{"type": "response.output_text.delta", "item_id": item["id"], "output_index": 0, "content_index": 0, "delta": closingWords})
+	}
+	sendEvents(w,
+		object{"type": "response.output_item.done", "output_index": 0, "item": item},
 		object{"type": "response.completed", "response": response},
 	)
 }

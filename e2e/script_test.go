@@ -2,6 +2,7 @@
 package e2e_test
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -103,7 +104,7 @@ func scriptShell(ts *testscript.TestScript, _ bool, args []string) {
 	session, agent, _ := strings.Cut(args[0], "/")
 	payload, err := json.Marshal(map[string]any{
 		"hook_event_name": "PostToolUse", "session_id": session, "agent_id": agent, "cwd": ts.MkAbs("."),
-		"transcript_path": "/t.jsonl", "tool_name": "Bash", "tool_use_id": "1",
+		"transcript_path": "/t.jsonl", "tool_name": "Bash", "tool_use_id": rand.Text(),
 		"tool_input":    map[string]string{"command": args[1]},
 		"tool_response": map[string]any{"stdout": ts.ReadFile("stdout"), "stderr": "", "interrupted": false},
 	})

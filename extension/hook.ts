@@ -31,7 +31,7 @@ const maxOutput = 1 << 20;
 const graceMs = 1000;
 
 /** A deadline is at most a minute, and OMP reports a handler that takes 30 s as an error. */
-const longestWaitMs = { omp: 29_000, pi: 61_000, opencode: 61_000 };
+const longestWaitMs = { omp: 29_000, pi: 61_000, opencode: 61_000, kilo: 61_000 };
 
 function recorded(binary: Binary): unknown {
 	const file = fileURLToPath(new URL("installed.json", import.meta.url));

@@ -1,5 +1,5 @@
-// The OpenCode plugin: graph context under searches and reads. OpenCode calls
-// every export as a plugin, so this file has one.
+// The plugins for OpenCode and for Kilo, which is built on it. Both call every
+// export as a plugin, so the file that `augment install` writes exports one of the two.
 
 import { ask } from "./hook.ts";
 import { fields, isFirst, only, print } from "./safe.ts";
@@ -55,7 +55,7 @@ function harmless<Args extends unknown[]>(hook: (...args: Args) => Promise<void>
 	return (...args) => hook(...args).catch(() => {});
 }
 
-export async function graphside({ client, directory }: PluginInput): Promise<Hooks> {
+async function plugin(host: "opencode" | "kilo", { client, directory }: PluginInput): Promise<Hooks> {
 	async function tell(message: string): Promise<void> {
 		// `opencode run` has no screen for a toast.
 		if (process.argv.includes("run")) print("stderr", message);
@@ -63,7 +63,7 @@ export async function graphside({ client, directory }: PluginInput): Promise<Hoo
 	}
 
 	async function send(payload: object): Promise<string | undefined> {
-		const { text, notice } = await ask("opencode", { ...payload, directory });
+		const { text, notice } = await ask(host, { ...payload, directory });
 		if (notice && isFirst(notice)) void harmless(tell)(notice);
 		return text;
 	}
@@ -83,3 +83,6 @@ export async function graphside({ client, directory }: PluginInput): Promise<Hoo
 		}),
 	};
 }
+
+export const graphside = (input: PluginInput): Promise<Hooks> => plugin("opencode", input);
+export const kilo = (input: PluginInput): Promise<Hooks> => plugin("kilo", input);

@@ -22,7 +22,7 @@ var claude = Adapter{
 			Timeout:       hookSeconds,
 			Tolerates:     Leniency{BOM: true},
 			TakesAgent:    true,
-			OffSwitch:     &Switch{Path: []string{"disableAllHooks"}, When: true},
+			OffSwitches:   []Switch{{Path: []string{"disableAllHooks"}, When: true}},
 			SharedWithCBM: true,
 		},
 	},

@@ -28,11 +28,19 @@ func ran(command string, s *shell.Script, output func() (shell.Output, bool, err
 	if s == nil {
 		return effects{command: command}, nil
 	}
-	out, finished, err := output()
-	if err != nil || !finished {
+	out, whole, err := output()
+	if err != nil || !whole {
 		return effects{command: command}, err
 	}
-	return effects{lookups: s.Lookups(out), edited: s.Written(), command: command}, nil
+	return finished(command, s, out), nil
+}
+
+// finished is ran for an output that is already at hand.
+func finished(command string, s *shell.Script, out shell.Output) effects {
+	if s == nil {
+		return effects{command: command}
+	}
+	return effects{lookups: s.Lookups(out), edited: s.Written(), command: command}
 }
 
 // record fills in what a tool call did. The event must have its directory.

@@ -22,7 +22,7 @@ var gemini = Adapter{
 			Timeout:      hookSeconds * 1000,
 			PowerShell:   true,
 			Tolerates:    Leniency{Comments: true},
-			OffSwitch:    &Switch{Path: []string{"hooksConfig", "enabled"}, When: false},
+			OffSwitches:  []Switch{{Path: []string{"hooksConfig", "enabled"}, When: false}},
 			DisabledList: []string{"hooksConfig", "disabled"},
 		},
 	},

@@ -4,8 +4,10 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"strings"
 	"time"
 
@@ -29,8 +31,12 @@ const (
 
 // An Event is one hook call, in terms that no harness owns.
 type Event struct {
-	Kind    Kind
+	Kind Kind
+	// Host is the harness that sent the event, which need not be the one whose hook it ran.
+	Host    string
 	Session string
+	// Call is the same in each hook that runs after one tool call, and empty if the harness gives it no identity.
+	Call string
 	// Agent is set for a subagent that shares its Session.
 	Agent string
 	// Dir is the harness's working directory.
@@ -64,14 +70,24 @@ func Parse(name string, payload []byte) (Event, error) {
 	if !ok {
 		return Event{}, fmt.Errorf("unknown host %q: use one of %s", name, strings.Join(Names(), ", "))
 	}
+	a = a.sender(payload)
 	ev, err := a.parse(payload)
+	ev.Host = a.Name
 	if err == nil && ev.Kind != Other && ev.Kind != Reset && !scope.IsAbs(ev.Dir) {
 		err = errors.New("it names no absolute working directory")
 	}
 	if err != nil {
-		return Event{}, fmt.Errorf("reading a %s event: %w", name, err)
+		return Event{}, fmt.Errorf("reading a %s event: %w", a.Name, err)
 	}
 	return ev, nil
+}
+
+// callID makes an event's Call from the harness's id or time for a tool call, and from the call's input.
+func callID(id string, input rawJSON) string {
+	if id == "" {
+		return ""
+	}
+	return fmt.Sprintf("%.100s/%x", id, crc32.ChecksumIEEE(input))
 }
 
 // rawJSON is a part of a payload that is decoded only once the tool is known to need it.
@@ -95,7 +111,7 @@ func decode(data []byte, v any) error {
 // Reply returns what the hook prints for ev: text for the model, and a notice for the
 // user alone. It is nil when there is nothing to say.
 func Reply(name string, ev Event, text, notice string) []byte {
-	a, ok := adapterNamed(name)
+	a, ok := adapterNamed(cmp.Or(ev.Host, name))
 	if ev.Kind != Tool && ev.Kind != Start {
 		text = ""
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// The events of the hook protocol that Claude Code, Codex and Gemini CLI share.
+// The events of the hook protocol that Claude Code, Codex, Gemini CLI, Qwen Code and Droid share.
 const (
 	sessionStart = "SessionStart"
 	postToolUse  = "PostToolUse"
@@ -90,6 +90,9 @@ type nativeEvent struct {
 	Took     rawJSON      `json:"duration_ms"`
 	Input    rawJSON      `json:"tool_input"`
 	Response toolResponse `json:"tool_response"`
+	Error    any          `json:"error"`
+	CallID   string       `json:"tool_use_id"`
+	Time     rawJSON      `json:"timestamp"`
 }
 
 // A toolResponse is most of an event's bytes. It is read only once if its shape is known by the
@@ -124,6 +127,7 @@ func (p nativeProtocol) parse(payload []byte) (Event, error) {
 		ev.Kind = Start
 	case e.Name == p.toolEvent, e.Name == toolFailure && p.failedTools != nil:
 		ev.Kind, ev.failed = Tool, e.Name == toolFailure
+		ev.Call = callID(cmp.Or(e.CallID, string(e.Time)), e.Input)
 		if ms, err := strconv.ParseFloat(string(e.Took), 64); err == nil {
 			ev.Took = time.Duration(max(ms, 1) * float64(time.Millisecond))
 		}

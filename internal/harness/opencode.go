@@ -14,12 +14,17 @@ import (
 var openCode = Adapter{
 	Name: "opencode", parse: parseOpenCode, reply: replyToShim,
 	Setup: Setup{
-		UserDir:    ".config/opencode",
-		MovedBy:    []DirVariable{{Name: "OPENCODE_CONFIG_DIR"}, {Name: "XDG_CONFIG_HOME", Below: "opencode"}},
-		ProjectDir: ".opencode",
-		// OpenCode runs every file directly in plugins/, so the modules go one level down.
-		Registration: Shim{Dir: "plugins", Entry: PluginName + ".ts", Exports: `* from "./` + PluginName + `/opencode.ts"`},
+		UserDir:      ".config/opencode",
+		MovedBy:      []DirVariable{{Name: "OPENCODE_CONFIG_DIR"}, {Name: "XDG_CONFIG_HOME", Below: "opencode"}},
+		ProjectDir:   ".opencode",
+		Registration: openCodeShim("graphside"),
 	},
+}
+
+// openCodeShim registers the plugin that extension/opencode.ts exports under this name. OpenCode
+// runs every file directly in plugins/, so the modules go one level down.
+func openCodeShim(export string) Shim {
+	return Shim{Dir: "plugins", Module: "opencode.ts", Entry: PluginName + ".ts", Exports: `{ ` + export + ` } from "./` + PluginName + `/opencode.ts"`}
 }
 
 type openCodePayload struct {

@@ -4,7 +4,7 @@ import "slices"
 
 // adapters is the only list of harnesses. To add one, write its Adapter in a file of its
 // own and name it here: parsing, replying, installing and status all follow from that.
-var adapters = []Adapter{omp, pi, claude, codex, gemini, openCode}
+var adapters = []Adapter{omp, pi, claude, codex, gemini, openCode, copilot, qwen, droid, kilo}
 
 // An Adapter is all that graphside knows of one harness.
 type Adapter struct {
@@ -15,6 +15,10 @@ type Adapter struct {
 	parse func(payload []byte) (Event, error)
 	// reply returns the value that the hook prints as JSON.
 	reply func(ev Event, text, notice string) any
+
+	// guestOf names a harness whose hooks this one runs too, and recognises picks out its events there.
+	guestOf    string
+	recognises func(payload []byte) bool
 }
 
 // Adapters lists the supported harnesses, in the order in which users see them.
@@ -35,4 +39,14 @@ func adapterNamed(name string) (Adapter, bool) {
 		return Adapter{}, false
 	}
 	return adapters[i], true
+}
+
+// sender returns the harness that sent a payload to the hook that was registered for a.
+func (a Adapter) sender(payload []byte) Adapter {
+	for i := range adapters {
+		if guest := &adapters[i]; guest.guestOf == a.Name && guest.recognises(payload) {
+			return *guest
+		}
+	}
+	return a
 }

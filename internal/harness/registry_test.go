@@ -26,8 +26,8 @@ func TestAdaptersAreComplete(t *testing.T) {
 			if r.Approval != nil && !slices.ContainsFunc(r.Events, func(e HookEvent) bool { return e.Name == r.Approval.Event }) {
 				t.Errorf("%s looks for the approval of %s, which it does not register for", a.Name, r.Approval.Event)
 			}
-		default:
-			if _, err := fs.Stat(graphside.Plugin, "extension/"+a.Name+".ts"); err != nil {
+		case Shim:
+			if _, err := fs.ReadFile(graphside.Plugin, "extension/"+r.Module); err != nil {
 				t.Errorf("%s has no shim: %v", a.Name, err)
 			}
 		}
@@ -46,6 +46,9 @@ func TestHooksAreRegisteredForEveryToolThatYieldsALookupOrAnEdit(t *testing.T) {
 			var sent nativeEvent
 			if ev, _ := Parse(a.Name, []byte(f.payload)); len(ev.Lookups)+len(ev.Edited) == 0 || decode([]byte(f.payload), &sent) != nil {
 				continue
+			}
+			if own := new(copilotEvent); decode([]byte(f.payload), own) == nil && own.Tool != "" {
+				sent.Name, sent.Tool = "postToolUse", own.Tool
 			}
 			checked++
 			matching := slices.DeleteFunc(slices.Clone(hooks.Events), func(e HookEvent) bool {

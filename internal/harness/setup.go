@@ -9,6 +9,8 @@ type Setup struct {
 	MovedBy []DirVariable
 	// ProjectDir holds a project's settings. It is relative to the project's root.
 	ProjectDir string
+	// CommonProjectDir says that projects have that directory whether or not they use the harness.
+	CommonProjectDir bool
 	// TrustNote tells the user what the harness demands before it loads a project's settings.
 	TrustNote string
 	// Registration says how the harness comes to run augment-hook.
@@ -32,8 +34,13 @@ const PluginName = "graphside"
 // Hooks registers with a harness that runs the commands named in a JSON settings file.
 type Hooks struct {
 	// File is the settings file, in the settings directory.
-	File   string
-	Events []HookEvent
+	File string
+	// Version, unless it is zero, is the format that File must declare.
+	Version int
+	// OverriddenBy are files of events alone, of which the first that exists is read. An event that
+	// it lists hides the same event in File.
+	OverriddenBy []string
+	Events       []HookEvent
 	// Timeout is in the harness's own unit.
 	Timeout int
 	// PowerShell says that the harness runs commands in PowerShell on Windows.
@@ -44,8 +51,8 @@ type Hooks struct {
 
 	// The remaining fields describe what can keep a registered hook from doing its job.
 
-	// OffSwitch is the setting that turns every hook off, if there is one.
-	OffSwitch *Switch
+	// OffSwitches are the settings that turn every hook off.
+	OffSwitches []Switch
 	// DisabledList is the path in File of an array of commands that are not run.
 	DisabledList []string
 	// SharedWithCBM says that CBM's installer adds a hook of its own, which repeats ours.
@@ -67,8 +74,10 @@ type HookEvent struct {
 // Leniency is what a harness accepts in its settings beyond strict JSON.
 type Leniency struct{ BOM, Comments bool }
 
-// A Switch is a boolean at a path in the settings file, which takes effect when it equals When.
+// A Switch is a boolean at a path in a settings file, which takes effect when it equals When.
 type Switch struct {
+	// File is in the settings directory, and is empty for the file that holds the hooks.
+	File string
 	Path []string
 	When bool
 }
@@ -85,9 +94,10 @@ type Approval struct {
 	ChangeNote string
 }
 
-// A Shim registers with a harness that loads TypeScript from a directory. The shim's code
-// is the module in extension/ that has the harness's name.
+// A Shim registers with a harness that loads TypeScript from a directory.
 type Shim struct {
+	// Module is the shim's code, in extension/.
+	Module string
 	// Dir is where the harness looks, in its settings directory.
 	Dir string
 	// Entry is the file that the harness finds in Dir, and Exports is what that file exports.

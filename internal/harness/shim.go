@@ -2,7 +2,7 @@ package harness
 
 import "strings"
 
-// shimReply is what our own extensions for OMP, Pi and OpenCode read.
+// shimReply is what our own extensions for OMP, Pi, OpenCode and Kilo read.
 type shimReply struct {
 	Text   string `json:"text,omitempty"`
 	Notice string `json:"notice,omitempty"`

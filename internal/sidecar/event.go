@@ -1,6 +1,7 @@
 package sidecar
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"strings"
@@ -24,15 +25,20 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	defer cancel()
 
 	ev, err := harness.Parse(hook.Host, payload)
+	hook.Host = cmp.Or(ev.Host, hook.Host)
 	who := reader{hook.Host, ev.Session, ev.Agent}
+	taken, release := s.takeCall(call{who, ev.Call})
+	defer release()
 	var w warning
-	if ev.Kind == harness.Tool {
+	if ev.Kind == harness.Tool && taken {
 		w = s.warn(ctx, who, ev, hook.Began)
 	}
 	var r response
 	switch {
 	case err != nil:
 		r.entry = journal.Entry{Outcome: journal.BadEvent, Cause: err.Error()}
+	case !taken:
+		r.entry = journal.Entry{Event: "tool", Outcome: journal.Repeated}
 	case ev.Kind == harness.Start:
 		r.entry = journal.Entry{Event: "start", Outcome: journal.Noted}
 		s.memory.forget(who)
@@ -58,6 +64,9 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 		r.text, r.notice = "", ""
 	}
 
+	if r.text != "" && ev.Call != "" {
+		r.keys = append(r.keys, call{who, ev.Call}.key())
+	}
 	// Remembering comes first, since the next hook may start the moment this one has its reply.
 	s.memory.remember(who, r.keys)
 	reply := harness.Reply(hook.Host, ev, r.text, r.notice)

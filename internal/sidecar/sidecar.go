@@ -35,6 +35,7 @@ type server struct {
 	engine  *engine.Engine
 	memory  memory
 	debts   debts
+	calls   sync.Map // holds each call that is being answered
 	began   time.Time
 	ctx     context.Context
 	stop    context.CancelCauseFunc

@@ -97,6 +97,9 @@ func userSite(setup harness.Setup) (site, error) {
 }
 
 func (h host) detected(project string) bool {
+	if h.CommonProjectDir {
+		project = ""
+	}
 	for _, scope := range []string{"", project} {
 		if at, err := h.site(scope); err == nil && (exists(at.dir) || exists(at.plugins)) {
 			return true

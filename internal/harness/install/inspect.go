@@ -113,31 +113,45 @@ func readSettings(path string) (*jsonc.Doc, State) {
 }
 
 func (h hooks) inspect(at site) State {
-	d, state := readSettings(filepath.Join(at.dir, h.File))
-	if d == nil {
+	var all []registered
+	state := State{File: filepath.Join(at.dir, h.File)}
+	for _, file := range h.files(at) {
+		d, unread := readSettings(file.path)
+		if d == nil {
+			return unread
+		}
+		r := registered{file, d, file.ours(d)}
+		if all = append(all, r); len(r.found) > 0 && !state.Registered {
+			state.Registered, state.File = true, file.path
+		}
+	}
+	if !state.Registered {
 		return state
 	}
-	found := h.ours(d)
-	if state.Registered = len(found) > 0; !state.Registered {
-		return state
+	for _, r := range all {
+		if state = h.checkHandlers(state, r, reinstallAdvice(h.host, at)); state.Problem != "" {
+			return state
+		}
 	}
-	for _, ev := range h.Events {
-		i := h.serving(found, ev)
+	return state.with(h.obstacle(at, all))
+}
+
+// checkHandlers checks that a file has a handler for each of its events, and that the host can run it.
+func (h hooks) checkHandlers(state State, r registered, advice string) State {
+	for _, ev := range r.events {
+		i := r.serving(r.found, ev)
 		if i < 0 && ev.Edits {
-			state.Note = lacksEdits(reinstallAdvice(h.host, at))
+			state.Note = lacksEdits(advice)
 			continue
 		}
 		if i < 0 {
-			return state.with("the hook is not registered for "+ev.Name, reinstallAdvice(h.host, at))
+			return state.with("the hook is not registered for "+ev.Name, advice)
 		}
-		if hook, _ := hookOf(found[i].command, h.host); !strings.HasPrefix(hook, "~") && !runnable(hook) {
-			return state.with(missingBinary(hook), reinstallAdvice(h.host, at))
+		if hook, _ := hookOf(r.found[i].command, h.host); !strings.HasPrefix(hook, "~") && !runnable(hook) {
+			return state.with(missingBinary(hook), advice)
 		}
 	}
-	if problem, fix := unreadable(h.host, state.File, d, h.Tolerates); problem != "" {
-		return state.with(problem, fix)
-	}
-	return state.with(h.obstacle(registered{state.File, d, found}))
+	return state.with(unreadable(h.host, r.path, r.doc, h.Tolerates))
 }
 
 // unreadable finds what we keep in a settings file, but its host cannot parse.

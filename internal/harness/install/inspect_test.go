@@ -17,6 +17,9 @@ func TestInspectNamesTheCauseAndTheFix(t *testing.T) {
 		{"codex", ".codex/hooks.json", "{", "{", "approve", "/hooks"},
 		{"codex", ".codex/hooks.json", "{", "\ufeff{ // mine", "cannot parse", "byte order mark and comments"},
 		{"gemini", ".gemini/settings.json", "{", `{"hooksConfig": {"enabled": false},`, "hooksConfig.enabled", "true"},
+		{"qwen", ".qwen/settings.json", "{", `{"disableAllHooks": true,`, "disableAllHooks", "remove it"},
+		{"droid", droidFile, `"hooks": {`, `"hooks": {"hooksDisabled": true,`, "hooks.hooksDisabled", "remove it"},
+		{"copilot", copilotFile, "{", `{"disableAllHooks": true,`, "disableAllHooks", "remove it"},
 		{"omp", ompLockFile, `"enabled": true`, `"enabled": false`, "disabled", "omp plugin enable graphside"},
 	} {
 		m := newMachine(t)

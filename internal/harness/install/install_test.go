@@ -13,9 +13,11 @@ import (
 )
 
 const (
-	claudeFile = ".claude/settings.json"
-	claudeDoc  = ".claude/skills/code-graph/SKILL.md"
-	otherGroup = `{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}`
+	claudeFile  = ".claude/settings.json"
+	droidFile   = ".factory/settings.json"
+	copilotFile = ".copilot/hooks/graphside.json"
+	claudeDoc   = ".claude/skills/code-graph/SKILL.md"
+	otherGroup  = `{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}`
 )
 
 var savedForms = map[string]string{
@@ -37,7 +39,7 @@ func TestEverySavedFormSurvives(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)
 			m.program(cbmServer, "exit 1")
-			files := []string{claudeFile, ".codex/hooks.json", ".gemini/settings.json", ompMCP, ompLockFile}
+			files := []string{claudeFile, ".codex/hooks.json", ".gemini/settings.json", ".qwen/settings.json", droidFile, copilotFile, ompMCP, ompLockFile}
 			for _, file := range files {
 				m.write(file, text)
 				m.must(os.Chmod(m.path(file), 0o640))
@@ -204,6 +206,10 @@ func TestVariablesMoveTheSettings(t *testing.T) {
 		{"pi", "PI_CODING_AGENT_DIR", "$HOME/x", "x/extensions/graphside/index.ts"},
 		{"opencode", "XDG_CONFIG_HOME", "$HOME/x", "x/opencode/plugins/graphside.ts"},
 		{"opencode", "OPENCODE_CONFIG_DIR", "$HOME/x", "x/plugins/graphside.ts"},
+		{"copilot", "COPILOT_HOME", "$HOME/x", "x/hooks/graphside.json"},
+		{"qwen", "QWEN_HOME", "~/x", "x/settings.json"},
+		{"droid", "FACTORY_HOME_OVERRIDE", "$HOME/x", "x/.factory/settings.json"},
+		{"kilo", "KILO_CONFIG_DIR", "$HOME/x", "x/plugins/graphside.ts"},
 		{"omp", "OMP_PROFILE", "w", ".omp/profiles/w/plugins/" + ompLock},
 		{"omp", "OMP_PROFILE", "default", ompLockFile},
 		{"omp", "PI_CONFIG_DIR", ".x", ".x/plugins/" + ompLock},
@@ -228,9 +234,10 @@ func TestDetection(t *testing.T) {
 	}
 	m.write(".gemini/history", "")
 	m.program("pi", "exit 1")
+	m.write("repo/.github/CODEOWNERS", "") // no sign of Copilot
 	m.install()
-	for _, s := range Inspect(m.home) {
-		if s.Registered != (s.Host == "gemini" || s.Host == "pi") {
+	for _, s := range Inspect(m.path("repo")) {
+		if s.Registered != (s.Host == "gemini" || s.Host == "pi") || s.Detected != s.Registered {
 			t.Errorf("%+v", s)
 		}
 	}
@@ -282,4 +289,24 @@ func TestFilesOfAnOlderShimAreRemoved(t *testing.T) {
 	}
 	m.contains(m.read(filepath.Join(old.dir, binariesFile)), `"version": 1`, filepath.Join(m.bin, "augment-hook"))
 	m.read(filepath.Join(old.dir, "hook.ts"))
+}
+
+func TestDroidGetsEachEventInTheFileThatItReadsItFrom(t *testing.T) {
+	for _, overriding := range []string{".factory/hooks.json", ".factory/hooks/hooks.json"} {
+		m := newMachine(t)
+		m.write(droidFile, `{"hooks": {"SessionStart": [`+otherGroup+`]}}`)
+		settings, users := m.read(droidFile), `{"PostToolUse": [`+otherGroup+`]}`
+		m.install("droid")
+		m.write(overriding, users)
+		m.contains(m.state("droid").Problem, "not registered for PostToolUse")
+
+		m.install("droid")
+		if s := m.state("droid"); s.Problem != "" || strings.Contains(m.read(droidFile), "PostToolUse") || strings.Contains(m.read(overriding), "SessionStart") {
+			t.Errorf("%+v\n%s\n%s", s, m.read(droidFile), m.read(overriding))
+		}
+		m.uninstall("droid")
+		if m.read(droidFile) != settings || m.read(overriding) != users {
+			t.Errorf("after uninstall:\n%s\n%s", m.read(droidFile), m.read(overriding))
+		}
+	}
 }

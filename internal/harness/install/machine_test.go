@@ -38,6 +38,7 @@ func newMachine(t *testing.T) *machine {
 	for _, name := range []string{
 		"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "OPENCODE_CONFIG_DIR",
 		"PI_CODING_AGENT_DIR", "PI_CONFIG_DIR", "PI_PROFILE", "OMP_PROFILE", "AUGMENT_GRAPH",
+		"COPILOT_HOME", "QWEN_HOME", "FACTORY_HOME_OVERRIDE", "KILO_CONFIG_DIR",
 	} {
 		t.Setenv(name, "")
 	}

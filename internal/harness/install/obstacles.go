@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -11,33 +12,41 @@ import (
 	"graphside/internal/harness/install/jsonc"
 )
 
-// registered is a settings file that holds our handlers.
+// registered is a settings file, with those of our handlers that it holds.
 type registered struct {
-	path string
-	doc  *jsonc.Doc
-	ours []handler
+	hookFile
+	doc   *jsonc.Doc
+	found []handler
 }
 
 // obstacle names the first reason why a sound registration would still not do its job.
-func (h hooks) obstacle(r registered) (problem, fix string) {
-	for _, check := range []func(registered) (string, string){h.switchedOff, h.listedAsDisabled, h.repeatedByCBM, h.unapproved} {
-		if problem, fix = check(r); problem != "" {
-			break
+func (h hooks) obstacle(at site, files []registered) (problem, fix string) {
+	if problem, fix = h.switchedOff(at); problem != "" {
+		return problem, fix
+	}
+	for _, check := range []func(registered) (string, string){h.listedAsDisabled, h.repeatedByCBM, h.unapproved} {
+		for _, r := range files {
+			if problem, fix = check(r); problem != "" {
+				return problem, fix
+			}
 		}
 	}
-	return problem, fix
+	return "", ""
 }
 
-func (h hooks) switchedOff(r registered) (problem, fix string) {
-	off := h.OffSwitch
-	if off == nil || r.doc.Raw(off.Path...) != strconv.FormatBool(off.When) {
-		return "", ""
+func (h hooks) switchedOff(at site) (problem, fix string) {
+	for _, off := range h.OffSwitches {
+		path := filepath.Join(at.dir, cmp.Or(off.File, h.File))
+		if d, _ := readSettings(path); d == nil || d.Raw(off.Path...) != strconv.FormatBool(off.When) {
+			continue
+		}
+		fix = "set it to true in "
+		if off.When {
+			fix = "remove it from "
+		}
+		return strings.Join(off.Path, ".") + " turns every hook off", fix + tilde(path)
 	}
-	fix = "set it to true in "
-	if off.When {
-		fix = "remove it from "
-	}
-	return strings.Join(off.Path, ".") + " turns every hook off", fix + tilde(r.path)
+	return "", ""
 }
 
 func (h hooks) listedAsDisabled(r registered) (problem, fix string) {
@@ -67,7 +76,7 @@ func (h hooks) repeatedByCBM(r registered) (problem, fix string) {
 		if d == nil {
 			continue
 		}
-		for _, other := range handlers(d) {
+		for _, other := range r.handlers(d) {
 			if strings.HasSuffix(other.event, "ToolUse") && cbmHook.MatchString(d.Raw(other.path()...)) {
 				return "CBM's own hook also adds graph context to searches, so the model gets it twice",
 					"to keep only ours, remove CBM's PreToolUse and PostToolUse entries from " + tilde(path)
@@ -87,7 +96,7 @@ func (h hooks) unapproved(r registered) (problem, fix string) {
 	// TOML doubles the backslashes of a Windows path in some strings only.
 	approvals := strings.ReplaceAll(string(readThrough(filepath.Join(user.dir, h.Approval.File))), `\\`, `\`)
 	target, _ := resolve(r.path)
-	for _, ours := range r.ours {
+	for _, ours := range r.found {
 		key := fmt.Sprintf(":%s:%s:%s", h.Approval.EventKey, ours.group, ours.index)
 		if ours.event == h.Approval.Event && !strings.Contains(approvals, r.path+key) && !strings.Contains(approvals, target+key) {
 			return h.Approval.Problem, h.Approval.Fix

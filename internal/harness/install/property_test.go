@@ -20,7 +20,7 @@ type reporter interface {
 
 func claudeEntries(hook string) hookEntries {
 	chosen, _ := choose([]string{"claude"})
-	return hookEntries{chosen[0].installer.(hooks), hookCommand(hook, "claude", false)}
+	return hookEntries{chosen[0].installer.(hooks).files(site{})[0], hookCommand(hook, "claude", false)}
 }
 
 // edited applies one edit to text as a separate run would: from bytes and stored vacancies.
@@ -38,7 +38,7 @@ func edited(t reporter, text []byte, known jsonc.Vacancies, edit func(*jsonc.Doc
 func checkRoundTrip(t reporter, original []byte) {
 	e := claudeEntries("/it's here/augment-hook")
 	installed := edited(t, original, nil, e.add)
-	if n := len(e.ours(installed)); n != len(e.Events) {
+	if n := len(e.ours(installed)); n != len(e.events) {
 		t.Fatalf("%d handlers of ours in %q", n, installed.Bytes())
 	}
 	if json.Valid(original) && !json.Valid(installed.Bytes()) {
@@ -115,7 +115,7 @@ func TestRemovalKeepsEverythingElse(t *testing.T) {
 		if len(e.ours(after)) > 0 {
 			t.Fatalf("ours remain in %q", after.Bytes())
 		}
-		if got, want := len(handlers(after)), bytes.Count(before, []byte(`"lint"`)); got != want {
+		if got, want := len(e.handlers(after)), bytes.Count(before, []byte(`"lint"`)); got != want {
 			t.Fatalf("%d of %d other hooks remain in %q", got, want, after.Bytes())
 		}
 		for _, kept := range []string{"名前", `"env"`, "// end"} {

@@ -21,7 +21,7 @@ type shim struct {
 }
 
 func (s shim) items(j *job, at site) ([]item, error) {
-	files, err := j.modules(pluginName, s.host+".ts")
+	files, err := j.modules(pluginName, s.Module)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (s shim) inspect(at site) State {
 	if state.Registered = exists(state.File); !state.Registered {
 		return state
 	}
-	module := filepath.Join(root, pluginName, s.host+".ts")
+	module := filepath.Join(root, pluginName, s.Module)
 	if !exists(module) {
 		return state.with(module+" is missing", reinstallAdvice(s.host, at))
 	}

@@ -1,0 +1,133 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"graphside/internal/harness/shell"
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+var droid = Adapter{
+	Name: "droid", parse: droidProtocol.parse, reply: droidProtocol.reply,
+	Setup: Setup{
+		UserDir: ".factory", MovedBy: []DirVariable{{Name: "FACTORY_HOME_OVERRIDE", Below: ".factory"}}, ProjectDir: ".factory",
+		Registration: Hooks{
+			File:         "settings.json",
+			OverriddenBy: []string{"hooks.json", "hooks/hooks.json"},
+			Events:       droidProtocol.events(),
+			Timeout:      hookSeconds,
+			Tolerates:    Leniency{Comments: true},
+			OffSwitches:  []Switch{{Path: []string{"hooks", "hooksDisabled"}, When: true}, {File: "hooks.json", Path: []string{"hooksDisabled"}, When: true}},
+		},
+	},
+}
+
+// Droid calls no hook after a tool that failed, and counts any status but 0 as a failure.
+var droidProtocol = nativeProtocol{toolEvent: postToolUse, needsAnchors: true, tools: []nativeTool{
+	{"Execute", droidTool(droidExecute)},
+	{"Grep", droidTool(droidGrep)},
+	{"Glob", droidTool(droidGlob)},
+	{"Read", droidTool(droidRead)},
+}, editTools: []nativeTool{
+	{"Edit", droidTool(droidEdit)},
+	{"Create", droidTool(droidEdit)},
+	{"ApplyPatch", droidTool(droidEdit)},
+}}
+
+type droidInput struct {
+	Command    string    `json:"command"`
+	Pattern    string    `json:"pattern"`
+	Path       string    `json:"path"`
+	Glob       string    `json:"glob_pattern"`
+	Type       string    `json:"type"`
+	Mode       string    `json:"output_mode"`
+	IgnoreCase bool      `json:"case_insensitive"`
+	Fixed      bool      `json:"fixed_string"`
+	Numbered   bool      `json:"line_numbers"`
+	After      float64   `json:"context_after"`
+	Before     float64   `json:"context_before"`
+	Around     float64   `json:"context"`
+	Patterns   oneOrMore `json:"patterns"`
+	Excluded   oneOrMore `json:"excludePatterns"`
+	Folder     string    `json:"folder"`
+	File       string    `json:"file_path"`
+	Patch      string    `json:"input"`
+}
+
+// droidTool decodes a call for read. The response is a string, or the parts of an image.
+func droidTool(read func(dir string, in *droidInput, output string) effects) toolReader {
+	return func(e *nativeEvent) (effects, error) {
+		if e.Response.raw.Kind() != '"' {
+			return effects{}, nil
+		}
+		var in droidInput
+		var output string
+		if err := cmp.Or(decode(e.Input, &in), decode(e.Response.raw, &output)); err != nil {
+			return effects{}, err
+		}
+		return read(e.Dir, &in, output), nil
+	}
+}
+
+// droidExecute reads a command, whose output ends in a status unless it went to the background.
+func droidExecute(dir string, in *droidInput, output string) effects {
+	text, code := cutTrailer(output, "[Process exited with code ")
+	exit, err := strconv.Atoi(strings.TrimSuffix(code, "]"))
+	if err != nil {
+		return effects{}
+	}
+	text = withoutPlaceholder(strings.TrimSuffix(text, "\n\n"), "Command completed successfully")
+	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit})
+}
+
+// droidResult reads the output of ripgrep, which Droid runs inside the searched directory.
+func droidResult(f hits.Format, output, root string) *lookup.Result {
+	output = withoutPlaceholder(withoutPlaceholder(output, "No matching files found"), "No matches found")
+	if !strings.HasPrefix(output, "./") { // it searched one file
+		f.Naming, root = hits.Unnamed, ""
+	}
+	return rebase(f.Parse(output), root)
+}
+
+func droidGrep(dir string, in *droidInput, output string) effects {
+	l, ok := ripgrepLookup(dir, in.Pattern, []string{in.Path}, in.Glob, in.Type)
+	if !ok {
+		return effects{}
+	}
+	if l.IgnoreCase = in.IgnoreCase; in.Fixed {
+		l.Dialect = lookup.Fixed
+	}
+	if in.Glob != "" {
+		l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), []string{in.Glob})
+	}
+	f := hits.Format{Mode: hits.Files, Naming: hits.Named, Numbered: in.Numbered, Context: in.After+in.Before+in.Around > 0}
+	if in.Mode == "content" {
+		f.Mode = hits.Matches
+	}
+	l.Result = droidResult(f, output, in.Path)
+	return effects{lookups: []lookup.Lookup{l}}
+}
+
+func droidGlob(dir string, in *droidInput, output string) effects {
+	found := globsLookup(dir, []string{in.Folder}, in.Patterns, scope.Anywhere, droidResult(hits.Format{Mode: hits.Files}, output, in.Folder))
+	for i := range found {
+		found[i].Exclude, _ = scope.Globs(scope.From(dir, in.Folder), in.Excluded)
+	}
+	return effects{lookups: found}
+}
+
+func droidRead(dir string, in *droidInput, output string) effects {
+	var from, to int
+	_, shown := cutTrailer(output, "<system-reminder>[Showing lines ")
+	_, _ = fmt.Sscanf(shown, "%d-%d of", &from, &to) // a whole file has no such line
+	return effects{lookups: readLookup(dir, in.File, from, to)}
+}
+
+func droidEdit(_ string, in *droidInput, _ string) effects {
+	return edited(append(shell.PatchFiles(in.Patch), in.File)...)
+}

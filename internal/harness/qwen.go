@@ -1,0 +1,115 @@
+package harness
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"graphside/internal/harness/shell"
+	"graphside/internal/harness/shell/hits"
+	"graphside/internal/harness/shell/scope"
+	"graphside/internal/lookup"
+)
+
+var qwen = Adapter{
+	Name: "qwen", parse: qwenProtocol.parse, reply: qwenProtocol.reply,
+	Setup: Setup{
+		UserDir: ".qwen", MovedBy: []DirVariable{{Name: "QWEN_HOME"}}, ProjectDir: ".qwen",
+		TrustNote: "Qwen Code loads a project's hooks unless you have marked the folder as untrusted",
+		Registration: Hooks{
+			File:   "settings.json",
+			Events: qwenProtocol.events(),
+			// Older releases count in milliseconds, and newer ones still do so from 1000 up.
+			Timeout:     hookSeconds * 1000,
+			Tolerates:   Leniency{Comments: true},
+			OffSwitches: []Switch{{Path: []string{"disableAllHooks"}, When: true}},
+		},
+	},
+}
+
+// Qwen Code grew out of Gemini CLI, whose edit results it has kept. Its events are Claude Code's.
+var qwenProtocol = nativeProtocol{toolEvent: postToolUse, needsAnchors: true, tools: []nativeTool{
+	{"run_shell_command", qwenTool(qwenShell)},
+	{"grep_search", qwenTool(qwenGrep)},
+	{"glob", qwenTool(qwenGlob)},
+	{"read_file", qwenTool(qwenRead)},
+}, editTools: []nativeTool{
+	{"edit", geminiEdit},
+	{"write_file", geminiEdit},
+}, failedTools: []nativeTool{
+	{"run_shell_command", qwenTool(qwenShell)},
+}}
+
+type qwenInput struct {
+	Command    string `json:"command"`
+	Background bool   `json:"is_background"`
+	Workdir    string `json:"directory"`
+	Pattern    string `json:"pattern"`
+	Path       string `json:"path"`
+	Glob       string `json:"glob"`
+	File       string `json:"file_path"`
+}
+
+// qwenTool decodes a call for read, with the text that the model got: the result, or else the error.
+func qwenTool(read func(dir string, in *qwenInput, output string) effects) toolReader {
+	return func(e *nativeEvent) (effects, error) {
+		var in qwenInput
+		var r struct {
+			Content any `json:"llmContent"` // a string, or the parts of an image
+		}
+		if err := cmp.Or(decode(e.Input, &in), decode(e.Response.raw, &r)); err != nil {
+			return effects{}, err
+		}
+		output, isText := cmp.Or(r.Content, e.Error).(string)
+		if !isText {
+			return effects{}, nil
+		}
+		return read(e.Dir, &in, output), nil
+	}
+}
+
+// qwenShell reads a report that has the command and its directory, the output, and how it ended.
+func qwenShell(dir string, in *qwenInput, report string) effects {
+	if in.Background {
+		return effects{}
+	}
+	_, text, _ := strings.Cut(strings.TrimPrefix(report, "Command: "+in.Command), "\nOutput: ")
+	end := strings.LastIndex(text, "\nExit Code: ")
+	code, _, _ := strings.Cut(strings.TrimPrefix(text[max(end, 0):], "\nExit Code: "), "\n")
+	exit, err := strconv.Atoi(code)
+	if end < 0 || err != nil {
+		return effects{command: in.Command} // it was cancelled, or its report was cut
+	}
+	text, _ = cutTrailer(text[:end], "Error: ")
+	return finished(in.Command, parseScript(in.Command, dir, in.Workdir), shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit})
+}
+
+// qwenResult reads the list between a line that counts it and any note that it was cut.
+func qwenResult(f hits.Format, output, nothing string) *lookup.Result {
+	_, list, found := strings.Cut(output, ":\n---\n")
+	if list, _, _ = strings.Cut(list, "\n---\n"); !found || list == "" {
+		return hits.List(nil).Result(strings.HasPrefix(output, nothing))
+	}
+	return f.Parse(list)
+}
+
+func qwenGrep(dir string, in *qwenInput, output string) effects {
+	l, ok := ripgrepLookup(dir, in.Pattern, []string{in.Path}, in.Glob, "")
+	if !ok {
+		return effects{}
+	}
+	l.IgnoreCase = true
+	l.Result = qwenResult(hits.Format{Naming: hits.Named, Numbered: true}, output, "No matches found")
+	return effects{lookups: []lookup.Lookup{l}}
+}
+
+func qwenGlob(dir string, in *qwenInput, output string) effects {
+	return effects{lookups: globLookup(dir, in.Path, in.Pattern, scope.Under, qwenResult(hits.Format{Mode: hits.Files}, output, "No files found"))}
+}
+
+func qwenRead(dir string, in *qwenInput, output string) effects {
+	var from, to int
+	_, _ = fmt.Sscanf(output, "Showing lines %d-%d of", &from, &to) // a whole file has no such line
+	return effects{lookups: readLookup(dir, in.File, from, to)}
+}
