@@ -43,7 +43,8 @@ func fromAugment(ctx context.Context, root string, constants []byte) (map[string
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.run(ctx, augment, "install", "claude"); err != nil {
+	s.env = append(s.env, "AUGMENT_GRAPH=builtin") // an install would ask any CBM on PATH about the directory
+	if _, err := s.run(ctx, augment, append([]string{"install"}, pluginHosts...)...); err != nil {
 		return nil, err
 	}
 	return reshape("augment", s.home, augmentOutputs)

@@ -2,8 +2,10 @@
 // so that it cannot go stale unnoticed.
 //
 // It runs the installers of codebase-memory-mcp (CBM) and of augment in a
-// scratch HOME, reshapes what they emit for OMP, and pins each output by digest
-// in harvest.json. [Collect] gathers the outputs, [Outputs.Write] and
+// scratch HOME, reshapes what they emit into this repository's plugins, and pins
+// each output by digest in harvest.json.
+//
+// [Collect] gathers the outputs, [Outputs.Write] and
 // [Outputs.Compare] apply them to a directory, and [Verify] checks a directory
 // against its lock with no binary at all. [FromCBM] returns CBM's Markdown alone.
 //

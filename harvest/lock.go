@@ -27,10 +27,14 @@ type lock struct {
 }
 
 var (
-	// A lock decides what is deleted, so it may name only plain paths in harvest's own directories.
+	// A lock decides what is deleted, so it may name only plain paths in harvest's own directories, or a plugin's known files.
 	outputPath    = regexp.MustCompile(`^(skills|rules|agents|generated)(/\w[\w.-]*)+$`)
 	digestPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
+
+func isOutput(path string) bool {
+	return outputPath.MatchString(path) || slices.Contains(pathsOf(pluginOutputs), path)
+}
 
 func parseLock(data []byte) (lock, error) {
 	data = bytes.TrimPrefix(data, []byte(bom))
@@ -66,7 +70,7 @@ func (l lock) validate() error {
 		return errors.New("it lists no files")
 	}
 	for _, path := range l.Generated {
-		if !outputPath.MatchString(path) {
+		if !isOutput(path) {
 			return fmt.Errorf("it lists %q, which is not a file in skills/, rules/, agents/ or generated/", path)
 		}
 		if !digestPattern.MatchString(l.SHA256[path]) {

@@ -17,7 +17,7 @@ const (
 // sourceClients are the clients of CBM's installer whose files are taken.
 var sourceClients = []string{"claude", "augment"}
 
-// An output is one Markdown file: where an installer leaves it under HOME, where
+// An output is one file: where an installer leaves it under HOME, where
 // it goes under the root, and what happens in between.
 type output struct {
 	from, path string
@@ -34,12 +34,14 @@ var cbmOutputs = []output{
 	{".augment/agents/codebase-memory-auditor.md", "agents/codebase-memory-auditor.md", handoffAgent("codebase-memory-auditor")},
 }
 
-// augmentOutputs are committed, and embedded in augment.
-var augmentOutputs = []output{
+// augmentOutputs are committed.
+var augmentOutputs = append([]output{
 	{".claude/skills/code-graph/SKILL.md", "skills/code-graph/SKILL.md", skill("code-graph")},
 	{".claude/skills/code-graph/rule.md", "rules/code-graph.md", rule},
-	{".claude/agents/code-graph.md", "agents/code-graph.md", claudeAgent("code-graph")},
-}
+	// OMP and Gemini CLI both read agents/, and no list of tools suits both. Gemini passes over a
+	// file that starts with an underscore, and of two agents with one name OMP keeps the first.
+	{".claude/agents/code-graph.md", "agents/_code-graph.md", agent("code-graph", ompTools)},
+}, pluginOutputs...)
 
 func pathsOf(outputs []output) []string {
 	var paths []string
@@ -52,6 +54,14 @@ func pathsOf(outputs []output) []string {
 func cbmPaths() []string { return append(pathsOf(cbmOutputs), constantsPath) }
 
 func knownPaths() []string { return append(cbmPaths(), pathsOf(augmentOutputs)...) }
+
+// pathsIn returns the known paths that are ours in root. Outside a checkout, a hooks/hooks.json is someone else's.
+func pathsIn(root string) []string {
+	if holdsAugment(root) {
+		return knownPaths()
+	}
+	return slices.DeleteFunc(knownPaths(), func(path string) bool { return !outputPath.MatchString(path) })
+}
 
 func gitIgnored(path string) bool { return slices.Contains(pathsOf(cbmOutputs), path) }
 

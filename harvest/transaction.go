@@ -129,7 +129,7 @@ func (tx *transaction) undo() error {
 		return errors.Join(err, fmt.Errorf("%s is unreadable", undoPath))
 	}
 	for i, e := range log.Edits {
-		if e.Path != lockPath && !outputPath.MatchString(e.Path) {
+		if e.Path != lockPath && !isOutput(e.Path) {
 			return fmt.Errorf("%s lists %q, which is no output", undoPath, e.Path)
 		}
 		err := checkPlain(tx.root, e.Path)

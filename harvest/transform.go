@@ -3,7 +3,6 @@ package harvest
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -14,8 +13,17 @@ const (
 	readOnlyTools = "read, grep, glob"
 )
 
-// sharedTools go by the same name in Claude Code and in OMP, but for letter case.
-var sharedTools = []string{"read", "grep", "glob", "bash", "lsp"}
+// A toolSpelling is how one harness lists an agent's tools. names is by Claude Code's name in lower case.
+type toolSpelling struct {
+	harness, format string
+	names           map[string]string
+}
+
+var (
+	ompTools    = toolSpelling{"OMP", "%s", map[string]string{"read": "read", "grep": "grep", "glob": "glob", "bash": "bash", "lsp": "lsp"}}
+	claudeTools = toolSpelling{"Claude Code", "%s", map[string]string{"read": "Read", "grep": "Grep", "glob": "Glob", "bash": "Bash"}}
+	geminiTools = toolSpelling{"Gemini CLI", "[%s]", map[string]string{"read": "read_file", "grep": "grep_search", "glob": "glob", "bash": "run_shell_command"}}
+)
 
 func skill(name string) func(document) ([]byte, error) {
 	return func(d document) ([]byte, error) {
@@ -59,8 +67,8 @@ func handoffAgent(name string) func(document) ([]byte, error) {
 	}
 }
 
-// claudeAgent gives an agent the tools that it declares, under OMP's names.
-func claudeAgent(name string) func(document) ([]byte, error) {
+// agent gives an agent in Claude Code's shape the tools that it declares, as a harness spells them.
+func agent(name string, spelling toolSpelling) func(document) ([]byte, error) {
 	return func(d document) ([]byte, error) {
 		tools, err := declaredTools(d, name)
 		if err != nil {
@@ -69,12 +77,12 @@ func claudeAgent(name string) func(document) ([]byte, error) {
 		if len(tools) == 0 {
 			return nil, errors.New("it declares no tools, so it would be given all of them")
 		}
-		for _, tool := range tools {
-			if !slices.Contains(sharedTools, tool) {
-				return nil, fmt.Errorf("its tool %q has no known counterpart in OMP", tool)
+		for i, tool := range tools {
+			if tools[i] = spelling.names[tool]; tools[i] == "" {
+				return nil, fmt.Errorf("its tool %q has no known counterpart in %s", tool, spelling.harness)
 			}
 		}
-		return header{name, d.text("description"), strings.Join(tools, ", ")}.render(d.body)
+		return header{name, d.text("description"), fmt.Sprintf(spelling.format, strings.Join(tools, ", "))}.render(d.body)
 	}
 }
 

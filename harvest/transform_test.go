@@ -27,7 +27,7 @@ func TestTransforms(t *testing.T) {
 		{"marked rule", markedRule("d"), "Before.\n" + marked + "After.\n", "---\ndescription: \"d\"\n---\nBody.\n"},
 		{"handoff agent", handoffAgent("a"), "---\nname: a\ndescription: Handoff\ntools: [Write]\nmodel: big\n---\nAsk the parent.\n",
 			"---\nname: a\ndescription: \"Handoff\"\ntools: read, grep, glob\n---\nAsk the parent.\n"},
-		{"claude agent", claudeAgent("a"), "---\nname: a\ndescription: d\ntools: Read,Grep\n---\nLook.\n",
+		{"claude agent", agent("a", ompTools), "---\nname: a\ndescription: d\ntools: Read,Grep\n---\nLook.\n",
 			"---\nname: a\ndescription: \"d\"\ntools: read, grep\n---\nLook.\n"},
 	} {
 		for _, in := range []string{c.in, bom + strings.ReplaceAll(c.in, "\n", "\r\n")} {
@@ -54,8 +54,8 @@ func TestWrongShapes(t *testing.T) {
 		{handoffAgent("a"), head + "tools:\n  - Read\n  - mcp__graph__search\n---\nx", "MCP tool"},
 		{handoffAgent("a"), head + "mcpServers: [graph]\n---\nx", "MCP server"},
 		{handoffAgent("a"), "---\nname: a\ndescription: d\n---\nQuery the graph.\n", "not a parent-handoff"},
-		{claudeAgent("a"), head + "---\nx", "no tools"},
-		{claudeAgent("a"), head + "tools: Edit\n---\nx", "no known counterpart"},
+		{agent("a", ompTools), head + "---\nx", "no tools"},
+		{agent("a", ompTools), head + "tools: Edit\n---\nx", "no known counterpart"},
 	} {
 		_, err := apply(c.transform, c.in)
 		wantError(t, err, c.want)

@@ -26,7 +26,7 @@ func readTree(root *os.Root) (tree, error) {
 			return tree{}, err
 		}
 	}
-	for _, name := range slices.Concat(knownPaths(), t.lock.Generated) {
+	for _, name := range slices.Concat(pathsIn(root.Name()), t.lock.Generated) {
 		if err := t.read(root, name); err != nil {
 			return tree{}, err
 		}

@@ -113,7 +113,7 @@ func TestWorksWithoutCBMAndSaysSo(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.env = append(s.env, "AUGMENT_GRAPH=builtin", "GOCACHE="+strings.TrimSpace(string(cache)))
-	s.run(0, "harvested augment: 4 files changed\nskipped CBM")
+	s.run(0, "harvested augment: 10 files changed\nskipped CBM")
 	s.write("rules/codebase-memory.md", "by hand")
 	s.run(1, "fix: go run ./cmd/harvest --pinned")
 }

@@ -39,8 +39,8 @@ func TestThePluginIsCompleteAndKeepsTheUsersChoices(t *testing.T) {
 func TestEveryRouteGivesOMPTheSameGuidance(t *testing.T) {
 	env := testenv.New(t)
 	env.Run("augment", "install", "omp")
-	for _, name := range []string{"skills/code-graph/SKILL.md", "rules/code-graph.md", "agents/code-graph.md"} {
-		installed := readThrough(filepath.Join(env.Home, ompLinked, name))
+	for _, name := range []string{"skills/code-graph/SKILL.md", "rules/code-graph.md", "agents/_code-graph.md"} {
+		installed := readThrough(filepath.Join(env.Home, ompLinked, strings.Replace(name, "_", "", 1)))
 		if installed == nil || digest(installed) != digest(readThrough(filepath.Join(testenv.Module(), name))) {
 			t.Errorf("%s is not what `augment install omp` writes; run `go run ./cmd/harvest`", name)
 		}

@@ -14,4 +14,10 @@ func main() {
 		os.MkdirAll("agents", 0o755)
 		os.WriteFile(path, []byte("---\nname: code-graph\ndescription: d\ntools: Read\n---\n"+generated.ToolSearchGraph), 0o644)
 	}
+	for _, dir := range []string{"../.codex", "../.gemini"} {
+		os.MkdirAll(dir, 0o755)
+	}
+	for _, path := range []string{"settings.json", "../.codex/hooks.json", "../.gemini/settings.json"} {
+		os.WriteFile(path, []byte(`{"hooks":{"After":[{"matcher":"m","hooks":[{"type":"command","command":"/here/augment-hook","timeout":7}]}]}}`), 0o644)
+	}
 }
