@@ -4,21 +4,22 @@ import (
 	"net/http/cgi"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"graphside/internal/testenv"
 )
 
-// copyPlugin copies what OMP reads of this repository, and puts the binaries on
-// PATH, as they are for a user who installs the plugin with OMP's own commands.
+// copyPlugin copies what any harness reads of this repository, and puts the binaries on
+// PATH, as they are for a user who installs the plugin with the harness's own commands.
 func (r *rig) copyPlugin() string {
 	r.Helper()
 	plugin := filepath.Join(r.env.Root, "served", "team", "graphside.git")
-	for _, dir := range []string{"extension", ".omp-plugin", "skills/code-graph"} {
+	for _, dir := range []string{"extension", ".omp-plugin", "skills/code-graph", ".claude-plugin", "plugin", "hooks"} {
 		r.must(os.CopyFS(filepath.Join(plugin, dir), os.DirFS(filepath.Join(testenv.Module(), dir))))
 	}
-	for _, file := range []string{"package.json", "package-lock.json", "rules/code-graph.md", "agents/code-graph.md"} {
+	for _, file := range []string{"package.json", "package-lock.json", "gemini-extension.json", "rules/code-graph.md", "agents/code-graph.md", "agents/_code-graph.md"} {
 		data, err := os.ReadFile(filepath.Join(testenv.Module(), file))
 		r.must(err)
 		r.write(filepath.Join(plugin, file), string(data))
@@ -82,6 +83,26 @@ func TestOMPPluginRoutes(t *testing.T) {
 			r.warmSample()
 			r.checkFeature(argv, r.repo, grepSearch(omp), globSearch(omp), brokenRead(r, omp))
 		})
+	}
+}
+
+// agents/ also holds Gemini CLI's scout, whose tools OMP does not have.
+func TestOMPTakesItsOwnScout(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	argv := omp.configure(r)
+	r.run(r.omp("plugin", "link", r.copyPlugin())...)
+	r.model.play(move{"task", object{"context": "None.", "tasks": []object{{"agent": "code-graph", "task": "Look."}}}}, move{"hub", object{"op": "wait"}})
+	r.run(argv...)
+	_, body := r.readMarkdown(filepath.Join(testenv.Module(), "agents", "_code-graph.md"))
+	opening, _, _ := strings.Cut(body, "\n")
+	heard := r.model.heard()
+	scout := slices.IndexFunc(heard, func(q request) bool { return strings.Contains(q.all, opening) })
+	if scout < 0 {
+		t.Fatalf("the scout did not start:\n%.2000s", heard[len(heard)-1].news)
+	}
+	if tools := heard[scout].tools; !slices.Contains(tools, "read") || !slices.Contains(tools, "grep") || slices.Contains(tools, "bash") {
+		t.Errorf("the scout has the tools %q", tools)
 	}
 }
 

@@ -26,9 +26,10 @@ const closingWords = "SCRIPT-FINISHED"
 
 // request is one request of the conversation, reduced to its text.
 type request struct {
-	all     string // everything that the model is given
-	news    string // what came after the model's last turn: a tool's result, and whatever was added to it
-	failed  bool   // the news is flagged as an error, in an API that has such a flag
+	all     string   // everything that the model is given
+	news    string   // what came after the model's last turn: a tool's result, and whatever was added to it
+	failed  bool     // the news is flagged as an error, in an API that has such a flag
+	tools   []string // the tools on offer, in Chat Completions
 	arrived time.Time
 }
 
@@ -73,7 +74,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // next records a request and returns the move that answers it. A request that
 // offers no tools asks for a title or a summary, and is not part of the script.
 func (m *model) next(api modelAPI, body object, arrived time.Time) (next move, turn int) {
-	if tools, _ := body["tools"].([]any); len(tools) == 0 {
+	tools, _ := body["tools"].([]any)
+	if len(tools) == 0 {
 		return move{}, 0
 	}
 	history, _ := body[api.history].([]any)
@@ -86,6 +88,11 @@ func (m *model) next(api modelAPI, body object, arrived time.Time) (next move, t
 		news:    textOf(history[start:]),
 		failed:  strings.Contains(jsonText(history[start:]), `"is_error":true`),
 		arrived: arrived,
+	}
+	for _, tool := range tools {
+		fields, _ := tool.(object)
+		function, _ := fields["function"].(object)
+		heard.tools = append(heard.tools, fmt.Sprint(function["name"]))
 	}
 
 	m.mu.Lock()

@@ -18,8 +18,9 @@ func cbmCommand() *cobra.Command {
 		Long: `Manage a copy of codebase-memory-mcp (CBM) in your data directory.
 
 A download is checked against the release's checksums.txt and seen to run before it
-replaces the old copy. augment uses a pinned copy first, then a CBM on PATH, then one
-in ~/.local/bin, then the managed copy. A CBM from elsewhere is never touched.
+replaces the old copy. augment uses a pinned copy first, then the CBM that your own MCP
+entry runs, one on PATH, one in ~/.local/bin, and last the managed copy. A CBM from
+elsewhere is never touched.
 
 ` + release.EnvURL + ` replaces the address that releases are downloaded from.`,
 		Example: "  augment cbm install\n  augment cbm pin 0.10.8",
@@ -81,6 +82,9 @@ func storeCommand(c *cobra.Command, act func(*managed.Store, context.Context, st
 			return err
 		}
 		fmt.Fprint(c.OutOrStdout(), store.Report())
+		if path, file, _ := install.ChooseCBM(); file != "" {
+			fmt.Fprintf(c.OutOrStdout(), "But your MCP entry in %s runs %s, so augment uses that one unless the managed copy is pinned.\n", file, path)
+		}
 		return install.FollowCBM(c.Context(), install.Options{Out: c.OutOrStdout()})
 	}
 	return c

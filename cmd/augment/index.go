@@ -11,6 +11,7 @@ import (
 	"graphside/internal/base/checkout"
 	"graphside/internal/base/config"
 	"graphside/internal/base/plain"
+	"graphside/internal/harness/install"
 	"graphside/internal/lookup"
 	"graphside/internal/sidecar"
 )
@@ -74,7 +75,7 @@ func indexWithProgress(c *cobra.Command, root string) (name string, err error) {
 	steps := make(chan string)
 	go func() {
 		defer close(steps)
-		name, err = cbm.Index(c.Context(), root, func(step string) { steps <- step })
+		name, err = cbm.Index(c.Context(), install.ChooseCBM, root, func(step string) { steps <- step })
 	}()
 	tick := time.NewTicker(time.Second / 4)
 	defer tick.Stop()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"graphside/internal/harness/guidance"
 	"graphside/internal/harness/install"
 	"graphside/internal/sidecar"
+	"graphside/internal/sidecar/status"
 )
 
 const dryRunUsage = "print the diff and change nothing"
@@ -23,7 +25,9 @@ func installCommand() *cobra.Command {
 		Long: `Register the hook and the code-graph skill with each HOST: ` + strings.Join(install.Hosts(), ", ") + `.
 With no HOST, register with those that are on PATH or have settings.
 
-Only graphside's own entries are edited. Run it again after moving or upgrading augment.`,
+Only graphside's own entries are edited, and a HOST that has graphside's plugin gets none.
+It ends by saying what will happen in this repository, and what is still needed.
+Run it again after moving or upgrading augment.`,
 		Example: `  augment install
   augment install claude codex
   augment install --project --dry-run gemini`,
@@ -47,7 +51,7 @@ func hostCommand(run func(context.Context, []string, install.Options) error, c *
 	var (
 		project bool
 		dir     string
-		o       = install.Options{Plugin: graphside.Plugin, StopSidecar: stopOwnSidecar}
+		o       = install.Options{Plugin: graphside.Plugin, StopSidecar: stopOwnSidecar, Outlook: outlook}
 	)
 	c.ValidArgs, c.Args = install.Hosts(), cobra.ArbitraryArgs
 	c.Flags().BoolVar(&project, "project", false, "use the current directory's settings instead of the user's")
@@ -87,6 +91,11 @@ that CBM installed itself, or that you edited, are kept.`,
 	}
 	c.Flags().BoolVar(&o.DryRun, "dry-run", false, dryRunUsage)
 	return c
+}
+
+func outlook(ctx context.Context, dir string) (expect string, needs []string) {
+	self, _ := os.Executable() // install has found it already
+	return status.Outlook(ctx, self, dir)
 }
 
 func stopOwnSidecar(ctx context.Context) error {

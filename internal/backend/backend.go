@@ -26,6 +26,8 @@ type Options struct {
 	Cached []graph.Project
 	// Offline starts no server.
 	Offline bool
+	// CBM, if set, chooses CBM's executable.
+	CBM cbm.Chooser
 }
 
 // Open returns the backends that AUGMENT_GRAPH allows, in order of preference.
@@ -36,7 +38,7 @@ func Open(opts Options) (backends []graph.Backend) {
 		backends = append(backends, golang.New(pool), tree.New(typescript.Language, pool), tree.New(python.Language, pool))
 	}
 	if choice != paths.Builtin {
-		backends = append(backends, cbm.New(cbm.Options{Cached: opts.Cached, Offline: opts.Offline, Index: indexSetting}))
+		backends = append(backends, cbm.New(cbm.Options{Cached: opts.Cached, Offline: opts.Offline, Index: indexSetting, Choose: opts.CBM}))
 	}
 	return backends
 }

@@ -17,14 +17,15 @@ var claude = Adapter{
 	Setup: Setup{
 		UserDir: ".claude", MovedBy: []DirVariable{{Name: "CLAUDE_CONFIG_DIR"}}, ProjectDir: ".claude",
 		Registration: Hooks{
-			File:          "settings.json",
-			Events:        claudeProtocol.events(),
-			Timeout:       hookSeconds,
-			Tolerates:     Leniency{BOM: true},
-			TakesAgent:    true,
-			OffSwitches:   []Switch{{Path: []string{"disableAllHooks"}, When: true}},
-			SharedWithCBM: true,
+			File:        "settings.json",
+			Events:      claudeProtocol.events(),
+			Timeout:     hookSeconds,
+			Tolerates:   Leniency{BOM: true},
+			TakesAgent:  true,
+			OffSwitches: []Switch{{Path: []string{"disableAllHooks"}, When: true}},
 		},
+		Plugin:   &NativePlugin{Manager: ClaudePlugins, Hooks: "hooks/hooks.json", Remove: "claude plugin uninstall"},
+		MCPFiles: []string{".claude.json", "../.claude.json", ".mcp.json"},
 	},
 }
 

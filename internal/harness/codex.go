@@ -18,13 +18,16 @@ var codex = Adapter{
 			Events:     codexProtocol.events(),
 			Timeout:    hookSeconds,
 			PowerShell: true,
-			Approval: &Approval{
-				File: "config.toml", Event: codexProtocol.toolEvent, EventKey: "post_tool_use",
+			Gate: &Gate{
+				File: "config.toml", Feature: "hooks", OldFeature: "codex_hooks", OnSince: "0.124.0", ApprovalSince: "0.129.0",
+				Event: codexProtocol.toolEvent, EventKey: "post_tool_use",
 				Problem:    "Codex skips a hook until you approve it",
-				Fix:        "start codex, enter /hooks and trust the augment-hook entries",
+				Fix:        "start codex, enter /hooks and trust graphside's entries",
 				ChangeNote: "Codex skips a new or changed hook until you approve it with /hooks",
 			},
 		},
+		Plugin:   &NativePlugin{Manager: CodexPlugins, Hooks: "hooks/codex.json", Remove: "codex plugin remove"},
+		MCPFiles: []string{"config.toml"},
 	},
 }
 

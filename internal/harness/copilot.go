@@ -28,6 +28,7 @@ var copilot = Adapter{
 			PowerShell:  true,
 			OffSwitches: []Switch{{File: "settings.json", Path: []string{"disableAllHooks"}, When: true}, {Path: []string{"disableAllHooks"}, When: true}},
 		},
+		MCPFiles: []string{"mcp-config.json"},
 	},
 }
 

@@ -24,6 +24,7 @@ var droid = Adapter{
 			Tolerates:    Leniency{Comments: true},
 			OffSwitches:  []Switch{{Path: []string{"hooks", "hooksDisabled"}, When: true}, {File: "hooks.json", Path: []string{"hooksDisabled"}, When: true}},
 		},
+		MCPFiles: []string{"mcp.json"},
 	},
 }
 

@@ -25,6 +25,8 @@ var gemini = Adapter{
 			OffSwitches:  []Switch{{Path: []string{"hooksConfig", "enabled"}, When: false}},
 			DisabledList: []string{"hooksConfig", "disabled"},
 		},
+		Plugin:   &NativePlugin{Manager: GeminiExtensions, Hooks: "hooks/hooks.json", Remove: "gemini extensions uninstall"},
+		MCPFiles: []string{"settings.json"},
 	},
 }
 

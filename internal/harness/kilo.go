@@ -8,5 +8,6 @@ var kilo = Adapter{
 		MovedBy:      []DirVariable{{Name: "KILO_CONFIG_DIR"}, {Name: "XDG_CONFIG_HOME", Below: "kilo"}},
 		ProjectDir:   ".kilo",
 		Registration: openCodeShim("kilo"),
+		MCPFiles:     []string{"kilo.json", "kilo.jsonc"},
 	},
 }

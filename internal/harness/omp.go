@@ -16,7 +16,7 @@ const OMP = "omp"
 
 var omp = Adapter{
 	Name: OMP, parse: parseOMP, reply: replyToShim,
-	Setup: Setup{ProjectDir: ".omp", Registration: OMPPlugin{}},
+	Setup: Setup{ProjectDir: ".omp", Registration: OMPPlugin{}, MCPFiles: []string{"mcp.json", ".mcp.json"}},
 }
 
 type ompInput struct {

@@ -18,13 +18,17 @@ var openCode = Adapter{
 		MovedBy:      []DirVariable{{Name: "OPENCODE_CONFIG_DIR"}, {Name: "XDG_CONFIG_HOME", Below: "opencode"}},
 		ProjectDir:   ".opencode",
 		Registration: openCodeShim("graphside"),
+		MCPFiles:     []string{"opencode.json", "opencode.jsonc"},
 	},
 }
 
 // openCodeShim registers the plugin that extension/opencode.ts exports under this name. OpenCode
 // runs every file directly in plugins/, so the modules go one level down.
 func openCodeShim(export string) Shim {
-	return Shim{Dir: "plugins", Module: "opencode.ts", Entry: PluginName + ".ts", Exports: `{ ` + export + ` } from "./` + PluginName + `/opencode.ts"`}
+	return Shim{
+		Dir: "plugins", Module: "opencode.ts", CBMEntry: "cbm-augment.ts",
+		Entry: PluginName + ".ts", Exports: `{ ` + export + ` } from "./` + PluginName + `/opencode.ts"`,
+	}
 }
 
 type openCodePayload struct {

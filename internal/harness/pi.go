@@ -16,6 +16,7 @@ var pi = Adapter{
 		UserDir: ".pi/agent", MovedBy: []DirVariable{{Name: "PI_CODING_AGENT_DIR"}}, ProjectDir: ".pi",
 		TrustNote:    "Pi loads a project's extensions once you trust the project",
 		Registration: Shim{Dir: "extensions", Module: "pi.ts", Entry: PluginName + "/index.ts", Exports: `{ default } from "./pi.ts"`},
+		MCPFiles:     []string{"mcp.json"},
 	},
 }
 

@@ -25,6 +25,7 @@ var qwen = Adapter{
 			Tolerates:   Leniency{Comments: true},
 			OffSwitches: []Switch{{Path: []string{"disableAllHooks"}, When: true}},
 		},
+		MCPFiles: []string{"settings.json"},
 	},
 }
 

@@ -23,8 +23,8 @@ func TestAdaptersAreComplete(t *testing.T) {
 		case nil:
 			t.Errorf("%s has no registration", a.Name)
 		case Hooks:
-			if r.Approval != nil && !slices.ContainsFunc(r.Events, func(e HookEvent) bool { return e.Name == r.Approval.Event }) {
-				t.Errorf("%s looks for the approval of %s, which it does not register for", a.Name, r.Approval.Event)
+			if r.Gate != nil && !slices.ContainsFunc(r.Events, func(e HookEvent) bool { return e.Name == r.Gate.Event }) {
+				t.Errorf("%s looks for the approval of %s, which it does not register for", a.Name, r.Gate.Event)
 			}
 		case Shim:
 			if _, err := fs.ReadFile(graphside.Plugin, "extension/"+r.Module); err != nil {

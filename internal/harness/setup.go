@@ -15,7 +15,30 @@ type Setup struct {
 	TrustNote string
 	// Registration says how the harness comes to run augment-hook.
 	Registration Registration
+	// Plugin is set if the harness's own commands can install this repository, in place of Hooks.
+	Plugin *NativePlugin
+	// MCPFiles may declare the user's MCP servers, in JSON or TOML. They are relative to the user's settings directory.
+	MCPFiles []string
 }
+
+// A NativePlugin describes this repository as a harness's own plugin or extension.
+type NativePlugin struct {
+	Manager PluginManager
+	// Hooks is its file of hooks, from its root.
+	Hooks string
+	// Remove is the command that uninstalls it, less its name.
+	Remove string
+}
+
+// A PluginManager is a harness's way of recording which plugins are installed and enabled.
+type PluginManager uint8
+
+// The plugin managers that package install can read.
+const (
+	ClaudePlugins PluginManager = iota
+	CodexPlugins
+	GeminiExtensions
+)
 
 // A DirVariable is an environment variable that moves the user's settings to the
 // directory Below in the one that it names.
@@ -55,10 +78,8 @@ type Hooks struct {
 	OffSwitches []Switch
 	// DisabledList is the path in File of an array of commands that are not run.
 	DisabledList []string
-	// SharedWithCBM says that CBM's installer adds a hook of its own, which repeats ours.
-	SharedWithCBM bool
-	// Approval is set if the harness runs only the hooks that the user has approved.
-	Approval *Approval
+	// Gate is set if the harness runs a hook only once the user has allowed it.
+	Gate *Gate
 }
 
 // hookSeconds is only the harness's backstop: augment-hook keeps its own, far shorter deadline.
@@ -82,10 +103,14 @@ type Switch struct {
 	When bool
 }
 
-// An Approval says where a harness records that the user trusts a hook.
-type Approval struct {
-	// File is in the user's settings directory.
+// A Gate says where a harness records that its hooks are on, and that the user trusts each one.
+type Gate struct {
+	// File is TOML, in the user's settings directory.
 	File string
+	// Feature turns hooks on. Releases before OnSince have it off by default, and call it OldFeature.
+	Feature, OldFeature, OnSince string
+	// ApprovalSince is the first release that asks for approval.
+	ApprovalSince string
 	// Event is the event whose approval is looked for, and EventKey is its spelling in File.
 	Event, EventKey string
 	// Problem and Fix are reported while the approval is missing.
@@ -102,6 +127,8 @@ type Shim struct {
 	Dir string
 	// Entry is the file that the harness finds in Dir, and Exports is what that file exports.
 	Entry, Exports string
+	// CBMEntry is the file that CBM's installer puts in Dir, if that repeats our work.
+	CBMEntry string
 }
 
 // An OMPPlugin registers with OMP's plugin manager. OMP's profiles decide where the user's

@@ -9,6 +9,7 @@ import (
 	"graphside/internal/base/watch"
 	"graphside/internal/graph"
 	"graphside/internal/graph/mirror"
+	"graphside/internal/harness/install"
 	"graphside/internal/hook/wire"
 	"graphside/internal/sidecar/engine"
 )
@@ -41,6 +42,6 @@ func newEngine(self string, address wire.Address, p purpose) *engine.Engine {
 		opts.Cache = mirror.Cache{Dir: filepath.Join(address.Dir, "mirrors")}
 		cached = opts.Cache.List()
 	}
-	opts.Backends = backend.Open(backend.Options{Self: self, Memory: settings.Memory, Cached: cached, Offline: offline})
+	opts.Backends = backend.Open(backend.Options{Self: self, Memory: settings.Memory, Cached: cached, Offline: offline, CBM: install.ChooseCBM})
 	return engine.New(opts)
 }

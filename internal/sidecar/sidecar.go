@@ -57,11 +57,12 @@ func Run(ctx context.Context, self string) (why string, err error) {
 		}
 		return "", err
 	}
+	cbm := currentCBM()
 	s.engine = newEngine(self, s.address, forHooks)
 	s.ctx, s.stop = context.WithCancelCause(ctx)
 
 	s.requests.Go(func() {
-		s.stop(s.watch(claim))
+		s.stop(s.watch(claim, cbm))
 		claim.listener.Close()
 	})
 	for s.ctx.Err() == nil {
@@ -80,7 +81,7 @@ func Run(ctx context.Context, self string) (why string, err error) {
 }
 
 // watch returns why the sidecar should end.
-func (s *server) watch(claim *claim) error {
+func (s *server) watch(claim *claim, cbm *cbmChoice) error {
 	for {
 		settings, _ := config.Load()
 		idle := time.Since(s.began) - time.Duration(s.lastUsed.Load())
@@ -91,7 +92,7 @@ func (s *server) watch(claim *claim) error {
 			return errors.New("its socket or lock was removed")
 		// Holding on to a replaced CBM would lock the user out of the new one. A command
 		// under "go run" may still be at work, though its executable has gone.
-		case wire.Find(s.self) != s.address && s.busy.Load() == 0:
+		case (wire.Find(s.self) != s.address || cbm.isOutdated()) && s.busy.Load() == 0:
 			return errors.New("augment or CBM was replaced")
 		}
 		s.engine.Trim()

@@ -40,11 +40,21 @@ type Options struct {
 	Offline bool
 	// Index gives the present setting, so that a change takes effect at once.
 	Index func() config.Index
+	// Choose is graphclient.Find unless it is set.
+	Choose Chooser
+}
+
+// A Chooser returns the executable to run, and the file whose MCP entry decided that, if one did.
+type Chooser func() (path, declaredIn string, err error)
+
+func found() (path, declaredIn string, err error) {
+	path, err = graphclient.Find()
+	return path, "", err
 }
 
 // A Backend implements graph.Backend.
 type Backend struct {
-	path string
+	path, declaredIn string
 	// session serves hooks. It is nil when offline, or when absent says why there is no CBM.
 	session *graphclient.Client
 	absent  error
@@ -56,7 +66,9 @@ type Backend struct {
 	// workedIn holds the root of each checkout that an agent has worked in.
 	workedIn sync.Map
 
-	stop    context.CancelFunc
+	// life ends when the backend is closed, or lets go of CBM.
+	life    context.Context
+	stop    context.CancelCauseFunc
 	running sync.WaitGroup
 }
 
@@ -66,16 +78,20 @@ var _ graph.Backend = (*Backend)(nil)
 func New(opts Options) *Backend {
 	b := &Backend{loads: make(chan struct{}, maxLoads), setting: opts.Index}
 	b.keeper = keeper.New(b.reindex)
-	b.path, b.absent = graphclient.Find()
+	if opts.Choose == nil {
+		opts.Choose = found
+	}
+	b.path, b.declaredIn, b.absent = opts.Choose()
 	if b.absent != nil && !opts.Offline {
 		opts.Cached = nil
 	}
 	b.catalog = newCatalog(slices.DeleteFunc(slices.Clone(opts.Cached), func(p graph.Project) bool { return p.Graph != Name }))
-	ctx, stop := context.WithCancel(context.Background())
-	if b.stop = stop; b.absent == nil && !opts.Offline {
+	b.life, b.stop = context.WithCancelCause(context.Background())
+	if b.absent == nil && !opts.Offline {
 		b.session = b.openSession()
-		b.running.Go(func() { b.catalog.follow(ctx, b.session) })
-		b.running.Go(func() { b.keeper.Run(ctx) })
+		b.running.Go(func() { b.catalog.follow(b.life, b.session) })
+		b.running.Go(func() { b.keeper.Run(b.life) })
+		b.running.Go(func() { b.yieldToOtherBuild(b.life) })
 	}
 	return b
 }
@@ -86,8 +102,12 @@ func (b *Backend) openSession() *graphclient.Client {
 
 // withSecondSession runs slow work on a session that no hook is waiting for.
 func (b *Backend) withSecondSession(ctx context.Context, work func(*graphclient.Client) error) error {
+	if b.life.Err() != nil {
+		return context.Cause(b.life)
+	}
 	c := b.openSession()
 	defer c.Close()
+	defer context.AfterFunc(b.life, func() { c.Close() })()
 	if err := c.Ready(ctx); err != nil {
 		return explain(err)
 	}
@@ -96,7 +116,7 @@ func (b *Backend) withSecondSession(ctx context.Context, work func(*graphclient.
 
 // Close ends the session, and any reindex. CBM's shared daemon is left alone.
 func (b *Backend) Close() {
-	b.stop()
+	b.stop(nil)
 	if b.session != nil {
 		b.session.Close()
 	}
@@ -125,6 +145,8 @@ func explain(err error) error {
 	switch {
 	case err == nil || explained:
 		return err
+	case errors.Is(err, graphclient.ErrClosed): // nothing is asked of a backend that was closed
+		return errYielded
 	case errors.Is(err, graphclient.ErrStarting):
 		return graph.NotYet(graphclient.ErrStarting.Error())
 	case errors.Is(err, context.DeadlineExceeded):

@@ -107,7 +107,7 @@ func below(projects []graph.Project, tree string, checkouts *checkout.Finder) (f
 // Rescan has CBM list its projects again, and starts it at once if it had failed. It waits for the
 // first index of a kept checkout.
 func (b *Backend) Rescan(ctx context.Context, area graph.Area) {
-	if b.session != nil {
+	if b.session != nil && b.life.Err() == nil {
 		b.session.Retry()
 		b.catalog.poller.Rush(ctx)
 		b.awaitFirstIndex(ctx, area)
@@ -142,7 +142,7 @@ func (b *Backend) indexAdvice(dir string, checkouts *checkout.Finder) string {
 // absence explains why no CBM was found.
 func absence(err error) *graph.Problem {
 	if errors.Is(err, paths.ErrNoCBM) {
-		return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error() + ", and the built-in graph is for Go modules alone", Fix: getCBM}
+		return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error() + ", and the built-in graph is for Go modules alone", Fix: getCBM, Err: err}
 	}
 	return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error(), Fix: "correct or unset AUGMENT_GRAPH"}
 }

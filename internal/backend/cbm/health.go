@@ -18,6 +18,9 @@ func (b *Backend) Health(ctx context.Context) (h graph.Health) {
 	if b.session != nil {
 		h = b.serverHealth(ctx)
 		h.Problems = append(h.Problems, b.indexProblems()...)
+		if b.declaredIn != "" {
+			h.Notes = append(h.Notes, "CBM is the build that the MCP entry in "+b.declaredIn+" runs, since only one can be live")
+		}
 	}
 	return h
 }

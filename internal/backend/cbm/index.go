@@ -26,11 +26,11 @@ const sharedIndex = ".codebase-memory/graph.db.zst"
 
 // Index has CBM index a directory of a repository, and returns the project's name. It tells
 // progress each step in words.
-func Index(ctx context.Context, root string, progress func(string)) (string, error) {
+func Index(ctx context.Context, choose Chooser, root string, progress func(string)) (string, error) {
 	if paths.Graph() == paths.Builtin {
 		return "", &graph.Problem{Reason: graph.NoGraph, Cause: "AUGMENT_GRAPH is builtin, which needs no index and uses no CBM", Fix: "unset AUGMENT_GRAPH"}
 	}
-	path, err := graphclient.Find()
+	path, _, err := choose()
 	if err != nil {
 		return "", absence(err)
 	}

@@ -46,7 +46,7 @@ func (b *Backend) keeps(dir string) bool {
 // project. It returns its root while that is pending.
 func (b *Backend) visit(area graph.Area) (indexing string) {
 	dir := area.WorkDir
-	if dir == "" || b.session == nil {
+	if dir == "" || b.session == nil || b.life.Err() != nil {
 		return ""
 	} else if dir != area.Paths[0] {
 		dir = checkout.Real(dir)

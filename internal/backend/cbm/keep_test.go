@@ -29,7 +29,7 @@ func TestCheckNoticesEachKindOfReindex(t *testing.T) {
 		func() { p.Recorded = "2026-01-02T03:04:09Z" },
 		func() { p.Store = "u1g2" },
 		func() { p.Generation = p.Recorded },
-		func() { _, err := Index(t.Context(), r.shop.Root, func(string) {}); r.must(err) },
+		func() { _, err := Index(t.Context(), found, r.shop.Root, func(string) {}); r.must(err) },
 	} {
 		reindex()
 		r.UseFake(r.script)
@@ -151,7 +151,7 @@ func TestAWorktreeOfAKeptRepositoryIsIndexed(t *testing.T) {
 func TestANewProjectIsCoveredAtTheNextSearch(t *testing.T) {
 	r := newFakeRig(t)
 	bank, b := r.repository("bank"), r.open(config.Asked)
-	_, err := Index(t.Context(), bank, func(string) {})
+	_, err := Index(t.Context(), found, bank, func(string) {})
 	r.must(err)
 	if got, err := b.Cover(t.Context(), area(bank, bank)); len(got) != 1 {
 		t.Errorf("got %v, %v", got, err)
@@ -172,7 +172,7 @@ func TestHealthShowsAFailedReindexUntilOneSucceeds(t *testing.T) {
 
 	r.script.Replies = nil
 	r.UseFake(r.script)
-	_, err := Index(t.Context(), r.shop.Root, func(string) {})
+	_, err := Index(t.Context(), found, r.shop.Root, func(string) {})
 	r.must(err)
 	if got := b.Health(t.Context()).Problems; got != nil {
 		t.Errorf("got %+v", got)
@@ -195,7 +195,7 @@ func TestClosingEndsARunningReindex(t *testing.T) {
 	// The hooks' session stays free, and a command waits for its turn.
 	ctx, giveUp := context.WithCancel(t.Context())
 	defer giveUp()
-	if _, err := Index(ctx, r.shop.Root, func(string) { giveUp() }); !errors.Is(err, context.Canceled) || len(r.runs()) != 1 || !r.check(b, nil).Pending {
+	if _, err := Index(ctx, found, r.shop.Root, func(string) { giveUp() }); !errors.Is(err, context.Canceled) || len(r.runs()) != 1 || !r.check(b, nil).Pending {
 		t.Errorf("got %v after %q", err, r.runs())
 	}
 	b.Close()
@@ -212,7 +212,7 @@ func TestClosingEndsARunningReindex(t *testing.T) {
 func TestIndexWritesNothingIntoARepository(t *testing.T) {
 	r := newFakeRig(t)
 	r.write(sharedIndex, "x")
-	if _, err := Index(t.Context(), r.shop.Root, func(string) {}); err == nil || !strings.Contains(err.Error(), sharedIndex) || r.runs() != nil {
+	if _, err := Index(t.Context(), found, r.shop.Root, func(string) {}); err == nil || !strings.Contains(err.Error(), sharedIndex) || r.runs() != nil {
 		t.Errorf("got %v after %q", err, r.runs())
 	}
 }

@@ -11,44 +11,62 @@ import (
 // gone, the line reads its input, since a host reports a broken pipe, and succeeds.
 func hookCommand(hook, host string, powerShell bool) string {
 	if powerShell {
-		quoted := "'" + powerShellQuotes.Replace(hook) + "'"
+		quoted := powerShellWord(hook)
 		return "if (Test-Path -LiteralPath " + quoted + ") { & " + quoted + " " + host + " }; exit 0"
 	}
-	quoted := "'" + shellQuotes.Replace(hook) + "'"
+	quoted := shellWord(hook)
 	return "[ -x " + quoted + " ] && exec " + quoted + " " + host + "; cat >/dev/null; exit 0"
 }
+
+func shellWord(text string) string      { return "'" + shellQuotes.Replace(text) + "'" }
+func powerShellWord(text string) string { return "'" + powerShellQuotes.Replace(text) + "'" }
 
 // Gemini expands $NAME before any shell sees the quotes, so a dollar sign is cut
 // off from its name. A backslash stands outside the quotes for the sake of fish.
 var (
 	shellQuotes      = strings.NewReplacer(`'`, `'\''`, `$`, `'\$'`, `\`, `'\\'`)
-	shellEscape      = regexp.MustCompile(`'\\(.)'`)
 	powerShellQuotes = strings.NewReplacer(`'`, `''`, "’", "’’", "‘", "‘‘")
 	powerShellPlain  = strings.NewReplacer(`''`, `'`, "’’", "’", "‘‘", "‘")
 
-	shellLine      = regexp.MustCompile(`^\[ -x '((?:[^']|'\\.')*)' \] && exec `)
-	powerShellLine = regexp.MustCompile(`^if \(Test-Path -LiteralPath '((?:[^']|'')*)'\) \{ `)
+	powerShellLine     = regexp.MustCompile(`^if \(Test-Path -LiteralPath '((?:[^']|'')*)'\) \{ `)
+	powerShellVariable = regexp.MustCompile(`\$env:\w+ *= *(?:'[^']*'|"[^"]*"|\w+) *; *`)
 	// plainLine is the registration that a user would write by hand.
-	plainLine = regexp.MustCompile(`^["']?((?:[^\s"'$;&|]*[/\\])?augment-hook(?:\.exe)?)["']? (\w+)$`)
+	plainLine = regexp.MustCompile(`^["']?((?:[^\s"'$;&|=]*[/\\])?augment-hook(?:\.exe)?)["']? (\w+)$`)
 )
 
-// hookOf returns the binary that command runs, if command is our registration
-// with host. A line that merely mentions augment-hook is somebody else's.
-func hookOf(command, host string) (hook string, ours bool) {
-	if m := shellLine.FindStringSubmatch(command); m != nil {
-		hook = shellEscape.ReplaceAllString(m[1], "$1")
-		return hook, isHook(hook) && command == hookCommand(hook, host, false)
-	}
-	if m := powerShellLine.FindStringSubmatch(command); m != nil {
-		hook = powerShellPlain.Replace(m[1])
-		return hook, isHook(hook) && command == hookCommand(hook, host, true)
+// A hookLine is a command that runs augment-hook for some host.
+type hookLine struct {
+	// hook is the binary, and is empty if only the shell can tell which that is.
+	hook string
+	// ours says that the line does nothing else, so that we may update and remove it.
+	ours bool
+	// movedTo is set if the user has added to our line. It gives the same line with another binary.
+	movedTo func(hook string) string
+	// lost names a variable that the user has set where it does not reach the hook.
+	lost string
+}
+
+// readLine reads a registered command, and fails unless that runs augment-hook for host.
+func readLine(command, host string) (hookLine, bool) {
+	if !strings.Contains(command, "augment-hook") {
+		return hookLine{}, false
 	}
 	if m := plainLine.FindStringSubmatch(command); m != nil {
-		return m[1], m[2] == host
+		return hookLine{hook: m[1], ours: true}, m[2] == host
 	}
-	return "", false
+	bare := powerShellVariable.ReplaceAllString(command, "")
+	if m := powerShellLine.FindStringSubmatch(bare); m != nil {
+		line := hookLine{hook: powerShellPlain.Replace(m[1]), ours: true}
+		if bare != command {
+			line.movedTo = func(hook string) string {
+				return strings.ReplaceAll(command, powerShellWord(line.hook), powerShellWord(hook))
+			}
+		}
+		return line, isHook(line.hook) && bare == hookCommand(line.hook, host, true)
+	}
+	return readShellLine(command, host)
 }
 
 func isHook(path string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(path, ".exe"), "augment-hook")
+	return strings.TrimSuffix(path[strings.LastIndexAny(path, `/\`)+1:], ".exe") == "augment-hook"
 }

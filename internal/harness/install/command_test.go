@@ -61,8 +61,8 @@ func TestOnlyOurCommandIsRecognised(t *testing.T) {
 	for _, dir := range awkwardNames {
 		for _, powerShell := range []bool{false, true} {
 			hook := "/" + dir + "/augment-hook"
-			if got, ours := hookOf(hookCommand(hook, "codex", powerShell), "codex"); !ours || got != hook {
-				t.Errorf("%s came back as %s, %v", hook, got, ours)
+			if got, runs := readLine(hookCommand(hook, "codex", powerShell), "codex"); !runs || !got.ours || got.hook != hook || got.movedTo != nil {
+				t.Errorf("%s came back as %+v, %v", hook, got, runs)
 			}
 		}
 	}
@@ -76,8 +76,8 @@ func TestOnlyOurCommandIsRecognised(t *testing.T) {
 		hookCommand("/bin/other", "codex", false):               false,
 		hookCommand("/augment-hook", "codex", false) + "; lint": false,
 	} {
-		if _, ours := hookOf(command, "codex"); ours != want {
-			t.Errorf("%s: ours = %v", command, ours)
+		if line, runs := readLine(command, "codex"); (runs && line.ours) != want {
+			t.Errorf("%s: got %+v, %v", command, line, runs)
 		}
 	}
 }

@@ -14,6 +14,9 @@ const maxFile = 16 << 20
 
 const maxLinks = 40
 
+// stagedPrefix starts the name of a file's new content, until that is renamed into place.
+const stagedPrefix = ".augment-"
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -118,7 +121,7 @@ func makeDirs(dir string, mode fs.FileMode) ([]string, error) {
 // replace atomically takes path from one content to another. A harness writes
 // its settings without our lock, so the old content is checked at the last moment.
 func replace(path string, from, to content) error {
-	temp := filepath.Join(filepath.Dir(path), ".augment-"+rand.Text())
+	temp := filepath.Join(filepath.Dir(path), stagedPrefix+rand.Text())
 	if to.exists {
 		defer os.Remove(temp)
 		if err := stage(temp, path, to); err != nil {

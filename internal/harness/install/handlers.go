@@ -21,6 +21,8 @@ type hookFile struct {
 type handler struct {
 	root                                  []string
 	event, group, index, matcher, command string
+	// line is set if the command runs our hook.
+	line hookLine
 }
 
 func (h handler) groupPath(below ...string) []string {
@@ -49,11 +51,20 @@ func (f hookFile) handlers(d *jsonc.Doc) []handler {
 	return all
 }
 
+// running returns the handlers that run our hook, whatever else they do.
+func (f hookFile) running(d *jsonc.Doc) (found []handler) {
+	for _, h := range f.handlers(d) {
+		var runs bool
+		if h.line, runs = readLine(h.command, f.host); runs {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+// ours returns the handlers that do nothing else.
 func (f hookFile) ours(d *jsonc.Doc) []handler {
-	return slices.DeleteFunc(f.handlers(d), func(c handler) bool {
-		_, ours := hookOf(c.command, f.host)
-		return !ours
-	})
+	return slices.DeleteFunc(f.running(d), func(h handler) bool { return !h.line.ours })
 }
 
 // serving returns the index of the handler that stands for ev, or -1. The edit tools' handler is
@@ -68,16 +79,17 @@ func (f hookFile) serving(found []handler, ev harness.HookEvent) int {
 // hookEntries are our handlers in one file.
 type hookEntries struct {
 	hookFile
-	command string
+	// hook is the binary, and command is the line that runs it.
+	hook, command string
 }
 
 func (e hookEntries) present(d *jsonc.Doc, _ *fileRecord) bool { return len(e.ours(d)) > 0 }
 
 func (e hookEntries) add(d *jsonc.Doc, _ *fileRecord) error {
 	// From the end, so that the paths of those before stay valid.
-	found := e.ours(d)
+	found := e.running(d)
 	for i, h := range slices.Backward(found) {
-		if !slices.ContainsFunc(e.events, func(ev harness.HookEvent) bool { return e.serving(found, ev) == i }) {
+		if h.line.ours && !slices.ContainsFunc(e.events, func(ev harness.HookEvent) bool { return e.serving(found, ev) == i }) {
 			if err := drop(d, h); err != nil {
 				return err
 			}
@@ -97,17 +109,25 @@ func (e hookEntries) add(d *jsonc.Doc, _ *fileRecord) error {
 }
 
 // register updates our handler where it stands, since Codex keys its approvals
-// by position. A timeout that the user chose stays.
+// by position. What the user has added stays, and a command of theirs that runs the hook gets no second one.
 func (e hookEntries) register(d *jsonc.Doc, ev harness.HookEvent) error {
-	found := e.ours(d)
+	found := e.running(d)
 	if i := e.serving(found, ev); i >= 0 {
-		h := found[i]
+		h, command := found[i], e.command
+		if !h.line.ours {
+			return nil
+		}
+		if h.line.movedTo != nil {
+			if command = h.command; h.line.hook != e.hook {
+				command = h.line.movedTo(e.hook)
+			}
+		}
 		if h.alone(d) && ev.Matcher != "" {
 			if err := setText(d, ev.Matcher, h.groupPath("matcher")...); err != nil {
 				return err
 			}
 		}
-		return setText(d, e.command, h.path("command")...)
+		return setText(d, command, h.path("command")...)
 	}
 	type command struct {
 		Type    string `json:"type"`

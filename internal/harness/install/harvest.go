@@ -71,7 +71,7 @@ func HarvestDue(cbmVersion string) bool {
 }
 
 func (j *job) harvest(ctx context.Context) (harvest.Harvest, error) {
-	binary, err := paths.CBM()
+	binary, _, err := ChooseCBM()
 	if err != nil {
 		return harvest.Harvest{}, err
 	}

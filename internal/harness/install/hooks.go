@@ -21,9 +21,10 @@ func (h hooks) items(j *job, at site) ([]item, error) {
 	if h.TakesAgent {
 		items = append(items, document{filepath.Join(at.dir, "agents", guidance.Name+".md"), j.Guidance.Agent})
 	}
-	command := hookCommand(filepath.ToSlash(j.binaries.Hook), h.host, h.PowerShell && runtime.GOOS == "windows")
+	hook := filepath.ToSlash(j.binaries.Hook)
+	command := hookCommand(hook, h.host, h.PowerShell && runtime.GOOS == "windows")
 	for _, file := range h.files(at) {
-		items = append(items, settings{file.path, hookEntries{file, command}})
+		items = append(items, settings{file.path, hookEntries{file, hook, command}})
 	}
 	return items, nil
 }

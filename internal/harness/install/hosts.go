@@ -41,7 +41,7 @@ func allHosts() []host {
 		case harness.Hooks:
 			h.installer = hooks{Hooks: r, host: a.Name, setup: a.Setup}
 		case harness.Shim:
-			h.installer = shim{Shim: r, host: a.Name}
+			h.installer = shim{Shim: r, host: a.Name, setup: a.Setup}
 		case harness.OMPPlugin:
 			h.installer = omp{}
 		}

@@ -16,6 +16,8 @@ type State struct {
 	// Detected says that the host is on PATH or has settings.
 	Detected   bool `json:"detected"`
 	Registered bool `json:"registered"`
+	// Plugin is the host's name for our plugin or extension, if that is what registers the hook.
+	Plugin string `json:"plugin,omitempty"`
 	// File holds the registration, or would.
 	File string `json:"file,omitempty"`
 	// Problem is why the hook would not do its job. A host that is not detected has none.
@@ -30,7 +32,7 @@ func (s State) with(problem, fix string) State {
 	return s
 }
 
-// Inspect reports on every host, for a session in dir. It only reads a few files.
+// Inspect reports on every host, for a session in dir. It changes nothing.
 func Inspect(dir string) []State {
 	scopes := append([]string{""}, projectsAround(dir)...)
 	var states []State
@@ -42,6 +44,7 @@ func Inspect(dir string) []State {
 				best = s
 			}
 		}
+		best = h.withPlugin(best, dir)
 		best.Host = h.name
 		best.Detected = best.Registered || h.detected(dir)
 		if best.Detected && !best.Registered && best.Problem == "" {
@@ -110,48 +113,6 @@ func readSettings(path string) (*jsonc.Doc, State) {
 		return nil, state.with(fmt.Sprintf("%s: %v", path, err), "correct that line")
 	}
 	return d, state
-}
-
-func (h hooks) inspect(at site) State {
-	var all []registered
-	state := State{File: filepath.Join(at.dir, h.File)}
-	for _, file := range h.files(at) {
-		d, unread := readSettings(file.path)
-		if d == nil {
-			return unread
-		}
-		r := registered{file, d, file.ours(d)}
-		if all = append(all, r); len(r.found) > 0 && !state.Registered {
-			state.Registered, state.File = true, file.path
-		}
-	}
-	if !state.Registered {
-		return state
-	}
-	for _, r := range all {
-		if state = h.checkHandlers(state, r, reinstallAdvice(h.host, at)); state.Problem != "" {
-			return state
-		}
-	}
-	return state.with(h.obstacle(at, all))
-}
-
-// checkHandlers checks that a file has a handler for each of its events, and that the host can run it.
-func (h hooks) checkHandlers(state State, r registered, advice string) State {
-	for _, ev := range r.events {
-		i := r.serving(r.found, ev)
-		if i < 0 && ev.Edits {
-			state.Note = lacksEdits(advice)
-			continue
-		}
-		if i < 0 {
-			return state.with("the hook is not registered for "+ev.Name, advice)
-		}
-		if hook, _ := hookOf(r.found[i].command, h.host); !strings.HasPrefix(hook, "~") && !runnable(hook) {
-			return state.with(missingBinary(hook), advice)
-		}
-	}
-	return state.with(unreadable(h.host, r.path, r.doc, h.Tolerates))
 }
 
 // unreadable finds what we keep in a settings file, but its host cannot parse.

@@ -3,6 +3,7 @@ package install
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -82,6 +83,52 @@ func TestAProjectsRegistrationCountsBelowItOnly(t *testing.T) {
 	for dir, want := range map[string]bool{"repo/src": true, "repo/src/nested": false, ".": false} {
 		if m.Project = m.path(dir); m.state("claude").Registered != want {
 			t.Errorf("in %s: %+v", dir, m.state("claude"))
+		}
+	}
+}
+
+func TestCBMsOwnHooksAreNoticed(t *testing.T) {
+	const command = `{"hooks": [{"command": "'/bin/codebase-memory-mcp' hook-augment --dialect x"}]}`
+	for _, tt := range []struct{ host, file, text, fix string }{
+		{"gemini", ".gemini/settings.json", `{"hooks": {"AfterTool": [` + command + `]}}`, "CBM's AfterTool entries"},
+		{"gemini", ".gemini/settings.json", `{"hooks": {"SessionStart": [` + command + `]}}`, ""},
+		{"qwen", ".qwen/settings.json", `{"hooks": {"PostToolUse": [` + command + `]}}`, "CBM's PostToolUse entries"},
+		{"opencode", ".config/opencode/plugins/cbm-augment.ts", "spawn(BIN, ['hook-augment'])", "remove ~/.config/opencode/plugins/cbm-augment.ts"},
+		{"opencode", ".config/opencode/plugins/cbm-augment.ts", "// emptied by CBM's uninstaller", ""},
+	} {
+		for _, project := range []string{"", "repo"} {
+			m := newMachine(t)
+			m.write(tt.file, tt.text)
+			if m.write("repo/.git/HEAD", ""); project != "" {
+				m.Project = m.path(project)
+			}
+			m.contains(m.install(tt.host), tt.fix)
+			if s := m.state(tt.host); (s.Problem == repeatedByCBM) != (tt.fix != "") {
+				t.Errorf("with %s: %+v", tt.text, s)
+			}
+		}
+	}
+}
+
+func TestCodexMayNeedItsHooksFeatureOn(t *testing.T) {
+	for _, tt := range []struct{ version, config, fix string }{
+		{"0.118.0", "", "codex features enable codex_hooks"},
+		{"0.118.0", "[features]\n# codex_hooks = true\n", "codex features enable codex_hooks"},
+		{"0.118.0", "\ufeff[features]\r\ncodex_hooks = true\r\n", ""},
+		{"0.123.0", "features.codex_hooks = true", ""},
+		{"0.124.0", "", ""},
+		{"0.129.0", "", "/hooks"},
+		{"0.0.0", "", "/hooks"},
+		{"0.177.3", "features = { hooks = false }", "set it to true in ~/.codex/config.toml"},
+		{"0.177.3", "model = s3cret", "correct that file"},
+	} {
+		m := newMachine(t)
+		m.program("codex", `echo "codex-cli `+tt.version+`"; echo >"$CODEX_HOME/litter"`)
+		m.write(".codex/config.toml", tt.config)
+		out := m.install("codex")
+		m.contains(out, tt.fix)
+		if s := m.state("codex"); (s.Problem == "") != (tt.fix == "") || strings.Contains(out, "s3cret") || exists(m.path(".codex/litter")) {
+			t.Errorf("%s with %q: %+v", tt.version, tt.config, s)
 		}
 	}
 }

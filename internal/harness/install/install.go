@@ -6,6 +6,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type Options struct {
 	// Plugin holds package.json and extension/.
 	Plugin   fs.FS
 	Guidance guidance.Files
+	// Outlook, if set, says what the hooks will do in a directory, and what else that needs.
+	Outlook func(ctx context.Context, dir string) (expect string, needs []string)
 	// StopSidecar ends our own CBM session, when that may be what blocks a harvest.
 	StopSidecar func(context.Context) error
 	Out         io.Writer
@@ -40,6 +43,10 @@ type job struct {
 	Options
 	hosts    []host
 	binaries binaries
+	// dir is where the user's next session is likely to start.
+	dir string
+	// needs are the steps that an install leaves to the user.
+	needs []string
 }
 
 func newJob(names []string, o Options) (*job, error) {
@@ -59,7 +66,8 @@ func newJob(names []string, o Options) (*job, error) {
 			return nil, errors.New("your home directory is not a project; leave out --project")
 		}
 	}
-	return &job{Options: o, hosts: chosen}, nil
+	here, _ := os.Getwd() // a directory that is gone has no project's settings
+	return &job{Options: o, hosts: chosen, dir: cmp.Or(o.Project, here)}, nil
 }
 
 // Install registers with the named hosts, or with those that it detects.
@@ -83,8 +91,8 @@ func Install(ctx context.Context, names []string, o Options) error {
 			errs = append(errs, fmt.Errorf("%s: %w", h.name, err))
 		}
 	}
-	if !runnable("augment") && len(errs) < len(j.hosts) {
-		fmt.Fprintf(j.Out, "Put %s on PATH, so that a model can run `augment callers`.\n", tilde(j.binaries.dir()))
+	if len(errs) < len(j.hosts) {
+		j.conclude(ctx)
 	}
 	return errors.Join(errs...)
 }
@@ -93,6 +101,12 @@ func (j *job) install(ctx context.Context, h host) error {
 	at, err := h.site(j.Project)
 	if err != nil {
 		return err
+	}
+	if !h.installer.inspect(at).Registered && h.plugin(j.dir).enabled {
+		s := h.withPlugin(State{}, j.dir)
+		fmt.Fprintf(j.Out, "%s: already installed, as the plugin %s in %s\n", h.name, s.Plugin, tilde(s.File))
+		j.needsOf(h, s)
+		return nil
 	}
 	items, err := h.installer.items(j, at)
 	if err != nil {
@@ -106,11 +120,16 @@ func (j *job) install(ctx context.Context, h host) error {
 		return err
 	}
 	s := h.installer.inspect(at)
+	if s.Registered {
+		s = h.withPlugin(s, j.dir)
+		j.needsOf(h, s)
+	}
 	changed := slices.ContainsFunc(p.changes, func(c change) bool { return c.shown == s.File })
-	if s.Registered && s.Problem != "" {
-		p.note("%s: %s", s.Problem, s.Fix)
-	} else if r, ok := h.Registration.(harness.Hooks); ok && r.Approval != nil && changed {
-		p.note("%s", r.Approval.ChangeNote)
+	if r, ok := h.Registration.(harness.Hooks); ok && r.Gate != nil && changed && s.Problem == "" {
+		p.note("%s", r.Gate.ChangeNote)
+	}
+	if s.Note != "" && !j.DryRun {
+		p.note("%s", s.Note)
 	}
 	if at.project != "" && h.TrustNote != "" {
 		p.note("%s", h.TrustNote)
@@ -156,42 +175,15 @@ func (j *job) uninstall(ctx context.Context, h host) (*plan, error) {
 	}
 	// In reverse, so that a registration goes before the files that it names.
 	slices.Reverse(items)
-	return j.carryOut(ctx, items, item.uninstall)
-}
-
-// An item is one thing that an installation consists of.
-type item interface {
-	install(*plan) error
-	uninstall(*plan) error
-}
-
-// carryOut plans step for all items and, unless this is a dry run, applies the plan.
-func (j *job) carryOut(ctx context.Context, items []item, step func(item, *plan) error) (p *plan, err error) {
-	var held *lock
-	if !j.DryRun {
-		if held, err = acquire(ctx); err != nil {
-			return nil, err
-		}
-		defer held.release()
-	}
-	rec, err := loadRecord()
+	p, err := j.carryOut(ctx, items, item.uninstall)
 	if err != nil {
 		return nil, err
 	}
-	p = &plan{record: rec}
-	if !j.FollowLinks {
-		p.untrustedProject = j.Project
+	if s := h.installer.inspect(at); s.Registered && !j.DryRun && h.name != harness.OMP {
+		p.note("kept a command in %s that runs augment-hook among other things", tilde(s.File))
 	}
-	for _, it := range items {
-		if err := step(it, p); err != nil {
-			return nil, err
-		}
+	if plugin := h.plugin(j.dir); plugin.id != "" {
+		p.note("kept the plugin that %s installed; %s removes it", h.name, h.pluginRemoval(plugin))
 	}
-	if j.DryRun {
-		return p, nil
-	}
-	if err := p.apply(); err != nil {
-		return nil, err
-	}
-	return p, held.save(rec)
+	return p, nil
 }

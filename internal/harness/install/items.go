@@ -72,6 +72,7 @@ func (s settings) open(p *plan) (change, *jsonc.Doc, fileRecord, error) {
 	if err != nil {
 		return c, nil, fileRecord{}, err
 	}
+	p.visited = append(p.visited, c.path)
 	rec := p.record.Files[c.path]
 	d, err := jsonc.Parse(c.before.data, rec.Vacancies)
 	if err != nil {

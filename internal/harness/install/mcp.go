@@ -19,7 +19,7 @@ const (
 
 // mcp gives OMP's model CBM's own tools, unless the user has already declared that server.
 func mcp(at site) item {
-	binary, _ := paths.CBM() // with no CBM there is no entry
+	binary, _, _ := ChooseCBM() // with no CBM there is no entry
 	entry := mcpEntry{command: binary}
 	others := []string{filepath.Join(at.dir, ".mcp.json")}
 	if user, err := ompSite(); err == nil && at.project != "" {
@@ -71,7 +71,7 @@ func FollowCBM(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	binary, _ := paths.CBM() // with no CBM the entries go
+	binary, _, _ := ChooseCBM() // with no CBM the entries go
 	var items []item
 	for _, path := range slices.Sorted(maps.Keys(rec.Files)) {
 		if file := rec.Files[path]; file.Server != "" && file.Server != binary {

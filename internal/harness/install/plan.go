@@ -21,6 +21,8 @@ type plan struct {
 	untrustedProject string
 	// vacated are the files that will be gone, whether or not we remove them.
 	vacated []string
+	// visited are the settings files that were read, changed or not.
+	visited []string
 }
 
 // A change takes one file from one content to another.
@@ -99,6 +101,10 @@ func harmlessLink(project, path, target string) bool {
 
 // apply makes all of the changes or, as far as the disk allows, none.
 func (p *plan) apply() error {
+	// The first release kept no list of the files that it staged.
+	for _, path := range slices.Concat(p.visited, p.vacated) {
+		sweep(filepath.Dir(path))
+	}
 	for i, c := range p.changes {
 		if err := p.put(c.path, c.before, c.after); err != nil {
 			errs := []error{fmt.Errorf("cannot change %s: %w", c.shown, err)}

@@ -2,10 +2,14 @@ package install
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"graphside/internal/base/paths"
+	"graphside/internal/base/plain"
 
 	"github.com/rogpeppe/go-internal/diff"
 )
@@ -32,6 +36,35 @@ func (j *job) report(subject string, p *plan, done, unchanged string) {
 	}
 	for _, note := range p.notes {
 		fmt.Fprintf(j.Out, "  note: %s\n", note)
+	}
+}
+
+// needsOf notes what the user must do before a host's hook works.
+func (j *job) needsOf(h host, s State) {
+	if s.Problem != "" {
+		j.needs = append(j.needs, h.name+": "+s.Problem+": "+s.Fix)
+	}
+}
+
+// conclude ends an install with what will happen in the user's directory, and what is still needed.
+func (j *job) conclude(ctx context.Context) {
+	if j.Outlook != nil && j.dir != "" {
+		expect, needs := j.Outlook(ctx, j.dir)
+		fmt.Fprintf(j.Out, "\n%s\n", expect)
+		j.needs = append(j.needs, needs...)
+	}
+	if found := paths.OnPath("augment"); found == "" {
+		j.needs = append(j.needs, "Put "+tilde(j.binaries.dir())+" on PATH, so that a model can run `augment callers`.")
+	} else if !sameFile(found, j.binaries.Augment) {
+		j.needs = append(j.needs, "Put "+tilde(j.binaries.dir())+" earlier on PATH: a model would run another augment, "+tilde(found)+".")
+	}
+	if len(j.needs) == 0 {
+		fmt.Fprintln(j.Out, "Nothing else is needed.")
+		return
+	}
+	fmt.Fprintln(j.Out, "Still needed:")
+	for _, need := range j.needs {
+		fmt.Fprintf(j.Out, "  - %s\n", plain.Cut(need, 1000))
 	}
 }
 

@@ -17,7 +17,8 @@ const pluginName = harness.PluginName
 // shim installs into the hosts that load TypeScript from a directory.
 type shim struct {
 	harness.Shim
-	host string
+	host  string
+	setup harness.Setup
 }
 
 func (s shim) items(j *job, at site) ([]item, error) {
@@ -43,7 +44,21 @@ func (s shim) inspect(at site) State {
 	if !forwardsEdits(module) {
 		state.Note = lacksEdits(reinstallAdvice(s.host, at))
 	}
-	return state.withRecordedHook(filepath.Join(root, pluginName), reinstallAdvice(s.host, at))
+	if state = state.withRecordedHook(filepath.Join(root, pluginName), reinstallAdvice(s.host, at)); state.Problem != "" {
+		return state
+	}
+	return state.with(s.repeatedByCBM(at))
+}
+
+// repeatedByCBM looks in the user's settings too, which apply in every project.
+func (s shim) repeatedByCBM(at site) (problem, fix string) {
+	user, _ := userSite(s.setup)
+	for _, dir := range []string{at.dir, user.dir} {
+		if path := filepath.Join(dir, s.Dir, s.CBMEntry); s.CBMEntry != "" && bytes.Contains(readThrough(path), []byte("hook-augment")) {
+			return repeatedByCBM, "to keep only ours, remove " + tilde(path)
+		}
+	}
+	return "", ""
 }
 
 // forwardsEdits looks in a harness's module for its table of edit tools. The code is all that

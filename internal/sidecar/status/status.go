@@ -100,8 +100,8 @@ func (s *Status) checkHosts(log []journal.Entry) {
 		switch {
 		case h.Problem != "":
 			s.problem("host", h.Host+": "+h.Problem, h.Fix)
-		case h.Registered && h.LastEvent.IsZero() && approvalOf(h.Host) != nil:
-			s.Notes = append(s.Notes, h.Host+" has sent no event yet: "+approvalOf(h.Host).ChangeNote)
+		case h.Registered && h.LastEvent.IsZero() && gateOf(h.Host) != nil:
+			s.Notes = append(s.Notes, h.Host+" has sent no event yet: "+gateOf(h.Host).ChangeNote)
 		}
 		if h.Note != "" {
 			s.Notes = append(s.Notes, h.Host+": "+h.Note)
@@ -117,11 +117,11 @@ func (s *Status) checkHosts(log []journal.Entry) {
 	}
 }
 
-// approvalOf returns nil unless a harness runs only the hooks that its user has approved.
-func approvalOf(name string) *harness.Approval {
+// gateOf returns nil unless a harness runs only the hooks that its user has approved.
+func gateOf(name string) *harness.Gate {
 	for _, a := range harness.Adapters() {
 		if hooks, ok := a.Setup.Registration.(harness.Hooks); ok && a.Name == name {
-			return hooks.Approval
+			return hooks.Gate
 		}
 	}
 	return nil

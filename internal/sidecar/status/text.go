@@ -97,7 +97,9 @@ func staleFiles(n int) string {
 
 func (h Host) summary() string {
 	text := "not registered"
-	if h.Registered {
+	if h.Plugin != "" {
+		text = "registered by the plugin " + h.Plugin + ", in " + h.File
+	} else if h.Registered {
 		text = "registered in " + h.File
 	}
 	if h.LastEvent.IsZero() {
