@@ -102,6 +102,29 @@ func TestHarnessWithPluginAndHookGetsEachBlockOnce(t *testing.T) {
 	})
 }
 
+// Copilot and Droid can install Claude Code's plugin, whose hook then gets their payloads.
+func TestHarnessWithClaudesPluginGetsEachBlockOnce(t *testing.T) {
+	for _, c := range []struct {
+		harness
+		marketplace string
+	}{{copilot, "graphside"}, {droid, "graphside.git"}} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			r := newRig(t)
+			argv := c.configure(r)
+			r.run(argv[0], "plugin", "marketplace", "add", r.copyPlugin())
+			r.run(argv[0], "plugin", "install", "graphside@"+c.marketplace)
+			r.warmSample()
+			r.converse(argv, grepSearch(c.harness))
+
+			r.augment("install", c.name)
+			// A read reports its gap each time, so memory alone would not keep this one single.
+			read := brokenRead(r, c.harness)
+			r.converse(argv, append([]step{read, read}, searchThenBreak(r, c.harness)...)...)
+		})
+	}
+}
+
 func TestHarnessSurvivesPluginWithoutPrograms(t *testing.T) {
 	forNativeRoutes(t, func(r *rig, h harness, argv []string, _ func()) {
 		r.removeBinaries()

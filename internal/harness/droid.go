@@ -1,8 +1,10 @@
 package harness
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -13,7 +15,9 @@ import (
 )
 
 var droid = Adapter{
-	Name: "droid", parse: droidProtocol.parse, reply: droidProtocol.reply,
+	Name: "droid", parse: parseDroid, reply: droidProtocol.reply,
+	// Droid can install Claude Code's plugins.
+	guestOf: claude.Name, recognises: isFromDroid,
 	Setup: Setup{
 		UserDir: ".factory", MovedBy: []DirVariable{{Name: "FACTORY_HOME_OVERRIDE", Below: ".factory"}}, ProjectDir: ".factory",
 		Registration: Hooks{
@@ -39,6 +43,23 @@ var droidProtocol = nativeProtocol{toolEvent: postToolUse, needsAnchors: true, t
 	{"Create", droidTool(droidEdit)},
 	{"ApplyPatch", droidTool(droidEdit)},
 }}
+
+func parseDroid(payload []byte) (Event, error) {
+	ev, err := droidProtocol.parse(payload)
+	if ev.Kind == Tool && ev.Call == "" {
+		ev.Call, ev.CallRecurs = callID("payload", payload), true
+	}
+	return ev, err
+}
+
+// isFromDroid goes by where the transcript is, since the rest of an event is as Claude Code's.
+func isFromDroid(payload []byte) bool {
+	var e struct {
+		Transcript string `json:"transcript_path"`
+	}
+	return bytes.Contains(payload, []byte(".factory")) && decode(payload, &e) == nil &&
+		strings.Contains(filepath.ToSlash(e.Transcript), "/.factory/sessions/")
+}
 
 type droidInput struct {
 	Command    string    `json:"command"`

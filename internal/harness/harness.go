@@ -36,7 +36,9 @@ type Event struct {
 	Host    string
 	Session string
 	// Call is the same in each hook that runs after one tool call, and empty if the harness gives it no identity.
-	Call string
+	// CallRecurs says that Call is only a digest of the payload, which a later call may have too.
+	Call       string
+	CallRecurs bool
 	// Agent is set for a subagent that shares its Session.
 	Agent string
 	// Dir is the harness's working directory.

@@ -25,9 +25,10 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	defer cancel()
 
 	ev, err := harness.Parse(hook.Host, payload)
+	borrowed := ev.Host != hook.Host
 	hook.Host = cmp.Or(ev.Host, hook.Host)
 	who := reader{hook.Host, ev.Session, ev.Agent}
-	taken, release := s.takeCall(call{who, ev.Call})
+	taken, release := s.takeCall(who, ev, borrowed)
 	defer release()
 	var w warning
 	if ev.Kind == harness.Tool && taken {
@@ -65,7 +66,7 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	}
 
 	if r.text != "" && ev.Call != "" {
-		r.keys = append(r.keys, call{who, ev.Call}.key())
+		r.keys = append(r.keys, callKey(ev.Call, borrowed))
 	}
 	// Remembering comes first, since the next hook may start the moment this one has its reply.
 	s.memory.remember(who, r.keys)

@@ -23,10 +23,14 @@ func TestCopilotIsKnownInClaudesHook(t *testing.T) {
 	if later, _ := Parse("claude", []byte(strings.Replace(borrowed, ".678Z", ".679Z", 1))); later.Call == got.Call {
 		t.Errorf("a later call is also %s", got.Call)
 	}
+}
 
+func TestTheSenderOfAnEventInClaudesHookIsKnown(t *testing.T) {
 	for payload, host := range map[string]string{
 		`{"hook_event_name":"SessionStart","session_id":"s","timestamp":"2026-01-02T03:04:05Z","cwd":"/repo","source":"new"}`:         "copilot",
 		`{"hook_event_name":"SessionStart","session_id":"s","timestamp":"2026-01-02T03:04:05Z","cwd":"/repo","transcript_path":"/t"}`: "claude",
+		`{"hook_event_name":"SessionStart","session_id":"s","cwd":"/repo","transcript_path":"/h/.factory/sessions/s.jsonl"}`:          "droid",
+		`{"hook_event_name":"SessionStart","session_id":"s","cwd":"/h/.factory/sessions/","transcript_path":"/t"}`:                    "claude",
 		`{"hook_event_name":"PostToolUse","session_id":"s","cwd":"/repo","tool_input":{"timestamp":"1"},"tool_response":{}}`:          "claude",
 	} {
 		if ev, err := Parse("claude", []byte(payload)); err != nil || ev.Host != host {
