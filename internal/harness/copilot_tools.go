@@ -10,6 +10,8 @@ import (
 	"graphside/internal/lookup"
 )
 
+const copilotTooLarge = "Output too large to read at once"
+
 type copilotReader func(dir string, in *copilotArgs, output string) effects
 
 // copilotTools has Copilot's own names, and those that it gives the same tools in Claude Code's hooks.
@@ -72,6 +74,10 @@ func copilotBash(dir string, in *copilotArgs, output string) effects {
 	if err != nil {
 		return effects{}
 	}
+	if strings.HasPrefix(text, copilotTooLarge) {
+		_, preview, _ := strings.Cut(text, " chars):\n")
+		text, _ = cutTrailer(preview, "") // it ends in the middle of a line
+	}
 	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit})
 }
 
@@ -97,15 +103,18 @@ func copilotGlob(dir string, in *copilotArgs, output string) effects {
 	return effects{lookups: globsLookup(dir, in.roots(), []string{in.Pattern}, scope.Anywhere, result)}
 }
 
-// copilotResult is nil for a long output, which Copilot replaces with the name of a file that holds it.
+// copilotResult is nil for a long output, of which Copilot shows only a summary or the start.
 func copilotResult(f hits.Format, output, nothing string) *lookup.Result {
-	if strings.HasPrefix(output, "Output too large") {
+	if strings.HasPrefix(output, "[grep") || strings.HasPrefix(output, "[glob") || strings.HasPrefix(output, copilotTooLarge) {
 		return nil
 	}
 	return f.Parse(withoutPlaceholder(output, nothing))
 }
 
-func copilotView(dir string, in *copilotArgs, _ string) effects {
+func copilotView(dir string, in *copilotArgs, output string) effects {
+	if strings.HasPrefix(output, "File too large to read at once") {
+		return effects{}
+	}
 	from, to := 0, 0
 	if len(in.Range) == 2 {
 		from, to = int(in.Range[0]), max(int(in.Range[1]), 0) // -1 is the end of the file

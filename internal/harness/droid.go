@@ -57,8 +57,8 @@ func isFromDroid(payload []byte) bool {
 	var e struct {
 		Transcript string `json:"transcript_path"`
 	}
-	return bytes.Contains(payload, []byte(".factory")) && decode(payload, &e) == nil &&
-		strings.Contains(filepath.ToSlash(e.Transcript), "/.factory/sessions/")
+	likely := bytes.Contains(payload, []byte(".factory/sessions")) || bytes.Contains(payload, []byte(`.factory\\sessions`))
+	return likely && decode(payload, &e) == nil && strings.Contains(filepath.ToSlash(e.Transcript), "/.factory/sessions/")
 }
 
 type droidInput struct {
@@ -103,6 +103,7 @@ func droidExecute(dir string, in *droidInput, output string) effects {
 	if err != nil {
 		return effects{}
 	}
+	text, _ = cutTrailer(text, "Full command output saved to: ")
 	text = withoutPlaceholder(strings.TrimSuffix(text, "\n\n"), "Command completed successfully")
 	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit})
 }
@@ -110,10 +111,17 @@ func droidExecute(dir string, in *droidInput, output string) effects {
 // droidResult reads the output of ripgrep, which Droid runs inside the searched directory.
 func droidResult(f hits.Format, output, root string) *lookup.Result {
 	output = withoutPlaceholder(withoutPlaceholder(output, "No matching files found"), "No matches found")
-	if !strings.HasPrefix(output, "./") { // it searched one file
-		f.Naming, root = hits.Unnamed, ""
+	if start, _, isCut := strings.Cut(output, "\n\n[... truncated "); isCut {
+		output, _ = cutTrailer(start, "") // it ends in the middle of a line
 	}
-	return rebase(f.Parse(output), root)
+	switch {
+	case output == "" || strings.HasPrefix(output, "./"):
+		return rebase(f.Parse(output), root)
+	case f.Mode == hits.Files: // root is one file
+		return resultOfFiles([]string{root})
+	}
+	f.Naming = hits.Unnamed
+	return f.Parse(output)
 }
 
 func droidGrep(dir string, in *droidInput, output string) effects {

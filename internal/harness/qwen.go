@@ -16,13 +16,12 @@ var qwen = Adapter{
 	Name: "qwen", parse: qwenProtocol.parse, reply: qwenProtocol.reply,
 	Setup: Setup{
 		UserDir: ".qwen", MovedBy: []DirVariable{{Name: "QWEN_HOME"}}, ProjectDir: ".qwen",
-		TrustNote: "Qwen Code loads a project's hooks unless you have marked the folder as untrusted",
 		Registration: Hooks{
 			File:   "settings.json",
 			Events: qwenProtocol.events(),
 			// Older releases count in milliseconds, and newer ones still do so from 1000 up.
 			Timeout:     hookSeconds * 1000,
-			Tolerates:   Leniency{Comments: true},
+			Tolerates:   Leniency{BOM: true, Comments: true},
 			OffSwitches: []Switch{{Path: []string{"disableAllHooks"}, When: true}},
 		},
 		MCPFiles: []string{"settings.json"},

@@ -28,8 +28,10 @@ type gateSettings struct {
 			Enabled *bool
 		}
 	}
-	Plugins map[string]struct{ Enabled *bool }
+	Plugins map[string]pluginSetting
 }
+
+type pluginSetting struct{ Enabled *bool }
 
 // readTOML leaves v as it is if there is no such file.
 func readTOML(path string, v any) error {

@@ -89,6 +89,7 @@ func Install(ctx context.Context, names []string, o Options) error {
 	for _, h := range j.hosts {
 		if err := j.install(ctx, h); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", h.name, err))
+			j.needs = append(j.needs, h.name+": correct the error below, and install again")
 		}
 	}
 	if len(errs) < len(j.hosts) {
@@ -126,13 +127,13 @@ func (j *job) install(ctx context.Context, h host) error {
 	}
 	changed := slices.ContainsFunc(p.changes, func(c change) bool { return c.shown == s.File })
 	if r, ok := h.Registration.(harness.Hooks); ok && r.Gate != nil && changed && s.Problem == "" {
-		p.note("%s", r.Gate.ChangeNote)
+		j.needs = append(j.needs, h.name+": "+r.Gate.ChangeNote)
 	}
 	if s.Note != "" && !j.DryRun {
 		p.note("%s", s.Note)
 	}
 	if at.project != "" && h.TrustNote != "" {
-		p.note("%s", h.TrustNote)
+		j.needs = append(j.needs, h.name+": "+h.TrustNote)
 	}
 	j.report(h.name, p, "installed; it takes effect in new sessions", "already installed")
 	return nil

@@ -67,7 +67,14 @@ func (h host) claudePlugin(user site, dir string) (found nativePlugin) {
 func codexPlugin(user site) (found nativePlugin) {
 	file := filepath.Join(user.dir, "config.toml")
 	var settings gateSettings
-	_ = readTOML(file, &settings) // Codex does not start with a damaged one
+	if readTOML(file, &settings) != nil {
+		// Until the file is mended, a copy in the cache is all that there is to go by.
+		settings.Plugins = map[string]pluginSetting{}
+		marketplaces, _ := os.ReadDir(filepath.Join(user.dir, "plugins", "cache"))
+		for _, marketplace := range marketplaces {
+			settings.Plugins[pluginName+"@"+marketplace.Name()] = pluginSetting{}
+		}
+	}
 	for _, id := range slices.Sorted(maps.Keys(settings.Plugins)) {
 		_, marketplace, _ := strings.Cut(id, "@")
 		cache := filepath.Join(user.dir, "plugins", "cache", marketplace, pluginName)

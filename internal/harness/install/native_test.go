@@ -68,6 +68,8 @@ func TestANativePluginHasItsOwnObstacles(t *testing.T) {
 	m := withNativePlugin(t, "codex")
 	m.edit(".codex/config.toml", ":0:0", ":1:0")
 	m.contains(m.install("codex"), "Still needed:", "/hooks")
+	m.edit(".codex/config.toml", "true", "")
+	m.contains(m.install("codex"), "already installed, as the plugin", "line 2 is not valid TOML")
 
 	m = withNativePlugin(t, "claude")
 	m.Project = m.path("repo")
