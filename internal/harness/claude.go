@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"errors"
+	"strconv"
 	"strings"
 
 	"graphside/internal/base/language"
@@ -73,6 +74,8 @@ type claudeResponse struct {
 	Stderr      string `json:"stderr"`
 	Interrupted bool   `json:"interrupted"`
 	Task        string `json:"backgroundTaskId"`
+	// Saved is the file that holds a long output, of which the model gets only a preview.
+	Saved string `json:"persistedOutputPath"`
 	// Meaning is set when the command exited with 1 and Claude does not count that as an error.
 	Meaning string `json:"returnCodeInterpretation"`
 
@@ -131,7 +134,7 @@ func claudeRead(dir string, _ *claudeInput, r *claudeResponse) []lookup.Lookup {
 	if r.Type != "text" {
 		return nil
 	}
-	return readLookup(dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1)
+	return inexactIf(r.File.Lines == 0, readLookup(dir, r.File.Path, r.File.Start, r.File.Start+r.File.Lines-1))
 }
 
 func (r *claudeResponse) listing() *lookup.Result {
@@ -140,6 +143,9 @@ func (r *claudeResponse) listing() *lookup.Result {
 	}
 	return resultOfFiles(r.Files)
 }
+
+// claudeWentBack is Claude's note that the command left the project, and that it has gone back.
+const claudeWentBack = "Shell cwd was reset"
 
 func claudeBash(e *nativeEvent) (effects, error) {
 	var in claudeInput
@@ -152,13 +158,13 @@ func claudeBash(e *nativeEvent) (effects, error) {
 		if err := decode(e.Response.raw, &r); err != nil || r.Interrupted || r.Task != "" {
 			return shell.Output{}, false, err
 		}
-		out := shell.Output{Text: r.Stdout}
+		out := shell.Output{Text: r.Stdout, Truncated: r.Saved != ""}
 		if r.Meaning != "" {
 			out.Exit = 1
 		}
 		ended := e.Dir
-		if strings.Contains(r.Stderr, "Shell cwd was reset") {
-			ended = "" // the command left the project, and Claude went back
+		if strings.Contains(r.Stderr, claudeWentBack) {
+			ended = ""
 		} else if r.Stderr != "" {
 			out.Text += "\n" + r.Stderr
 		}
@@ -167,11 +173,30 @@ func claudeBash(e *nativeEvent) (effects, error) {
 	})
 }
 
-// claudeFailedBash reads a command that may have changed files before it failed.
+// claudeFailedBash reads a command that may have changed files, or found hits, before it failed.
 func claudeFailedBash(e *nativeEvent) (effects, error) {
 	var in claudeInput
 	err := decode(e.Input, &in)
-	return effects{command: in.Command}, err
+	did := effects{command: in.Command}
+	var message string
+	s := shell.Parse(in.Command, e.Dir)
+	if err != nil || s == nil || decode(e.Error, &message) != nil {
+		return did, err
+	}
+	status, text, _ := strings.Cut(message, "\n")
+	code, exited := strings.CutPrefix(status, "Exit code ")
+	exit, _ := strconv.Atoi(code)
+	if !exited || exit <= 0 {
+		return did, nil
+	}
+	ended := e.Dir
+	if strings.Contains(text, claudeWentBack) {
+		text, _ = cutTrailer(text, claudeWentBack)
+		ended = ""
+	}
+	s.EndedIn(ended, true)
+	did.lookups = s.Lookups(shell.Output{Text: text, Exit: exit})
+	return did, nil
 }
 
 func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {
@@ -204,7 +229,7 @@ func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup 
 		f.Mode = hits.Counts
 		fallthrough
 	case "content":
-		l.Result = f.Parse(r.Content)
+		l.Result = f.ParseSearch(l, r.Content)
 	default:
 		l.Result = r.listing()
 	}

@@ -95,8 +95,12 @@ func geminiGlob(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup
 	return globLookup(dir, in.Dir, in.Pattern, scope.Under, geminiFiles(out.text, "No files found")), nil
 }
 
-func geminiRead(dir string, in *geminiInput, _ *geminiOutput) ([]lookup.Lookup, error) {
-	return readLookup(dir, in.File, int(in.From), int(in.To)), nil
+func geminiRead(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup, error) {
+	note, truncated := strings.CutPrefix(strings.TrimLeft(out.text, "\n"), "IMPORTANT: The file content has been truncated.")
+	if from, to, ok := shownRange(strings.TrimPrefix(note, "\nStatus: Showing lines ")); truncated && ok {
+		return readLookup(dir, in.File, from, to), nil
+	}
+	return inexactIf(truncated, readLookup(dir, in.File, int(in.From), int(in.To))), nil
 }
 
 // geminiEdit takes the file from what the user was shown, since Gemini corrects a path that
@@ -181,7 +185,31 @@ func geminiGrep(dir string, in *geminiInput, out *geminiOutput) ([]lookup.Lookup
 	case in.NamesOnly:
 		l.Result = rebase(geminiFiles(out.text, "No matches found"), in.Dir)
 	default:
+		addGeminiContext(list, out.text)
 		l.Result = list.Result(false)
 	}
 	return []lookup.Lookup{l}, nil
+}
+
+// addGeminiContext counts the context that text, which is what the model got, shows around these hits.
+func addGeminiContext(list hits.List, text string) {
+	if !strings.Contains(text, "- ") {
+		return
+	}
+	var shown hits.Collector
+	file := ""
+	for line := range hits.Lines(text) {
+		if name, ok := strings.CutPrefix(line, "File: "); ok {
+			file = name
+		} else if n, rest, ok := hits.Number(strings.TrimPrefix(line, "L"), ':'); ok {
+			shown.Hit(file, n, rest)
+		} else if n, rest, ok := hits.Number(strings.TrimPrefix(line, "L"), '-'); ok {
+			shown.Context(file, n, rest)
+		}
+	}
+	for i, hit := range shown.List[:min(len(shown.List), len(list))] {
+		if hit.Line == list[i].Line && strings.HasSuffix(list[i].File, hit.File) {
+			list[i].Before, list[i].After = hit.Before, hit.After
+		}
+	}
 }

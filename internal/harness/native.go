@@ -87,6 +87,7 @@ type nativeEvent struct {
 	Trigger  string       `json:"trigger"`
 	Tool     string       `json:"tool_name"`
 	Remote   bool         `json:"tool_target_is_remote"`
+	Error    rawJSON      `json:"error"`
 	Took     rawJSON      `json:"duration_ms"`
 	Input    rawJSON      `json:"tool_input"`
 	Response toolResponse `json:"tool_response"`

@@ -151,20 +151,24 @@ func splitOutsideBraces(s string, separator byte) (parts []string) {
 	return parts
 }
 
-// ompHits reads OMP's tree of headings, one # for each level, and its starred matches.
-func ompHits(text string, files []string) (list hits.List) {
+// ompHits reads OMP's tree of headings, one # for each level, its starred matches and their context.
+func ompHits(text string, files []string) hits.List {
+	var found hits.Collector
 	var dirs []string
 	file := ""
 	if len(files) == 1 {
 		file = files[0]
 	}
 	for line := range hits.Lines(text) {
-		if match, ok := strings.CutPrefix(line, "*"); ok {
-			n, rest, ok := hits.Number(match, ':')
+		if strings.HasPrefix(line, "*") || strings.HasPrefix(line, " ") {
+			numbered := strings.TrimLeft(line[1:], " ")
+			n, rest, ok := hits.Number(numbered, ':')
 			if !ok {
-				n, rest, ok = hits.Number(match, '|')
+				n, rest, ok = hits.Number(numbered, '|')
 			}
-			if ok && !list.Add(file, n, rest) {
+			if ok && line[0] == ' ' {
+				found.Context(file, n, rest)
+			} else if ok && !found.Hit(file, n, rest) {
 				break
 			}
 			continue
@@ -184,7 +188,7 @@ func ompHits(text string, files []string) (list hits.List) {
 			file = cutTag(name[1:])
 		}
 	}
-	return list
+	return found.List
 }
 
 // cutTag removes the snapshot tag from a heading such as main.go#C8C5.

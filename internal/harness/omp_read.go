@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"errors"
 	"strconv"
 	"strings"
@@ -37,6 +38,8 @@ func ompRead(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 	if d.Meta.Source.Type == "path" {
 		d.Targets, d.Links = []string{in.Path}, []string{d.Meta.Source.Value}
 	}
+	// OMP folds the bodies in a long file, and only a note tells that it cut one of several files.
+	elided := bytes.Contains(e.Content, []byte(" elided")) || len(d.Targets) > 1 && bytes.Contains(e.Content, []byte("[Showing "))
 	var lookups []lookup.Lookup
 	for i, target := range d.Targets[:min(len(d.Targets), len(d.Links))] {
 		if strings.Contains(target, "://") {
@@ -48,10 +51,12 @@ func ompRead(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 				return lookups, nil
 			}
 			from, to, _ := lineRange(chunk, d.TotalLines)
-			if end := d.Meta.Truncation.Shown.End; to == 0 && end >= from {
+			end := d.Meta.Truncation.Shown.End
+			if end > 0 && end >= from && (to == 0 || end < to) {
 				to = end
 			}
-			lookups = append(lookups, readLookup(dir, d.Links[i], from, to)...)
+			inexact := elided || end > 0 && end < from || strings.HasPrefix(chunk, "-") && d.TotalLines == 0
+			lookups = append(lookups, inexactIf(inexact, readLookup(dir, d.Links[i], from, to))...)
 		}
 	}
 	return lookups, nil

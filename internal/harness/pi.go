@@ -66,11 +66,20 @@ func piLookup(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 		result := hits.Format{Mode: hits.Files}.Parse(withoutPlaceholder(text, "No files found matching pattern"))
 		return globLookup(dir, root, in.Pattern, scope.Anywhere, rebase(result, root)), nil
 	}
+	return piRead(in, dir, root, text), nil
+}
+
+func piRead(in piInput, dir, file, text string) []lookup.Lookup {
+	_, note := cutTrailer(text, "[Showing lines ")
+	if from, to, ok := shownRange(note); ok {
+		return readLookup(dir, file, from, to)
+	}
 	to := 0
 	if in.Limit >= 1 {
 		to = int(max(in.Offset, 1) + in.Limit - 1)
 	}
-	return readLookup(dir, root, int(in.Offset), to), nil
+	// In place of a first line that is too long, Pi gives only advice.
+	return inexactIf(strings.HasPrefix(text, "[Line "), readLookup(dir, file, int(in.Offset), to))
 }
 
 func piGrep(in piInput, dir, root, text string) []lookup.Lookup {

@@ -41,6 +41,21 @@ func readLookup(dir, file string, from, to int) []lookup.Lookup {
 	return []lookup.Lookup{hits.Read(dir, file, from, to)}
 }
 
+// inexactIf marks reads as inexact if the condition holds.
+func inexactIf(holds bool, reads []lookup.Lookup) []lookup.Lookup {
+	for i := range reads {
+		reads[i].Inexact = holds
+	}
+	return reads
+}
+
+// shownRange reads the lines from a harness's note, which is cut to start with them: 3-40 of 90.
+func shownRange(note string) (from, to int, ok bool) {
+	from, note, hasFrom := hits.Number(note, '-')
+	to, _, hasTo := hits.Number(note, ' ')
+	return from, to, hasFrom && hasTo
+}
+
 // resultOfFiles returns the result that consists of these files. Directories end in a slash.
 func resultOfFiles(files []string) *lookup.Result {
 	var list hits.List

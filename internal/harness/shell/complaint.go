@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -12,7 +13,8 @@ type severity uint8
 const (
 	harmless severity = iota
 	remark            // neither an error nor a hit
-	warning           // a tool failed on some file
+	warning           // a tool could not open some file, and went on
+	failure           // a tool failed in another way
 	fatal             // a command did not run, or not where we think
 )
 
@@ -24,7 +26,7 @@ func severityOf(line string) severity {
 	if strings.HasSuffix(line, ")") && strings.Contains(line, " (os error ") {
 		return warning
 	}
-	if line == "regex parse error:" || strings.HasPrefix(line, "No files were searched") {
+	if line == "regex parse error:" || strings.HasPrefix(line, "No files were searched") || strings.HasSuffix(line, " is not allowed in a regex") {
 		return fatal
 	}
 	colon := strings.IndexByte(line[:min(len(line), maxProgramName)], ':')
@@ -38,6 +40,10 @@ func severityOf(line string) severity {
 	switch name {
 	case "zsh", "(eval)":
 		return fatal
+	case "ls", "wc":
+		if spaced {
+			return remark
+		}
 	case "bash", "sh", "dash", "cd", "env", "xargs", "error", "fatal", "usage", "Usage", "ERR", "[fd error]":
 		if spaced {
 			return fatal
@@ -48,8 +54,15 @@ func severityOf(line string) severity {
 		return harmless
 	case strings.HasSuffix(line, "binary file matches"), strings.HasSuffix(line, "Broken pipe"), strings.Contains(line, ": warning: "):
 		return remark
+	case slices.Contains(fileErrors, line[strings.LastIndex(line, ": ")+2:]):
+		return warning
 	}
-	return warning
+	return failure
+}
+
+var fileErrors = []string{
+	"No such file or directory", "Is a directory", "Not a directory", "Permission denied", "Operation not permitted",
+	"No such device or address", "Too many levels of symbolic links",
 }
 
 // withoutComplaints takes the error messages out of text, and returns the worst of them.

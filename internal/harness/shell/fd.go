@@ -15,7 +15,8 @@ func readFd(c call) (step, bool) {
 	}
 	s := search{smart: true}
 	var extensions []string
-	isGlob, maxDepth := false, 0
+	var searchPaths []word
+	isGlob, maxDepth, dir := false, 0, ""
 	for _, f := range a.flags {
 		switch f.role {
 		case glob:
@@ -24,6 +25,10 @@ func readFd(c call) (step, bool) {
 			extensions = append(extensions, "*."+scope.Escape(strings.TrimPrefix(f.value, ".")))
 		case fileType:
 			ok = ok && (f.value == "f" || f.value == "file")
+		case searchPath:
+			searchPaths = append(searchPaths, word{text: f.value})
+		case baseDirectory:
+			dir = f.value
 		case depth:
 			maxDepth, _ = count(f.value)
 		default:
@@ -36,8 +41,9 @@ func readFd(c call) (step, bool) {
 	if len(a.operands) > 0 {
 		name, a.operands = a.operands[0].text, a.operands[1:]
 	}
-	roots, local := patterns(a.operands)
-	found := step{Lookup: lookup.Lookup{Kind: lookup.Glob}, format: hits.Format{Mode: hits.Files, Null: s.format.Null}, narrowed: s.narrowed}
+	roots, local := patterns(append(searchPaths, a.operands...))
+	found := step{Lookup: lookup.Lookup{Kind: lookup.Glob, Dir: dir}, narrowed: s.narrowed, opaque: s.opaque}
+	found.format = hits.Format{Mode: hits.Files, Null: s.format.Null}
 	_, found.Exclude = scope.Globs(".", s.globs)
 	names := extensions
 	if name != "" && name != "." {

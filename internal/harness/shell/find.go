@@ -62,7 +62,7 @@ type finder struct {
 
 func readFind(c call) (step, bool) {
 	args := c.args
-	for len(args) > 0 && (args[0].text == "-L" || args[0].text == "-H" || args[0].text == "-P") {
+	for len(args) > 0 && isOption(args[0]) && strings.Trim(args[0].text[1:], "HLPEXsx") == "" { // the last four are BSD's
 		args = args[1:]
 	}
 	n := slices.IndexFunc(args, func(w word) bool { return isOption(w) || w.text == "(" || w.text == "!" })

@@ -28,6 +28,12 @@ const (
 	heading
 	pretty
 	context
+	scattered // leaves lines out and does not mark where
+	numberStyle
+	firstNumber
+	separator
+	searchPath
+	baseDirectory
 	partial // prints something other than the whole line
 	opaque  // prints something other than hits
 	narrow  // picks files in a way that a scope cannot hold

@@ -76,33 +76,92 @@ func readLsFiles(args []word) (step, bool) {
 	return s.step, ok
 }
 
-// pathspecs sets the scope from git's patterns, in which * also matches a slash.
+// gitReport says whether a call of git prints nothing that reads like a matched line, and what its failure would mean.
+func gitReport(c call) (tame bool, st status) {
+	switch c, _ = gitSubcommand(c, "."); c.name {
+	case "git status", "git branch", "git log":
+		return true, visibleError
+	case "git diff", "git rev-parse":
+		return true, unclear
+	}
+	return false, unclear
+}
+
+// A pathspec is one of git's patterns, with its magic taken off.
+type pathspec struct {
+	text                               string
+	exclude, glob, literal, icase, top bool
+}
+
+func readPathspec(text string) (p pathspec, ok bool) {
+	text, hasMagic := strings.CutPrefix(text, ":")
+	if !hasMagic {
+		return pathspec{text: text}, text != ""
+	}
+	if !strings.HasPrefix(text, "(") {
+		rest := strings.TrimLeft(text, "/!^")
+		magic := text[:len(text)-len(rest)]
+		p = pathspec{text: strings.TrimPrefix(rest, ":"), top: strings.Contains(magic, "/"), exclude: strings.ContainsAny(magic, "!^")}
+		return p, p.text != "" || p.top
+	}
+	magic, text, ok := strings.Cut(text[1:], ")")
+	for name := range strings.SplitSeq(magic, ",") {
+		switch name {
+		case "exclude":
+			p.exclude = true
+		case "glob":
+			p.glob = true
+		case "literal":
+			p.literal = true
+		case "icase":
+			p.icase = true
+		case "top":
+			p.top = true
+		default:
+			ok = false
+		}
+	}
+	p.text = text
+	return p, ok && (text != "" || p.top)
+}
+
+// pattern returns the doublestar pattern. Without magic, git's * also matches a slash.
+func (p pathspec) pattern() string {
+	glob := scope.Guess(p.text)
+	switch parent, last := path.Split(glob); {
+	case p.literal:
+		glob = scope.Literal(p.text)
+	case p.glob && p.exclude && parent == "":
+		glob = "./" + glob // or it would be tried on each base name
+	case p.glob:
+	default:
+		if strings.HasPrefix(last, "*") && last != "**" && !strings.HasSuffix(parent, "**/") {
+			glob = parent + "**/" + last
+		}
+		if strings.HasPrefix(glob, "*/") {
+			glob = "*" + glob
+		}
+	}
+	if p.icase {
+		return scope.Fold(glob)
+	}
+	return glob
+}
+
+// pathspecs sets the scope from git's patterns.
 func (s *step) pathspecs(specs []word) bool {
 	for _, spec := range specs {
-		text, excluded := spec.text, false
-		for _, magic := range []string{":!", ":^", ":(exclude)"} {
-			if rest, ok := strings.CutPrefix(spec.text, magic); ok {
-				text, excluded = rest, true
-			}
-		}
-		if text == "" || text[0] == ':' {
+		switch p, ok := readPathspec(spec.text); {
+		case !ok:
 			return false
-		}
-		p := scope.Guess(text)
-		parent, last := path.Split(p)
-		switch {
-		case spec.glob != "" && !excluded && strings.Contains(p, "/"):
-			p = spec.pattern() // the shell expanded it
-		case strings.HasPrefix(last, "*") && last != "**" && !strings.HasSuffix(parent, "**/"):
-			p = parent + "**/" + last
-		}
-		if strings.HasPrefix(p, "*/") {
-			p = "*" + p
-		}
-		if excluded {
-			s.Exclude = append(s.Exclude, p)
-		} else {
-			s.Paths = append(s.Paths, p)
+		case p.top:
+			s.narrowed = true // only the disk knows where the top of the repository is
+		case p.exclude:
+			s.Exclude = append(s.Exclude, p.pattern())
+		case spec.glob != "" && p.text == spec.text && strings.Contains(path.Clean(p.text), "/"):
+			s.Paths = append(s.Paths, spec.pattern()) // the shell expanded it
+		default:
+			s.Paths = append(s.Paths, p.pattern())
 		}
 	}
 	return true

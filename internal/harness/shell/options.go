@@ -30,10 +30,11 @@ var sharedGrep = map[role]string{
 }
 
 var grepOptions = newOptions(sharedSearch, sharedGrep, map[role]string{
-	ignored:   "s U D= no-messages binary binary-files= devices= line-buffered no-group-separator",
+	ignored:   "s U D= no-messages binary binary-files= devices= line-buffered",
+	scattered: "no-group-separator",
 	wholeWord: "x line-regexp",
-	opaque:    "b T silent byte-offset initial-tab",
-	narrow:    "d= directories=",
+	opaque:    "b T silent byte-offset initial-tab group-separator=",
+	narrow:    "d= directories= exclude-from=",
 	null:      "Z",
 	recursive: "R dereference-recursive",
 	include:   "include=",
@@ -54,7 +55,10 @@ var ripgrepOptions = newOptions(sharedSearch, map[role]string{
 	ignored: "u L U P z . j= M= E= text hidden no-hidden follow multiline multiline-dotall pcre2 engine= unrestricted " +
 		"no-ignore no-ignore-vcs no-ignore-dot no-ignore-parent no-ignore-global no-ignore-files no-require-git no-config no-messages " +
 		"no-heading color= colors= sort= sortr= sort-files threads= max-columns= max-columns-preview max-filesize= " +
-		"encoding= binary crlf trim line-buffered one-file-system search-zip include-zero no-column",
+		"encoding= binary crlf trim line-buffered one-file-system search-zip include-zero no-column " +
+		"no-follow no-unicode no-pcre2 no-multiline auto-hybrid-regex no-ignore-exclude no-ignore-messages no-mmap",
+	scattered:   "no-context-separator",
+	separator:   "path-separator=",
 	pattern:     "e= regexp=",
 	matchCase:   "s case-sensitive",
 	smartCase:   "S smart-case",
@@ -68,7 +72,7 @@ var ripgrepOptions = newOptions(sharedSearch, map[role]string{
 	pretty:      "p pretty",
 	context:     "passthru",
 	partial:     "r= replace=",
-	opaque:      "q b quiet json stats byte-offset context-separator=",
+	opaque:      "q b quiet json stats byte-offset context-separator= field-match-separator= field-context-separator=",
 	narrow:      "d= max-depth= maxdepth= type-add= ignore-file= glob-case-insensitive",
 	counts:      "count-matches",
 	null:        "0",
@@ -106,23 +110,26 @@ var lsFilesOptions = newOptions(map[role]string{
 })
 
 var fdOptions = newOptions(map[role]string{
-	ignored:    "H I u L a c= j= hidden no-ignore no-ignore-vcs unrestricted follow absolute-path color= threads= max-results= strip-cwd-prefix",
-	ignoreCase: "i ignore-case",
-	matchCase:  "s case-sensitive",
-	fixed:      "F fixed-strings",
-	glob:       "g glob",
-	extension:  "e= extension=",
-	exclude:    "E= exclude=",
-	fileType:   "t= type=",
-	depth:      "d= max-depth= maxdepth=",
-	narrow:     "p S= full-path size= min-depth= changed-within= changed-before=",
-	null:       "0 print0",
+	ignored:       "H I u L a c= j= hidden no-ignore no-ignore-vcs unrestricted follow absolute-path color= threads= max-results= strip-cwd-prefix",
+	ignoreCase:    "i ignore-case",
+	matchCase:     "s case-sensitive",
+	fixed:         "F fixed-strings",
+	glob:          "g glob",
+	extension:     "e= extension=",
+	exclude:       "E= exclude=",
+	fileType:      "t= type=",
+	depth:         "d= max-depth= maxdepth=",
+	narrow:        "p S= full-path size= min-depth= changed-within= changed-before=",
+	null:          "0 print0",
+	searchPath:    "search-path=",
+	baseDirectory: "base-directory=",
+	separator:     "path-separator=",
 })
 
 var (
-	catOptions      = newOptions(map[role]string{partial: "n b A E T v e t s number show-all"})
-	batOptions      = newOptions(map[role]string{partial: "n p P l= plain number style= color= paging= language=", lines: "r= line-range="})
-	nlOptions       = newOptions(map[role]string{partial: "b= w= s= n= v="})
+	catOptions      = newOptions(map[role]string{numbered: "n number", unnumbered: "b", scattered: "s", partial: "A E T v e t show-all"})
+	batOptions      = newOptions(map[role]string{ignored: "p P l= plain paging= language=", partial: "n number style= color=", lines: "r= line-range="})
+	nlOptions       = newOptions(map[role]string{ignored: "w=", numberStyle: "b= body-numbering=", firstNumber: "v=", partial: "s= n="})
 	headTailOptions = newOptions(map[role]string{ignored: "q quiet", lines: digits + " n= lines=", byteCount: "c= bytes="})
 	sedOptions      = newOptions(map[role]string{ignored: "E r", opaque: "n quiet silent", pattern: "e= expression="})
 )
@@ -134,17 +141,3 @@ var (
 	shellOptions = newOptions(map[role]string{ignored: "l e u o= login norc noprofile", pattern: "c"})
 	cdOptions    = newOptions(map[role]string{ignored: "L P"})
 )
-
-// wrappers run the command that follows their own options.
-var wrappers = map[string]options{
-	"builtin": {},
-	"command": {},
-	"exec":    {},
-	"nohup":   {},
-	"sudo":    {},
-	"time":    {"p": {}},
-	"env":     newOptions(map[role]string{ignored: "i u= unset="}),
-	"nice":    newOptions(map[role]string{ignored: "n= " + digits}),
-	"stdbuf":  newOptions(map[role]string{ignored: "i= o= e="}),
-	"timeout": newOptions(map[role]string{ignored: "k= s= signal= kill-after= foreground"}),
-}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"graphside/internal/harness/shell/hits"
@@ -19,42 +20,38 @@ const exitXargs = 123
 type Output struct {
 	Text string
 	Exit int
+	// Truncated says that the model was shown less than Text.
+	Truncated bool
+}
+
+// An outcome is what the whole output says of how a command went.
+type outcome struct {
+	exit      int
+	complaint severity
+	failed    bool // by its status, where to find no match is no failure
+	unseen    bool // the model was shown less than the text
+	truncated bool // a note in the text says that lines are missing
 }
 
 // Lookups returns the script's lookups, each with its result where the output shows it.
-// A command that failed has none, but to find no match is no failure.
+// Of a command that failed, it returns only the searches and listings that still found something.
 func (s *Script) Lookups(out Output) []lookup.Lookup {
-	if s.steps == nil || s.failed(out.Exit) {
+	if s.steps == nil {
 		return nil
 	}
-	text, complaint := withoutComplaints(hits.Plain(out.Text))
-	if complaint == fatal || complaint == warning && out.Exit != 0 {
+	o := outcome{exit: out.Exit, failed: s.failed(out.Exit), unseen: out.Truncated}
+	text := hits.Plain(out.Text)
+	text, o.truncated = hits.CutHeader(text)
+	if text, o.complaint = withoutComplaints(text); o.complaint == fatal || o.complaint == failure && out.Exit != 0 {
 		return nil
+	}
+	if slices.ContainsFunc(s.steps, func(st step) bool { return st.Kind == lookup.Read }) {
+		o.truncated = o.truncated || hits.SaysTruncated(text)
 	}
 	var lookups []lookup.Lookup
 	for _, part := range s.parts(text) {
-		blank := strings.TrimSpace(part.text) == ""
-		if blank {
-			part.text = "" // or each step would read through it again
-		}
-		for i, st := range part.steps {
-			// A step after && may never have run, unless an echo or its output shows that it did.
-			if st.guarded && (i > 0 || !part.marked) && (blank || out.Exit > 0 && st.Kind != lookup.Grep) {
-				continue
-			}
-			var located bool
-			if st.Dir, located = s.locate(st.Dir); !located || st.Kind == "" {
-				continue
-			}
-			ownsOutput := blank || len(part.steps) == 1 && !part.mixed
-			if st.Kind != lookup.Read {
-				lookups = st.appendSearch(lookups, part.text, ownsOutput, complaint, out.Exit)
-			} else if complaint < warning && !blank && (ownsOutput || !st.muted) {
-				lookups = st.appendReads(lookups, ownsOutput)
-			}
-			if len(lookups) >= MaxLookups {
-				return lookups[:MaxLookups]
-			}
+		if lookups = s.appendPart(lookups, part.withoutDirs(), o); len(lookups) >= MaxLookups {
+			return lookups[:MaxLookups]
 		}
 	}
 	return lookups
@@ -64,16 +61,69 @@ func (s *Script) failed(exit int) bool {
 	return exit != 0 && exit != ExitUnknown && (s.status != noMatch || exit != 1 && exit != exitXargs)
 }
 
-// appendReads adds a lookup for each file and span. The result is left unknown when
-// the output may be another step's.
-func (s *step) appendReads(lookups []lookup.Lookup, ownsOutput bool) []lookup.Lookup {
+func (s *Script) appendPart(lookups []lookup.Lookup, p part, o outcome) []lookup.Lookup {
+	blank := strings.TrimSpace(p.text) == ""
+	if blank {
+		p.text = "" // or each step would read through it again
+	}
+	ownsOutput := blank || len(p.steps) == 1 && !p.mixed
+	var shares []*lookup.Result
+	if !ownsOutput {
+		shares = p.shares()
+	}
+	foundHits := false // by the last search, so that what follows it after && has run
+	for i := 0; i < len(p.steps) && len(lookups) < MaxLookups; i++ {
+		st := p.steps[i]
+		// A step after && may never have run, unless an echo or its output shows that it did.
+		doubted := st.guarded && (i > 0 || !p.marked)
+		if doubted && (blank || o.exit > 0 && st.Kind != lookup.Grep) {
+			continue
+		}
+		var located bool
+		if st.Dir, located = s.locate(st.Dir); !located || st.Kind == "" {
+			foundHits = foundHits && st.tame
+			continue
+		}
+		switch {
+		case st.Kind != lookup.Read:
+			if ownsOutput {
+				st.parse(p.text)
+			} else if shares != nil {
+				st.Result = shares[i]
+			}
+			foundHits = st.Result != nil && len(st.Result.Hits) > 0
+			lookups = st.appendSearch(lookups, foundHits, o)
+		case o.failed || o.complaint >= warning || blank:
+		case ownsOutput:
+			lookups = st.appendReads(lookups, p.text, o)
+		case !st.muted:
+			st.Inexact = st.Inexact || doubted && o.exit != 0 && !foundHits || o.complaint == remark
+			lookups = st.appendReads(lookups, "", o)
+		}
+	}
+	return lookups
+}
+
+// appendReads adds a lookup for each file and span. text is empty if the output may be
+// another step's, and the result is then left unknown.
+func (s *step) appendReads(lookups []lookup.Lookup, text string, o outcome) []lookup.Lookup {
+	spans, inexact := s.spans, s.Inexact || o.truncated || o.unseen
+	if inexact && !o.unseen && s.format.Gutter && !s.format.Partial {
+		var runs []span
+		for from, to := range s.format.Runs(text) {
+			runs = append(runs, span{from, to})
+		}
+		if len(runs) > 0 && len(runs) <= MaxLookups {
+			spans, inexact = runs, false
+		}
+	}
 	for _, file := range s.Paths {
-		for _, part := range s.spans {
+		for _, part := range spans {
 			if len(lookups) == MaxLookups {
 				return lookups
 			}
 			l := hits.Read(s.Dir, file, part.from, part.to)
-			if !ownsOutput {
+			if l.Inexact = inexact; text == "" {
 				l.Result = nil
 			}
 			lookups = append(lookups, l)
@@ -82,21 +132,30 @@ func (s *step) appendReads(lookups []lookup.Lookup, ownsOutput bool) []lookup.Lo
 	return lookups
 }
 
-// appendSearch adds the lookup of a search or a listing, unless the output casts doubt on it.
-func (s *step) appendSearch(lookups []lookup.Lookup, text string, ownsOutput bool, complaint severity, exit int) []lookup.Lookup {
-	if ownsOutput && !s.opaque {
-		if s.bytes > 0 && len(text) >= s.bytes {
-			text = text[:strings.LastIndexByte(text[:s.bytes], '\n')+1]
-			s.filtered = true
-		}
-		s.Result = s.format.Parse(text)
+// parse sets the result of a search or a listing that printed text.
+func (s *step) parse(text string) {
+	if s.opaque {
+		return
 	}
-	if s.Result == nil || len(s.Result.Hits) == 0 {
-		if complaint == warning {
-			return lookups
-		}
-		if complaint == remark || s.filtered || s.muted && exit != 1 {
-			s.Result = nil
+	if s.bytes > 0 && len(text) >= s.bytes {
+		text = text[:strings.LastIndexByte(text[:s.bytes], '\n')+1]
+		s.filtered = true
+	}
+	s.Result = s.format.ParseSearch(s.Lookup, text)
+}
+
+// appendSearch adds the lookup of a search or a listing, unless the output casts doubt on it.
+func (s *step) appendSearch(lookups []lookup.Lookup, foundHits bool, o outcome) []lookup.Lookup {
+	switch {
+	case !foundHits && (o.failed || o.complaint >= warning):
+		return lookups
+	case o.failed && o.complaint != warning && !s.muted && !s.format.Numbered:
+		return lookups // a message that we do not know may have been taken for a hit
+	case !foundHits && (o.complaint == remark || o.truncated || s.filtered || s.muted && o.exit != 1):
+		s.Result = nil
+	case foundHits && o.unseen:
+		for i := range s.Result.Hits {
+			s.Result.Hits[i].Before, s.Result.Hits[i].After = 0, 0
 		}
 	}
 	if s.narrowed && !s.scopeToHits() {
@@ -120,53 +179,4 @@ func (s *step) scopeToHits() bool {
 		}
 	}
 	return len(s.Paths) > 0 && len(s.Paths) <= maxPaths
-}
-
-// A part is a stretch of the output, with the steps that may have printed it.
-type part struct {
-	steps  []step
-	text   string
-	marked bool // an echo's line stands before it
-	mixed  bool // echoes are in it too
-}
-
-// parts cuts the output at the lines that the script's echoes printed.
-func (s *Script) parts(text string) []part {
-	expected := map[string]int{}
-	for i := range s.steps {
-		if marker := s.steps[i].marker; marker != "" {
-			expected[marker]++
-		}
-	}
-	whole := []part{{steps: s.steps, text: text, mixed: len(expected) > 0}}
-	if len(expected) == 0 {
-		return whole
-	}
-	found, offset := map[string][]span{}, 0
-	for line := range strings.Lines(text) {
-		if marker := strings.TrimSpace(line); expected[marker] > 0 {
-			if found[marker] = append(found[marker], span{offset, offset + len(line)}); len(found[marker]) > expected[marker] {
-				return whole
-			}
-		}
-		offset += len(line)
-	}
-	parts, start := []part{{}}, 0
-	for _, st := range s.steps {
-		last, at := &parts[len(parts)-1], found[st.marker]
-		switch {
-		case st.marker == "":
-			last.steps = append(last.steps, st)
-		case len(at) == 0: // it did not run
-		case len(at) != expected[st.marker] || at[0].from < start:
-			return whole
-		default:
-			last.text, start = text[start:at[0].from], at[0].to
-			found[st.marker] = at[1:]
-			expected[st.marker]--
-			parts = append(parts, part{marked: true})
-		}
-	}
-	parts[len(parts)-1].text = text[start:]
-	return parts
 }

@@ -57,9 +57,10 @@ func (s *step) pipe(c call) (status, bool) {
 	case c.name == "xargs":
 		return s.xargs(c)
 	case s.Kind == "":
-		return unclear, false
+		s.printsDir = false
+		return visibleError, s.tame && (c.name == "head" || c.name == "tail" || c.name == "sort" || c.name == "wc")
 	case s.Kind == lookup.Read:
-		return visibleError, s.slice(c)
+		return s.pipeRead(c)
 	}
 	switch c.name {
 	case "cat", "less", "more":
@@ -69,13 +70,12 @@ func (s *step) pipe(c call) (status, bool) {
 		return visibleError, s.shorten(c)
 	case "sort", "uniq":
 		a, ok := sortOptions.parse(c.args)
-		s.detachHeadings()
+		s.scatter()
 		s.opaque = s.opaque || !ok || len(a.operands) > 0 || c.name == "uniq" && len(c.args) > 0
 	case "cut":
-		a, ok := cutOptions.parse(c.args)
-		keepsStart := ok && len(a.flags) == 1 && strings.HasPrefix(strings.TrimPrefix(a.flags[0].value, "1"), "-")
-		s.format.Partial = true
-		s.opaque = s.opaque || !keepsStart
+		width, ok := cutWidth(c)
+		s.opaque = s.opaque || !ok || s.format.Width > 0
+		s.format.Width = width
 	case "grep", "egrep", "fgrep", "rg":
 		return noMatch, s.filterByGrep(c)
 	case "wc", "awk", "tr", "nl", "column", "paste", "jq":
@@ -86,9 +86,26 @@ func (s *step) pipe(c call) (status, bool) {
 	return visibleError, true
 }
 
+// cutWidth returns how many columns a cut keeps, if it keeps the first ones.
+func cutWidth(c call) (int, bool) {
+	a, ok := cutOptions.parse(c.args)
+	if !ok || len(a.flags) != 1 {
+		return 0, false
+	}
+	last, keepsStart := strings.CutPrefix(strings.TrimPrefix(a.flags[0].value, "1"), "-")
+	width, ok := count(last)
+	return width, ok && keepsStart
+}
+
 // detachHeadings notes that lines may no longer stand below the name of their file.
 func (s *step) detachHeadings() {
 	s.opaque = s.opaque || s.hasHeadings
+}
+
+// scatter notes that lines may have lost their neighbours too.
+func (s *step) scatter() {
+	s.detachHeadings()
+	s.format.Scattered = true
 }
 
 func (s *step) shorten(c call) bool {
@@ -100,7 +117,8 @@ func (s *step) shorten(c call) bool {
 	if c.name != "head" {
 		s.detachHeadings()
 	}
-	s.opaque = s.opaque || c.name == "tail" && v.bytes > 0
+	s.format.Scattered = s.format.Scattered || len(v.spans) > 1
+	s.opaque = s.opaque || v.altered || c.name == "tail" && v.bytes > 0
 	s.filtered = s.filtered || c.name != "head" || s.format.Mode == hits.Counts
 	s.bytes = max(s.bytes, v.bytes)
 	return len(v.files) == 0
@@ -108,6 +126,22 @@ func (s *step) shorten(c call) bool {
 
 // filterByGrep applies a grep that filters the output of a search or a listing.
 func (s *step) filterByGrep(c call) bool {
+	filter, ok := readFilter(c)
+	s.scatter()
+	s.opaque = s.opaque || !filter.keepsLines()
+	s.filtered = true
+	s.narrowed = s.narrowed || s.Kind == lookup.Glob
+	return ok
+}
+
+// keepsLines reports whether a filter prints the lines that it lets through as they are.
+func (s *search) keepsLines() bool {
+	f := s.format
+	return !s.opaque && f.Mode == hits.Matches && !f.Numbered && !f.Partial && f.Naming != hits.Named
+}
+
+// readFilter reads a grep of standard input.
+func readFilter(c call) (filter search, ok bool) {
 	accepted := grepOptions
 	if c.name == "rg" {
 		accepted = ripgrepOptions
@@ -123,16 +157,8 @@ func (s *step) filterByGrep(c call) bool {
 		args = append(args, arg)
 	}
 	a, ok := accepted.parse(args)
-	var filter search
-	if !ok || !filter.read(a) || len(filter.operands) > 0 || filter.recursive {
-		return false
-	}
-	f := filter.format
-	s.detachHeadings()
-	s.opaque = s.opaque || filter.opaque || f.Mode != hits.Matches || f.Numbered || f.Partial || f.Naming == hits.Named
-	s.filtered = true
-	s.narrowed = s.narrowed || s.Kind == lookup.Glob
-	return true
+	ok = ok && filter.read(a) && len(filter.operands) == 0 && !filter.recursive
+	return filter, ok
 }
 
 // xargs turns s into a search of the files that it lists.
@@ -162,10 +188,7 @@ func (s *step) searchListed(c call) bool {
 	}
 	c.input = []word{{text: ".", glob: "."}}
 	if len(s.Paths) > 0 {
-		c.input = make([]word, len(s.Paths))
-		for i, p := range s.Paths {
-			c.input[i] = word{text: p, glob: p}
-		}
+		c.input = globWords(s.Paths)
 	}
 	c.listed = true
 	found, ok := read(c)

@@ -1,197 +1,135 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
+	"graphside/internal/harness/shell/hits"
 	"graphside/internal/lookup"
 )
 
 // A span is a range of lines. Zero leaves an end open.
 type span struct{ from, to int }
 
-// A view is the part of its input that cat, head, tail, sed -n or the like shows.
-type view struct {
-	files []word
-	spans []span
-	// last is the number of lines that tail shows from the end, and bytes the limit of -c.
-	last, bytes int
-	// inexact says that the lines are somewhere inside the spans.
-	inexact bool
-}
-
 func readFile(c call) (step, bool) {
 	v, ok := readView(c)
 	if len(v.files) == 0 {
 		v.files = c.input
 	}
-	if _, local := patterns(v.files); !ok || !local || len(v.files) == 0 {
+	operands, local := patterns(v.files)
+	if !ok || !local || len(v.files) == 0 || len(operands) < len(v.files) {
 		return step{}, false
 	}
-	s := step{Lookup: lookup.Lookup{Kind: lookup.Read}, spans: v.spans, filtered: v.inexact || v.last > 0}
-	for _, file := range v.files {
-		if file.glob != "" || file.text == "/dev/null" {
-			return step{}, false
+	s := step{Lookup: lookup.Lookup{Kind: lookup.Read}, spans: []span{{}}, format: hits.Format{Operands: operands}}
+	// The files of a glob are not known, so they can be searched but give no read.
+	if !slices.ContainsFunc(v.files, func(w word) bool { return w.glob != "" }) {
+		for _, file := range v.files {
+			s.Paths = append(s.Paths, file.text)
 		}
-		s.Paths = append(s.Paths, file.text)
 	}
-	if len(s.Paths) > 1 && c.name != "head" && c.name != "tail" {
-		s.spans = []span{{}} // the others count lines across files
-	}
-	return s, true
+	// head and tail count the lines of each file, and the others count across files.
+	several := len(s.Paths) != 1
+	s.format.Origin.Unknown = several && c.name != "head" && c.name != "tail"
+	ok = s.narrow(v)
+	s.format.Origin.Unknown = s.format.Origin.Unknown || several
+	return s, ok
 }
 
-// slice narrows a read to the lines that c lets through.
-func (s *step) slice(c call) bool {
-	if c.name == "cut" || c.name == "less" || c.name == "more" {
-		return true
+// readByGrep returns the read that a grep for every line of one file is.
+func readByGrep(a arguments) (step, bool) {
+	if len(a.operands) != 2 || a.operands[0].text != "" && a.operands[0].text != "^" || !hits.HasExtension(a.operands[1].text) ||
+		slices.ContainsFunc(a.flags, func(f flag) bool { return f.role != numbered }) {
+		return step{}, false
+	}
+	s, ok := readFile(call{name: "cat", input: a.operands[1:]})
+	s.format.Partial = len(a.flags) > 0
+	return s, ok
+}
+
+// pipeRead changes a read into what the command c makes of its lines.
+func (s *step) pipeRead(c call) (status, bool) {
+	switch c.name {
+	case "less", "more":
+		return visibleError, true
+	case "cut":
+		s.Inexact, s.format.Partial = true, true
+		return visibleError, true
+	case "grep", "egrep", "fgrep", "rg":
+		if s.searchShown(c) {
+			return noMatch, true
+		}
+		f, ok := readFilter(c)
+		s.Inexact = true
+		s.format.Partial = s.format.Partial || !f.keepsLines()
+		return noMatch, ok && !f.opaque && f.format.Mode == hits.Matches
 	}
 	v, ok := readView(c)
-	if !ok || len(v.files) > 0 {
-		return false
+	return visibleError, ok && len(v.files) == 0 && s.narrow(v)
+}
+
+// origin returns where in its file the text of a read starts.
+func (s *step) origin() hits.Origin {
+	if s.Inexact || s.format.Origin.Unknown || len(s.spans) > 1 {
+		return hits.Origin{Unknown: true}
 	}
-	outer := s.spans[0]
-	skipped := max(outer.from-1, 0)
+	return hits.Origin{Skipped: max(s.spans[0].from-1, 0)}
+}
+
+// narrow leaves of a read what v lets through. It fails if that is nothing.
+func (s *step) narrow(v view) bool {
+	outer, origin, f := s.spans[0], s.origin(), &s.format
+	f.Partial = f.Partial || v.altered || v.bytes > 0 || v.gutter && f.Gutter
+	if v.gutter {
+		f.Gutter = true
+		f.GutterOrigin = hits.Origin{Skipped: origin.Skipped + v.numbers.Skipped, Unknown: origin.Unknown || v.numbers.Unknown}
+	}
 	switch {
-	case s.filtered || len(s.Paths) > 1 || len(s.spans) > 1:
-	case v.last > 0 && outer.to > 0:
-		s.spans[0].from = max(outer.to-v.last+1, outer.from, 1)
-	case v.last > 0 || v.inexact:
-		s.filtered = true
+	case v.showsAll():
+	case origin.Unknown, v.last > 0 && outer.to == 0:
+		s.Inexact = true
+	case v.last > 0:
+		// If the file ends before the span does, earlier lines are shown too.
+		s.spans[0].from, f.Origin.Unknown = max(outer.to-v.last+1, outer.from, 1), true
 	default:
-		s.spans = nil
-		for _, inner := range v.spans {
-			part := outer
-			if inner.from > 0 {
-				part.from = skipped + inner.from
-			}
-			if inner.to > 0 && (outer.to == 0 || skipped+inner.to < outer.to) {
-				part.to = skipped + inner.to
-			}
-			if part.to == 0 || part.from <= part.to {
-				s.spans = append(s.spans, part)
-			}
-		}
+		s.spans, s.Inexact = outer.parts(v.spans), v.inexact
 	}
 	return len(s.spans) > 0
 }
 
-func readView(c call) (view, bool) {
-	var accepted options
-	switch c.name {
-	case "head", "tail":
-		return readHeadOrTail(c)
-	case "sed", "gsed":
-		return readSed(c.args)
-	case "awk":
-		return readAwk(c.args)
-	case "cat":
-		accepted = catOptions
-	case "nl":
-		accepted = nlOptions
-	case "bat":
-		accepted = batOptions
-	default:
-		return view{}, false
-	}
-	a, ok := accepted.parse(c.args)
-	v := view{files: a.operands, spans: []span{{}}}
-	for _, f := range a.flags {
-		if f.role == lines {
-			from, to, _ := strings.Cut(f.value, ":")
-			v.spans[0].from, _ = count(from)
-			v.spans[0].to, _ = count(to)
+// parts returns the lines of the file that spans, which count from the start of s, stand for.
+func (s span) parts(spans []span) []span {
+	kept, skipped := spans[:0], max(s.from-1, 0)
+	for _, inner := range spans {
+		part := s
+		if inner.from > 0 {
+			part.from = skipped + inner.from
+		}
+		if inner.to > 0 && (s.to == 0 || skipped+inner.to < s.to) {
+			part.to = skipped + inner.to
+		}
+		if part.to == 0 || part.from <= part.to {
+			kept = append(kept, part)
 		}
 	}
-	return v, ok
+	return kept
 }
 
-func readHeadOrTail(c call) (view, bool) {
-	a, ok := headTailOptions.parse(c.args)
-	v := view{files: a.operands, spans: []span{{}}}
-	limit := flag{lines, "10"}
-	for _, f := range a.flags {
-		if f.role != ignored {
-			limit = f
-		}
+// searchShown turns s, a read, into the search c of the lines that it shows.
+func (s *step) searchShown(c call) bool {
+	c.input, c.piped = globWords(s.format.Operands), true
+	found, ok := tool(c.name)(c)
+	if !ok || found.Kind != lookup.Grep {
+		return false
 	}
-	digits, fromStart := strings.CutPrefix(limit.value, "+")
-	n, plain := count(digits)
-	switch {
-	case !plain:
-		v.inexact = true
-	case n == 0:
-		return v, false
-	case limit.role == byteCount:
-		v.bytes, v.inexact = n, true
-	case c.name == "head":
-		v.spans[0] = span{1, n}
-	case fromStart:
-		v.spans[0].from = n
-	default:
-		v.last = n
-	}
-	return v, ok
-}
-
-// readSed accepts sed -n with scripts that only print.
-func readSed(args []word) (v view, ok bool) {
-	a, ok := sedOptions.parse(args)
-	var scripts []string
-	quiet := false
-	for _, f := range a.flags {
-		quiet = quiet || f.role == opaque
-		if f.role == pattern {
-			scripts = append(scripts, f.value)
-		}
-	}
-	if v.files = a.operands; scripts == nil && len(v.files) > 0 {
-		scripts, v.files = []string{v.files[0].text}, v.files[1:]
-	}
-	for command := range strings.SplitSeq(strings.Join(scripts, ";"), ";") {
-		command = strings.TrimSpace(command)
-		if line, quits := strings.CutSuffix(command, "q"); command == "" || quits && isCount(line) {
-			continue
-		}
-		address, prints := strings.CutSuffix(command, "p")
-		part, exact, valid := sedAddress(strings.TrimSpace(address))
-		if !prints || !valid {
-			return v, false
-		}
-		v.spans, v.inexact = append(v.spans, part), v.inexact || !exact
-	}
-	return v, ok && quiet && len(v.spans) > 0
-}
-
-// sedAddress reads 5, 5,9, 5,+4 or 5,$. A /pattern/ leaves its end open.
-func sedAddress(address string) (s span, exact, valid bool) {
-	first, last, ranged := strings.Cut(address, ",")
-	from, numbered := count(first)
-	if !numbered {
-		return span{}, false, address == "$" || strings.HasPrefix(address, "/") && strings.Count(address, "/")%2 == 0 &&
-			strings.IndexByte("/$0123456789", address[len(address)-1]) >= 0 && !strings.Contains(address, "/s")
-	}
-	last, relative := strings.CutPrefix(strings.TrimSpace(last), "+")
-	to, numbered := count(last)
-	switch {
-	case !ranged:
-		return span{from, from}, true, from > 0
-	case numbered && relative:
-		return span{from, from + to}, true, true
-	case numbered:
-		return span{from, max(from, to)}, true, true
-	}
-	return span{from: from}, last == "$", last == "$" || len(last) > 1 && last[0] == '/' && last[len(last)-1] == '/'
-}
-
-// readAwk accepts the one program that is a read: NR>=10 && NR<=20.
-func readAwk(args []word) (view, bool) {
-	if len(args) == 0 {
-		return view{}, false
-	}
-	program := strings.TrimSuffix(strings.ReplaceAll(args[0].text, " ", ""), "{print}")
-	program, starts := strings.CutPrefix(program, "NR>=")
-	first, last, _ := strings.Cut(program, "&&NR<=")
-	from, hasFrom := count(first)
-	to, hasTo := count(last)
-	return view{files: args[1:], spans: []span{{from, to}}}, starts && hasFrom && hasTo && from <= to
+	found.Dir, found.guarded, found.muted = s.Dir, s.guarded, s.muted
+	found.Include, found.Exclude, found.narrowed = nil, nil, false
+	f := &found.format
+	found.opaque = found.opaque || s.format.Partial || f.Naming == hits.Named || f.Mode == hits.Files
+	f.Origin, f.Gutter, f.GutterOrigin = s.origin(), s.format.Gutter, s.format.GutterOrigin
+	f.Scattered = f.Scattered || f.Origin.Unknown
+	// A line may match outside the span, or match ^ only without its number.
+	found.filtered = s.Inexact || len(s.spans) > 1 || s.spans[0] != span{} ||
+		f.Gutter && slices.ContainsFunc(found.Patterns, func(p string) bool { return strings.Contains(p, "^") })
+	*s = found
+	return true
 }

@@ -76,6 +76,10 @@ func (s *search) applyOutputFlag(f flag) {
 		s.hasHeadings, out.Numbered = true, true
 	case context:
 		out.Context = out.Context || f.value != "0"
+	case scattered:
+		out.Scattered = true
+	case separator:
+		s.opaque = s.opaque || strings.Trim(f.value, "/") != "" // Git Bash needs // for a slash
 	case partial:
 		out.Partial = true
 	case opaque:
@@ -197,7 +201,14 @@ func readAg(c call) (step, bool) {
 
 func (s *search) run(c call, accepted options) (step, bool) {
 	a, ok := accepted.parse(c.args)
-	if !ok || !s.read(a) {
+	if !ok {
+		return step{}, false
+	}
+	if read, ok := readByGrep(a); ok && c.input == nil {
+		return read, true
+	}
+	// These search files, and not what is piped to them.
+	if !s.read(a) || c.piped && (len(s.operands) > 0 || a.has(recursive)) {
 		return step{}, false
 	}
 	return s.finish(c)

@@ -48,6 +48,8 @@ type step struct {
 	marker string // the one line that an echo prints
 	bytes  int    // head -c cuts the output here
 
+	printsDir   bool // it is pwd
+	tame        bool // it is no lookup, but prints nothing that reads like a matched line
 	hasHeadings bool // file names stand above their lines
 	opaque      bool // the output does not show the hits
 	filtered    bool // hits may have been dropped, so that seeing none proves nothing
@@ -142,6 +144,8 @@ type call struct {
 	// input is the file on standard input or, if listed, the files that xargs or find adds.
 	input  []word
 	listed bool
+	// piped says that standard input is some lines of the files in input.
+	piped bool
 }
 
 func tool(name string) reader {

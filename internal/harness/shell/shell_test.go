@@ -183,6 +183,8 @@ func BenchmarkSize(b *testing.B) {
 		for _, c := range []struct{ name, command, text string }{
 			{"list", strings.Repeat("rg a && ", n) + "rg a", "a.go:a\n"},
 			{"pipe", "rg a" + strings.Repeat(" | head", n), "a.go:a\n"},
+			{"read", "nl -ba a.go", strings.Repeat("     1\tfunc Save() {\n     2\t}\n", n)},
+			{"hits", "rg -n Save", strings.Repeat("store/a.go:1:Save()\nstore/a.go:2:Save()\n", n)},
 			{"output", "rg -n -C1 Save", strings.Repeat("store/a.go-1-x\nstore/a.go:2:Save()\n", n)},
 		} {
 			b.Run(c.name+"/"+strconv.Itoa(n), func(b *testing.B) {

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -62,6 +61,7 @@ func (w *walker) source(command string) status {
 		w.unreliable = true
 		return unclear
 	}
+	expandConstants(file)
 	return w.list(file.Stmts)
 }
 
@@ -191,12 +191,20 @@ func (w *walker) call(cmd *syntax.CallExpr, input []word) status {
 		return visibleError
 	case "bash", "sh", "zsh", "dash":
 		return w.shell(c)
+	case "pwd", "ls", "wc":
+		w.add(step{tame: true, printsDir: c.name == "pwd"})
+		return visibleError
 	}
 	if read := tool(c.name); read != nil {
 		if s, ok := read(c); ok {
 			w.add(s)
 			return s.status()
 		}
+	}
+	if c.name == "git" {
+		tame, st := gitReport(c)
+		w.add(step{tame: tame})
+		return st
 	}
 	return w.addUnknownOutput()
 }
@@ -226,30 +234,4 @@ func (w *walker) shell(c call) status {
 	w.shells++
 	defer func() { w.shells-- }()
 	return w.inSubshell(func() status { return w.source(seen.text) })
-}
-
-// unwrap returns the call that args come to once env, timeout and the like have run.
-// It has no name if that is in doubt.
-func unwrap(args []word) call {
-	for len(args) > 0 {
-		dir, name := path.Split(args[0].text)
-		if dir != "" && !path.IsAbs(dir) {
-			break // ./grep is the project's own script
-		}
-		accepted, wraps := wrappers[name]
-		if !wraps {
-			return call{name: name, args: args[1:]}
-		}
-		a, ok := accepted.leading(args[1:])
-		if args = a.operands; !ok || len(args) == 0 {
-			break
-		}
-		if name == "timeout" {
-			args = args[1:]
-		}
-		for name == "env" && len(args) > 0 && strings.Contains(args[0].text, "=") {
-			args = args[1:]
-		}
-	}
-	return call{}
 }

@@ -38,6 +38,15 @@ func patterns(operands []word) ([]string, bool) {
 	return list, len(list) > 0 || len(operands) == 0
 }
 
+// globWords returns the operands that make this scope.
+func globWords(patterns []string) []word {
+	list := make([]word, len(patterns))
+	for i, p := range patterns {
+		list[i] = word{text: p, glob: p}
+	}
+	return list
+}
+
 // words returns the leading arguments whose values are known without running anything.
 func words(args []*syntax.Word) (list []word, all bool) {
 	list = make([]word, 0, len(args))

@@ -1,11 +1,9 @@
 package hits
 
 import (
-	"path"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"graphside/internal/lookup"
 )
@@ -42,16 +40,42 @@ type Format struct {
 	Context bool
 	// Partial text is not the line as it is in the file.
 	Partial bool
+	// Width, unless it is zero, is the column at which the lines were cut off.
+	Width int
 	// Null says that a NUL ends each file name.
 	Null bool
+	// Scattered lines may stand next to each other without being neighbours in their file.
+	Scattered bool
+	// Origin is where the line numbers start, if the tool read a part of a file from a pipe.
+	Origin Origin
+	// Gutter says that nl or cat -n had put a number before each line, counted from GutterOrigin.
+	Gutter       bool
+	GutterOrigin Origin
 }
 
-// sampleLines is how many lines are tried to see which layout an output has.
-const sampleLines = 64
+// An Origin says how the numbers that a tool prints relate to the lines of a file.
+type Origin struct {
+	Skipped int
+	Unknown bool
+}
+
+// line returns the line that the printed number n stands for, or zero.
+func (o Origin) line(n int) int {
+	if o.Unknown || n == 0 {
+		return 0
+	}
+	return max(n+o.Skipped, 0)
+}
 
 // Parse returns the hits in output, which has none if it is blank.
 // The result is nil if the output cannot be read in this format.
 func (f Format) Parse(output string) *lookup.Result {
+	return f.ParseSearch(lookup.Lookup{}, output)
+}
+
+// ParseSearch is Parse for an output in which only the search's patterns may tell a match
+// from its context.
+func (f Format) ParseSearch(search lookup.Lookup, output string) *lookup.Result {
 	text := Plain(output)
 	if f.Null && f.Mode == Files {
 		text = strings.ReplaceAll(text, "\x00", "\n")
@@ -61,6 +85,7 @@ func (f Format) Parse(output string) *lookup.Result {
 	if strings.TrimSpace(text) == "" {
 		return List(nil).Result(true)
 	}
+	p := newParser(f)
 	switch {
 	case f.Mode == Files:
 		return files(text).Result(false)
@@ -70,20 +95,50 @@ func (f Format) Parse(output string) *lookup.Result {
 	case f.Null && f.Context:
 		return nil
 	case f.Naming != Unnamed && f.hasHeadings(text): // on a terminal, rg and ag print headings by default
-		f.Numbered = true
-		return f.underHeadings(text).Result(false)
+		p.Numbered = true
+		p.underHeadings(text)
 	case f.Naming == Named || f.Naming == Detect && f.hasNames(text):
-		return f.named(text).Result(false)
+		p.named(text)
 	case f.Context && !f.Numbered:
-		return nil // nothing tells a match from its context
-	}
-	var list List
-	for line := range Lines(text) {
-		if !isNote(line) && !f.add(&list, "", line) {
-			break
+		if p.matches = matcher(search); p.matches != nil {
+			p.unnamed(text)
 		}
+	default:
+		p.unnamed(text)
 	}
-	return list.Result(false)
+	return p.found.Result(false)
+}
+
+// ParseShared returns the lines that match the search, in an output that other commands wrote
+// to as well. Lines that name no file count only if unnamed is set. ok is false if the patterns
+// cannot be matched here.
+func (f Format) ParseShared(search lookup.Lookup, text string, unnamed bool) (list List, ok bool) {
+	f.Scattered = true
+	p := newParser(f)
+	if p.shared, p.matches = true, matcher(search); p.matches == nil {
+		return nil, false
+	}
+	if f.Naming != Unnamed {
+		p.named(text)
+	}
+	if unnamed && len(p.found.List) == 0 && f.Naming != Named && len(f.Operands) > 0 {
+		p.unnamed(text)
+	}
+	return withoutRepeats(p.found.List), true
+}
+
+// withoutRepeats keeps one of the copies of a line that several searches printed.
+func withoutRepeats(list List) List {
+	if len(list) < 2 {
+		return list
+	}
+	seen := make(map[lookup.Hit]bool, len(list))
+	return slices.DeleteFunc(list, func(hit lookup.Hit) bool {
+		hit.Before, hit.After = 0, 0
+		repeated := seen[hit]
+		seen[hit] = true
+		return repeated
+	})
 }
 
 func files(text string) (list List) {
@@ -116,155 +171,4 @@ func counts(text string) (list List, understood bool) {
 		}
 	}
 	return list, understood
-}
-
-// add records what follows the file name, if it is a match, and reports whether to go on.
-func (f Format) add(list *List, file, rest string) bool {
-	line := 0
-	if f.Numbered {
-		var ok bool
-		if line, rest, ok = Number(rest, ':'); !ok {
-			return true
-		}
-	}
-	if f.Column {
-		_, rest, _ = Number(rest, ':')
-	}
-	if f.Partial {
-		rest = ""
-	}
-	return list.Add(file, line, rest)
-}
-
-func isNumbered(line string) bool {
-	_, _, match := Number(line, ':')
-	_, _, context := Number(line, '-')
-	return match || context
-}
-
-// hasHeadings reports whether text opens with a searched file's name and a numbered line.
-func (f Format) hasHeadings(text string) bool {
-	heading := ""
-	for line := range Lines(text) {
-		switch {
-		case isNote(line):
-		case heading == "":
-			heading = line
-		default:
-			_, _, prefixed := f.split(heading)
-			return isNumbered(line) && !prefixed && !isNumbered(heading) && f.searched(heading)
-		}
-	}
-	return false
-}
-
-func (f Format) underHeadings(text string) (list List) {
-	file := ""
-	for line := range Lines(text) {
-		switch {
-		case line == "--":
-		case isNote(line):
-			file = ""
-		case file == "" && !isNumbered(line):
-			file = line
-		case !f.add(&list, file, line):
-			return list
-		}
-	}
-	return list
-}
-
-// hasNames reports whether the lines start with a path inside one of the operands.
-func (f Format) hasNames(text string) bool {
-	tried := 0
-	for line := range Lines(text) {
-		if isNote(line) {
-			continue
-		}
-		if file, _, ok := f.split(line); ok && f.searched(file) {
-			return true
-		}
-		if tried++; tried == sampleLines {
-			break
-		}
-	}
-	return false
-}
-
-func (f Format) searched(file string) bool {
-	if len(file) > maxName {
-		return false
-	}
-	file = path.Clean(file)
-	for _, operand := range f.Operands {
-		if operand == "." || doublestar.MatchUnvalidated(operand+"/**", file) || doublestar.MatchUnvalidated(operand, file) {
-			return true
-		}
-	}
-	return len(f.Operands) == 0
-}
-
-// split cuts a line after its file name, which may itself hold colons.
-func (f Format) split(line string) (file, rest string, ok bool) {
-	start := 0
-	if len(line) > 2 && line[1] == ':' && (line[2] == '\\' || line[2] == '/') {
-		start = 2 // a drive letter
-	}
-	for _, operand := range f.Operands[:min(len(f.Operands), sampleLines)] {
-		if len(operand) > start && strings.HasPrefix(line, operand) {
-			start = len(operand)
-		}
-	}
-	for i := max(start, 1); i < min(len(line), maxName); i++ {
-		if line[i] != ':' {
-			continue
-		}
-		if _, _, numbered := Number(line[i+1:], ':'); numbered || !f.Numbered {
-			return line[:i], line[i+1:], true
-		}
-	}
-	return "", "", false
-}
-
-func (f Format) named(text string) (list List) {
-	var seen map[string]bool
-	if f.Context {
-		seen = map[string]bool{}
-		for line := range Lines(text) {
-			if file, _, ok := f.split(line); ok && len(seen) < Max {
-				seen[file] = true
-			}
-		}
-	}
-	for line := range Lines(text) {
-		file, rest, ok := f.split(line)
-		if !ok || isNote(line) || f.Context && f.isContext(file, seen) {
-			continue
-		}
-		if !f.add(&list, file, rest) {
-			break
-		}
-	}
-	return list
-}
-
-// isContext reports whether a supposed file name is really the start of a context line,
-// as in a.go-12-x[1:2:3]. A context line names a file that a match names too, unless
-// the output was cut before that match.
-func (f Format) isContext(file string, seen map[string]bool) bool {
-	for i := range len(file) {
-		if file[i] != '-' && file[i] != '=' { // git grep -p marks a function's line with =
-			continue
-		}
-		_, _, numbered := Number(file[i+1:], file[i])
-		if seen[file[:i]] && (numbered || !f.Numbered) || numbered && hasExtension(file[:i]) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasExtension(file string) bool {
-	ext := path.Ext(file)
-	return len(ext) > 1 && 'a' <= ext[1] && ext[1] <= 'z' && !strings.Contains(ext, "-")
 }

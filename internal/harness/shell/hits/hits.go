@@ -13,10 +13,8 @@ import (
 // Max is the most hits that one result keeps. The rest of the output is not read.
 const Max = 2000
 
-const (
-	maxName    = 1024 // a longer prefix of a line is not a file name
-	minCutLine = 500  // no tool shortens a line to fewer bytes
-)
+// maxName is the longest prefix of a line that can be a file name.
+const maxName = 1024
 
 // A List collects the hits of one result.
 type List []lookup.Hit
@@ -55,17 +53,14 @@ func Read(dir, file string, from, to int) lookup.Lookup {
 	}
 }
 
-func isCut(text string) bool {
-	return strings.HasPrefix(text, "[Omitted long ") || strings.HasSuffix(text, "... [truncated]") ||
-		strings.HasSuffix(text, "[... omitted end of long line]") || strings.HasSuffix(text, " more matches]") ||
-		len(text) >= minCutLine && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…"))
-}
-
 // Lines yields the lines of text without their line ends.
 func Lines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(text) {
-			if !yield(strings.TrimRight(line, "\r\n")) {
+			for line != "" && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
+				line = line[:len(line)-1]
+			}
+			if !yield(line) {
 				return
 			}
 		}
@@ -110,33 +105,4 @@ func Plain(text string) string {
 		}
 		text = rest[end+1:]
 	}
-}
-
-// isNote reports whether line is a remark by a tool or a harness and not output proper.
-func isNote(line string) bool {
-	if line == "" || line == "--" {
-		return true
-	}
-	if strings.HasPrefix(line, "Binary file ") || strings.Contains(line, `(found "\0" byte around offset`) {
-		return true
-	}
-	if strings.Contains(line, "truncated") {
-		// Codex cuts in mid-line, which joins the halves of two lines.
-		if strings.Contains(line, " truncated…") || strings.HasPrefix(line, "Warning: ") {
-			return true
-		}
-	}
-	switch line[0] {
-	case '[', '(':
-		return strings.Contains(line, " ") && strings.IndexByte("])", line[len(line)-1]) >= 0 && isRemark(line[1:])
-	case '.':
-		return strings.HasPrefix(line, "...")
-	}
-	return strings.HasPrefix(line, "Total output lines: ") || strings.HasPrefix(line, "Full output saved to: ")
-}
-
-// isRemark tells the words inside brackets from a path such as [id]/page.tsx:3:f(x).
-func isRemark(s string) bool {
-	word, _, _ := strings.Cut(s, " ")
-	return !strings.ContainsAny(word, "])")
 }

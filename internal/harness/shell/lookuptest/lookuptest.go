@@ -38,11 +38,13 @@ func Describe(l lookup.Lookup) string {
 	add("+%s", l.Include...)
 	add("-%s", l.Exclude...)
 	when(l.From != 0 || l.To != 0, fmt.Sprintf("%d..%d", l.From, l.To))
+	when(l.Inexact, "inexact")
 	when(filepath.ToSlash(l.Dir) != Root, "@"+filepath.ToSlash(l.Dir))
 	return strings.Join(parts, " ")
 }
 
 // Result writes what a lookup found: "unknown", "nothing", or each hit as [file|line|text].
+// A hit with context is followed by the counts of those lines, as in -1+2.
 func Result(r *lookup.Result) string {
 	if r == nil {
 		return "unknown"
@@ -56,6 +58,9 @@ func Result(r *lookup.Result) string {
 			fmt.Fprintf(&b, "[%s]", hit.File)
 		} else {
 			fmt.Fprintf(&b, "[%s|%d|%s]", hit.File, hit.Line, hit.Text)
+		}
+		if hit.Before != 0 || hit.After != 0 {
+			fmt.Fprintf(&b, "-%d+%d", hit.Before, hit.After)
 		}
 	}
 	return b.String()
