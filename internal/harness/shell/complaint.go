@@ -22,7 +22,10 @@ const (
 const maxProgramName = 40
 
 func severityOf(line string) severity {
-	line = strings.TrimRight(line, "\r\n")
+	if line[0] == ' ' || line[0] == '\t' { // as most lines of a read do, and no message
+		return harmless
+	}
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 	if strings.HasSuffix(line, ")") && strings.Contains(line, " (os error ") {
 		return warning
 	}

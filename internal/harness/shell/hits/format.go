@@ -86,6 +86,9 @@ func (f Format) ParseSearch(search lookup.Lookup, output string) *lookup.Result 
 		return List(nil).Result(true)
 	}
 	p := newParser(f)
+	if f.Mode == Matches && !f.Context { // nearly every line is a hit
+		p.found.List = make(List, 0, min(strings.Count(text, "\n")+1, Max))
+	}
 	switch {
 	case f.Mode == Files:
 		return files(text).Result(false)

@@ -4,7 +4,6 @@ package hits
 import (
 	"iter"
 	"path"
-	"strconv"
 	"strings"
 
 	"graphside/internal/lookup"
@@ -15,6 +14,9 @@ const Max = 2000
 
 // maxName is the longest prefix of a line that can be a file name.
 const maxName = 1024
+
+// maxDigits keeps a line number from overflowing.
+const maxDigits = 9
 
 // A List collects the hits of one result.
 type List []lookup.Hit
@@ -70,14 +72,13 @@ func Lines(text string) iter.Seq[string] {
 // Number splits a leading line number, and the separator that must follow it, from s.
 func Number(s string, separator byte) (n int, rest string, ok bool) {
 	i := 0
-	for i < len(s) && '0' <= s[i] && s[i] <= '9' {
-		i++
+	for ; i < len(s) && i < maxDigits && '0' <= s[i] && s[i] <= '9'; i++ {
+		n = 10*n + int(s[i]-'0')
 	}
 	if i == 0 || i == len(s) || s[i] != separator {
 		return 0, s, false
 	}
-	n, err := strconv.Atoi(s[:i])
-	return n, s[i+1:], err == nil
+	return n, s[i+1:], true
 }
 
 // Plain removes the terminal's colour and hyperlink sequences from text.

@@ -87,14 +87,14 @@ func (f Format) split(line string) (file, rest string, ok bool) {
 // isContext reports whether a supposed file name is really the start of a context line,
 // as in a.go-12-x[1:2:3]. A context line names a file that a match names too, unless
 // the output was cut before that match.
-func (f Format) isContext(file string, seen map[string]bool) bool {
+func (f Format) isContext(file string, isNamed func(string) bool) bool {
 	for i := range len(file) {
 		if file[i] != '-' && file[i] != '=' { // git grep -p marks a function's line with =
 			continue
 		}
 		_, _, numbered := Number(file[i+1:], file[i])
 		isCode := numbered || !f.Numbered && strings.ContainsAny(file[i:], " \t(")
-		if seen[file[:i]] && (numbered || !f.Numbered) || isCode && HasExtension(file[:i]) {
+		if isCode && HasExtension(file[:i]) || (numbered || !f.Numbered) && isNamed(file[:i]) {
 			return true
 		}
 	}

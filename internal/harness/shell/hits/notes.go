@@ -9,6 +9,9 @@ const groupSeparator = "--"
 const minCutLine = 500
 
 func isCut(text string) bool {
+	if len(text) < minCutLine && !strings.HasSuffix(text, "]") {
+		return false
+	}
 	return strings.HasPrefix(text, "[Omitted long ") || strings.HasSuffix(text, "... [truncated]") ||
 		strings.HasSuffix(text, "[... omitted end of long line]") || strings.HasSuffix(text, " more matches]") ||
 		len(text) >= minCutLine && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…"))

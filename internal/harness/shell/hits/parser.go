@@ -105,14 +105,17 @@ func (p *parser) underHeadings(text string) {
 
 func (p *parser) named(text string) {
 	var seen map[string]bool
-	if p.Context {
-		seen = p.namesIn(text)
+	isNamed := func(file string) bool { // few outputs need it, and it takes another pass
+		if seen == nil {
+			seen = p.namesIn(text)
+		}
+		return seen[file]
 	}
 	// Only the matches around a line of context show where its file name ends, so it waits for the next.
 	waiting, previous := make([]string, 0, 16), ""
 	for line := range Lines(text) {
 		file, rest, ok := p.split(line)
-		if !ok || isNote(line) || p.Context && p.isContext(file, seen) || p.shared && file != previous && !p.mayName(file) {
+		if !ok || isNote(line) || file != previous && (p.Context && p.isContext(file, isNamed) || p.shared && !p.mayName(file)) {
 			if p.Context {
 				waiting = append(waiting, line)
 			}
