@@ -229,6 +229,10 @@ func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup 
 		f.Mode = hits.Counts
 		fallthrough
 	case "content":
+		if f.Context {
+			// Claude shortens the path only on lines that hold a colon, which context may lack.
+			r.Content = strings.ReplaceAll(strings.TrimPrefix(r.Content, dir+"/"), "\n"+dir+"/", "\n")
+		}
 		l.Result = f.ParseSearch(l, r.Content)
 	default:
 		l.Result = r.listing()
