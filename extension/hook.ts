@@ -142,3 +142,8 @@ export async function ask(host: keyof typeof longestWaitMs, payload: unknown): P
 		return {};
 	}
 }
+
+/** Whether a command with this exit status may have searched: 1 is no match, and 2 and xargs' 123 can come with hits. */
+export function mayHoldResult(status: unknown): boolean {
+	return status === 0 || status === 1 || status === 2 || status === 123;
+}

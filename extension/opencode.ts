@@ -1,7 +1,7 @@
 // The OpenCode plugin: graph context under searches and reads. OpenCode calls
 // every export as a plugin, so this file has one.
 
-import { ask } from "./hook.ts";
+import { ask, mayHoldResult } from "./hook.ts";
 import { fields, isFirst, only, print } from "./safe.ts";
 
 interface PluginInput {
@@ -45,8 +45,8 @@ function report(input: ToolCall, result: ToolResult): object | undefined {
 	}
 	if (!tools.includes(input.tool)) return undefined;
 	const metadata = slim(result.metadata);
-	// Status 1 may only mean "no match". With another, all that matters is which files the command changed.
-	if (input.tool === "bash" && metadata.exit !== 0 && metadata.exit !== 1) return { input };
+	// Of another failure, all that matters is which files the command changed.
+	if (input.tool === "bash" && !mayHoldResult(metadata.exit)) return { input };
 	return { input, output: { output: result.output, metadata } };
 }
 

@@ -1,6 +1,6 @@
 // Augmentation for OMP and Pi, whose extension APIs have one ancestor.
 
-import { ask, type Reply } from "./hook.ts";
+import { ask, mayHoldResult, type Reply } from "./hook.ts";
 import { attempt, fields, isFirst, print } from "./safe.ts";
 
 /** The part of a handler's context that graphside uses. */
@@ -71,8 +71,7 @@ function slim({ type, toolName, input, isError, content, details }: HostEvent): 
 
 function matters(event: HostEvent, dialect: Dialect): boolean {
 	if (!dialect.tools.includes(event.toolName ?? "") || dialect.isScripted(event)) return false;
-	// Status 1 may only mean "no match". The sidecar, which parses the command, decides.
-	return !event.isError || (event.toolName === "bash" && dialect.exitCode(event) === 1);
+	return !event.isError || (event.toolName === "bash" && mayHoldResult(dialect.exitCode(event)));
 }
 
 /**

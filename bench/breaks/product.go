@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -26,17 +25,5 @@ func (b *bench) product(ctx context.Context) (m *machine.Machine, err error) {
 	if err := os.WriteFile(filepath.Join(config, "graphside", "config"), []byte("budget = 4096\n"), 0o600); err != nil {
 		return nil, err
 	}
-	if *binaries == "" {
-		return m, errors.Join(m.Build(ctx), m.BuildTypeScript(ctx))
-	}
-	for _, name := range []string{"augment", "augment-hook", "augment-ts"} {
-		program, err := os.ReadFile(filepath.Join(*binaries, name))
-		if err == nil {
-			err = os.WriteFile(m.Path(name), program, 0o700)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return m, nil
+	return m, m.Provide(ctx, *binaries)
 }

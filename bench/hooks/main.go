@@ -1,5 +1,5 @@
 // Command hooks measures augment-hook beside its peers and the floor: latency, memory,
-// cold starts, idle CPU and bytes added. docs/benchmarks.md has the method.
+// cold starts and idle CPU. docs/benchmarks.md has the method.
 //
 //	CBM_BIN=/path/to/codebase-memory-mcp go run ./bench/hooks [CORPUS...]
 package main
@@ -23,7 +23,7 @@ var (
 	rounds = flag.Int("rounds", 200, "run this many `rounds` of the latency benchmark")
 	chart  = flag.String("chart", "", "draw the latencies of greps in this SVG `file`")
 	quick  = flag.Bool("quick", false, "time only the floor and the mirrored hook")
-	parts  = flag.String("parts", "cold,latency,idle,bytes", "run only these `parts`")
+	parts  = flag.String("parts", "cold,latency,idle", "run only these `parts`")
 )
 
 func main() {
@@ -69,10 +69,10 @@ func run(names []string) error {
 	}
 	for part := range strings.SplitSeq(*parts, ",") {
 		measure, ok := map[string]func(context.Context, table) error{
-			"cold": b.coldStarts, "latency": b.latency, "idle": b.idle, "bytes": b.replay,
+			"cold": b.coldStarts, "latency": b.latency, "idle": b.idle,
 		}[part]
 		if !ok {
-			return fmt.Errorf("there is no part %q: those are cold, latency, idle and bytes", part)
+			return fmt.Errorf("there is no part %q: those are cold, latency and idle", part)
 		}
 		fmt.Println()
 		t := table{tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}

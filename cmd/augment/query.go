@@ -23,7 +23,8 @@ func grepCommand() *cobra.Command {
 		Use:   "grep PATTERN [PATH...]",
 		Short: "Print the block that a search would get",
 		Long: `List the definitions whose names hold an identifier of PATTERN, by in-degree.
-Where no name does, list the definitions that enclose its hits.`,
+Where no name does, list the definitions that enclose its hits. A search for a
+definition, such as 'def save', also prints its text if that is short.`,
 		Example: "  augment grep SaveOrder\n  augment grep -i 'save|load' store\n  augment grep --json --limit 3 Order",
 		Args:    cobra.MinimumNArgs(1),
 	}, func(q *sidecar.Command, args []string) error {
@@ -79,9 +80,10 @@ var lineRange = regexp.MustCompile(`^(.+):(\d{1,9})(-(\d{0,9}))?$`)
 
 func readCommand() *cobra.Command {
 	return query(&cobra.Command{
-		Use:     "read FILE[:FROM-TO]",
-		Short:   "Print the block that reading a file would get",
-		Long:    "Say where the graph cannot be trusted in FILE, or in those lines of it. A clean file prints nothing.",
+		Use:   "read FILE[:FROM-TO]",
+		Short: "Print the block that reading a file would get",
+		Long: `Say where the names used in FILE, or in those lines of it, are defined, and where a definition
+that the range cuts off ends. Then say where the graph cannot be trusted in those lines.`,
 		Example: "  augment read jobs/report.py\n  augment read jobs/report.py:1-40",
 		Args:    cobra.ExactArgs(1),
 	}, func(q *sidecar.Command, args []string) error {
@@ -110,7 +112,7 @@ func readCommand() *cobra.Command {
 func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error) *cobra.Command {
 	where, asJSON := directoryFlag(c), jsonFlag(c)
 	limit := c.Flags().Int("limit", 0, "list at most `N` symbols (default 8, at most 12)")
-	budget := c.Flags().Int("budget", 0, "print at most `BYTES` (default 1200, at most 4096)")
+	budget := c.Flags().Int("budget", 0, "print at most `BYTES` (default 1200 and any quoted source, at most 4096)")
 	c.RunE = func(c *cobra.Command, args []string) error {
 		self, dir, err := where()
 		if err != nil {
@@ -120,12 +122,17 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 		q := sidecar.Command{
 			Verb: sidecar.Find, Lookup: lookup.Lookup{Dir: dir},
 			Include: settings.Include, Exclude: settings.Exclude, Limit: settings.Limit, Budget: settings.Budget,
+			QuoteBudget: settings.QuoteBudget, GapsOnly: !settings.Reads,
 		}
 		if c.Flags().Changed("limit") {
 			q.Limit = min(*limit, config.MaxSymbols)
 		}
 		if c.Flags().Changed("budget") {
 			q.Budget = min(*budget, config.MaxBudget)
+			q.QuoteBudget = q.Budget
+		}
+		if !settings.Quotes {
+			q.QuoteBudget = 0
 		}
 		if q.Limit < 1 || q.Budget < 1 {
 			return errors.New("--limit and --budget must be at least 1")
@@ -157,11 +164,12 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 // ask reads the files only when it must, since the graph finds a name faster.
 func ask(c *cobra.Command, self string, q sidecar.Command) (sidecar.Answer, error) {
 	report := progress(c)
-	if q.Lookup.Kind == lookup.Glob {
+	searched := q.Lookup.Kind == lookup.Glob || q.Lookup.Declares()
+	if searched {
 		q.Lookup.Result = filesearch.Run(c.Context(), q.Lookup)
 	}
 	a, err := sidecar.Query(c.Context(), self, q, report)
-	if err != nil || a.Total > 0 || q.Lookup.Kind != lookup.Grep {
+	if err != nil || a.Total > 0 || searched || q.Lookup.Kind != lookup.Grep {
 		return a, err
 	}
 	if q.Lookup.Result = filesearch.Run(c.Context(), q.Lookup); q.Lookup.Result == nil {

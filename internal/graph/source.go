@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"slices"
 
 	"graphside/internal/lookup"
 )
@@ -22,6 +23,8 @@ type Source interface {
 	// Unresolved lists, in order, the lines without such a reference that hold the symbol's name
 	// where the backend could not bind it.
 	Unresolved(ctx context.Context, of Symbol) ([]Place, error)
+	// Uses lists, in the order of Compare, what some lines of a file refer to. Only a mirror knows it.
+	Uses(ctx context.Context, file string, from, to int) ([]Use, error)
 }
 
 // A Place is a line of a file.
@@ -58,6 +61,10 @@ type Filter struct {
 	Scope *lookup.Scope
 	// Lines demands the innermost definition around one of these lines, by file.
 	Lines map[string][]int
+	// Shown gives each symbol a Trace of these lines.
+	Shown Shown
+	// Meant demands a definition that one of those lines declares or refers to. A source that cannot trace ignores it.
+	Meant bool
 	// Limit bounds Matches.Top.
 	Limit int
 }
@@ -74,6 +81,12 @@ type Matches struct {
 	AtLeast bool
 	// Cut says that time ran out, so that a better match than Top's may exist.
 	Cut bool
+}
+
+// Remove takes some symbols out of a copy of Top, and out of the Total.
+func (m *Matches) Remove(unwanted func(Symbol) bool) {
+	kept := slices.DeleteFunc(slices.Clone(m.Top), unwanted)
+	m.Top, m.Total = kept, m.Total-len(m.Top)+len(kept)
 }
 
 // A Symbol is a definition.
@@ -106,6 +119,9 @@ type Symbol struct {
 	// Unseen holds a gap for each file that mentions the name in text that no backend has read yet.
 	Unseen   []Gap    `json:"-"`
 	Audience Audience `json:"-"`
+	// Head is as in a Def, or zero.
+	Head  uint32 `json:"-"`
+	Trace *Trace `json:"-"`
 	// Handle lets the Source that returned the symbol find it again.
 	Handle string `json:"-"`
 }

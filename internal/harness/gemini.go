@@ -11,7 +11,7 @@ import (
 )
 
 var gemini = Adapter{
-	Name: "gemini", parse: geminiProtocol.parse, reply: geminiProtocol.reply,
+	Name: "gemini", parse: geminiProtocol.parse, reply: geminiProtocol.reply, escapes: true,
 	Setup: Setup{
 		UserDir: ".gemini", MovedBy: []DirVariable{{Name: "GEMINI_CLI_HOME", Below: ".gemini"}}, ProjectDir: ".gemini",
 		TrustNote: "Gemini CLI loads a project's settings once you trust the folder",

@@ -49,6 +49,8 @@ type Event struct {
 	Took time.Duration
 	// Unread says that the model will not see the reply, since a script made the call.
 	Unread bool
+	// Escaped says that the model will see the reply's angle brackets as HTML entities.
+	Escaped bool
 
 	// failed marks the event that a harness has for a tool's failure, which the reply must name.
 	failed bool
@@ -71,6 +73,7 @@ func Parse(name string, payload []byte) (Event, error) {
 	if err != nil {
 		return Event{}, fmt.Errorf("reading a %s event: %w", name, err)
 	}
+	ev.Escaped = a.escapes
 	return ev, nil
 }
 

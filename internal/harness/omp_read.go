@@ -56,7 +56,10 @@ func ompRead(e *extensionEvent, dir string) ([]lookup.Lookup, error) {
 				to = end
 			}
 			inexact := elided || end > 0 && end < from || strings.HasPrefix(chunk, "-") && d.TotalLines == 0
-			lookups = append(lookups, inexactIf(inexact, readLookup(dir, d.Links[i], from, to))...)
+			for _, l := range inexactIf(inexact, readLookup(dir, d.Links[i], from, to)) {
+				l.Replaceable = true
+				lookups = append(lookups, l)
+			}
 		}
 	}
 	return lookups, nil

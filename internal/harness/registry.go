@@ -15,6 +15,8 @@ type Adapter struct {
 	parse func(payload []byte) (Event, error)
 	// reply returns the value that the hook prints as JSON.
 	reply func(ev Event, text, notice string) any
+	// escapes is as Event.Escaped.
+	escapes bool
 }
 
 // Adapters lists the supported harnesses, in the order in which users see them.

@@ -47,6 +47,8 @@ type Lookup struct {
 	From, To int
 	// Inexact says that a read showed only some of those lines, and that it is not known which.
 	Inexact bool
+	// Replaceable says that the harness may drop this result, and the block with it, when the file is read again.
+	Replaceable bool
 
 	// Result is what the tool showed, or nil when that is not known.
 	Result *Result

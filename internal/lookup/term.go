@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -52,6 +53,19 @@ func (t Term) Exact(name string) bool {
 // Whole returns the term that matches only the name that t spells.
 func (t Term) Whole() (whole Term, ok bool) {
 	return Term{Text: t.Text, Fold: t.Fold, Start: true, End: true}, t.Match(t.Text)
+}
+
+// LooksLikeCode reports whether the term is in camel or snake case, as no word of prose is.
+func (t Term) LooksLikeCode() bool { return looksLikeCode(t.Text) }
+
+// Texts returns the Text of each term, once.
+func Texts(terms []Term) (texts []string) {
+	for _, t := range terms {
+		if !slices.Contains(texts, t.Text) {
+			texts = append(texts, t.Text)
+		}
+	}
+	return texts
 }
 
 // MatchAny reports whether a name holds one of the terms.

@@ -144,7 +144,7 @@ func (s *server) noteEdits(who reader, files []string) {
 	for i, file := range files {
 		keys[i] = editKey(checkout.Real(file))
 	}
-	s.memory.remember(who, keys)
+	s.memory.remember(who, lesson{keys: keys})
 }
 
 func (s *server) catchUp() {

@@ -43,6 +43,9 @@ type Command struct {
 	Lookup           lookup.Lookup
 	Include, Exclude []string
 	Limit, Budget    int
+	// QuoteBudget is as in block.Options, and zero for no quotes. GapsOnly is as in answer.Question.
+	QuoteBudget int
+	GapsOnly    bool
 	// Base is for Impact.
 	Base worktree.Base
 	// Name is for Callers and Refs, Depth for Callers, and Format for Callers and Impact. Without a Format it writes text.
@@ -88,7 +91,10 @@ type Process struct {
 }
 
 func (c Command) request() engine.Request {
-	return engine.Request{Lookup: c.Lookup, Include: c.Include, Exclude: c.Exclude, Limit: c.Limit, Name: c.Name, Depth: c.Depth}
+	return engine.Request{
+		Lookup: c.Lookup, Include: c.Include, Exclude: c.Exclude, Limit: c.Limit, Name: c.Name, Depth: c.Depth,
+		Quotes: c.QuoteBudget > 0, GapsOnly: c.GapsOnly,
+	}
 }
 
 func (c Command) run(ctx context.Context, e *engine.Engine, process *Process, progress func(string)) (any, error) {
@@ -154,9 +160,11 @@ func (c Command) query(ctx context.Context, e *engine.Engine) (Answer, error) {
 }
 
 func (c Command) write(a engine.Answer) (block.Block, error) {
-	opts := blockOptions(a, c.Lookup.Dir, c.Budget)
+	opts := blockOptions(a, c.Lookup.Dir)
+	opts.Budget = c.Budget
 	switch {
 	case c.Verb == Find:
+		opts.Limit, opts.QuoteBudget = c.Limit, c.QuoteBudget
 		return block.Write(a.Findings, opts), nil
 	case c.Verb == Refs:
 		b := block.WriteReferences(a.Findings, opts, c.Limit)

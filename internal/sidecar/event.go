@@ -45,7 +45,7 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	case len(ev.Lookups) == 0:
 		r.entry = journal.Entry{Event: "tool", Outcome: journal.NoSearch}
 	default:
-		r = s.respond(ctx, who, ev.Dir, ev.Lookups, len(w.text))
+		r = s.respond(ctx, who, ev, len(w.text))
 	}
 	if w.text != "" {
 		r.text = strings.TrimSuffix(w.text+"\n"+r.text, "\n")
@@ -59,12 +59,12 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	}
 
 	// Remembering comes first, since the next hook may start the moment this one has its reply.
-	s.memory.remember(who, r.keys)
+	s.memory.remember(who, r.lesson)
 	reply := harness.Reply(hook.Host, ev, r.text, r.notice)
 	took := time.Since(hook.Began)
 	receipt := deliver(conn, hook, reply)
 	if receipt != wire.Delivered {
-		if s.memory.retract(who, r.keys); w.text != "" {
+		if s.memory.retract(who, r.lesson); w.text != "" {
 			w.putBack()
 		}
 		if receipt == wire.GaveUp {

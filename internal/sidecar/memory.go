@@ -2,12 +2,9 @@ package sidecar
 
 import (
 	"hash/maphash"
-	"slices"
 	"sync"
 
 	"graphside/internal/base/checkout"
-	"graphside/internal/graph"
-	"graphside/internal/sidecar/engine"
 )
 
 // Past these bounds the oldest half is forgotten, which costs at worst a repeated row.
@@ -19,11 +16,16 @@ const (
 // A reader is one agent's context.
 type reader struct{ host, session, agent string }
 
-// memory knows what each reader has been given. It holds hashes, so no size of name matters.
+// memory knows what each reader has been given and has read. It holds hashes, so no size of name matters.
 type memory struct {
 	mu      sync.Mutex
-	readers recent[*recent[struct{}]]
+	readers recent[*learned]
 	notices recent[struct{}]
+}
+
+type learned struct {
+	keys recent[struct{}]
+	seen recent[sight]
 }
 
 var seed = maphash.MakeSeed()
@@ -33,19 +35,20 @@ func hash[T comparable](v T) uint64 { return maphash.Comparable(seed, v) }
 func (m *memory) has(who reader, key string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	keys, ok := m.readers.get(hash(who))
+	known, ok := m.readers.get(hash(who))
 	if ok {
-		_, ok = keys.get(hash(key))
+		_, ok = known.keys.get(hash(key))
 	}
 	return ok
 }
 
-// given returns the test for a block's keys. pending are those of the same
-// event's earlier blocks. A read keeps its gaps, since a harness may drop the earlier read.
-func (m *memory) given(who reader, isRead bool, pending []string) func(string) bool {
-	return func(key string) bool {
-		return slices.Contains(pending, key) || !isRead && m.has(who, key)
+func (m *memory) sight(who reader, path string) (s sight, ok bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if known, ok := m.readers.get(hash(who)); ok {
+		return known.seen.get(hash(path))
 	}
+	return s, false
 }
 
 func editKey(realPath string) string { return "edited " + realPath }
@@ -55,47 +58,36 @@ func (m *memory) edited(who reader, root string) func(file string) bool {
 	return func(file string) bool { return m.has(who, editKey(checkout.Join(root, file))) }
 }
 
-// dropCommon removes the gaps whose common cause, such as a language that is not indexed, was
-// already reported, and returns the keys of those that it leaves. The file that carried the
-// first report keeps it when it is read again.
-func (m *memory) dropCommon(who reader, a *engine.Answer, isRead bool) (keys []string) {
-	a.Gaps = slices.DeleteFunc(a.Gaps, func(g graph.Gap) bool {
-		if !g.Common {
-			return false
-		}
-		cause, file := a.Root+g.Detail, a.Root+g.Detail+g.File
-		if slices.Contains(keys, cause) || m.has(who, cause) && (!isRead || !m.has(who, file)) {
-			return true
-		}
-		keys = append(keys, cause, file)
-		return false
-	})
-	return keys
-}
-
-func (m *memory) remember(who reader, keys []string) {
-	if who.session == "" || len(keys) == 0 { // with no id, one context cannot be told from the next
+func (m *memory) remember(who reader, l lesson) {
+	if who.session == "" || len(l.keys)+len(l.seen) == 0 { // with no id, one context cannot be told from the next
 		return
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	known, ok := m.readers.get(hash(who))
 	if !ok {
-		known = &recent[struct{}]{}
+		known = &learned{}
 	}
 	m.readers.put(hash(who), known, maxReaders)
-	for _, key := range keys {
-		known.put(hash(key), struct{}{}, maxKeys)
+	for _, key := range l.keys {
+		known.keys.put(hash(key), struct{}{}, maxKeys)
+	}
+	for path, s := range l.seen {
+		earlier, _ := known.seen.get(hash(path))
+		known.seen.put(hash(path), earlier.with(s), maxFilesSeen)
 	}
 }
 
-// retract takes back keys that did not reach the reader after all.
-func (m *memory) retract(who reader, keys []string) {
+// retract takes back a lesson that did not reach the reader after all.
+func (m *memory) retract(who reader, l lesson) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if known, ok := m.readers.get(hash(who)); ok {
-		for _, key := range keys {
-			known.remove(hash(key))
+		for _, key := range l.keys {
+			known.keys.remove(hash(key))
+		}
+		for path := range l.seen {
+			known.seen.remove(hash(path))
 		}
 	}
 }

@@ -114,6 +114,23 @@ func (m *Machine) BuildTypeScript(ctx context.Context) error {
 	return m.build(ctx, "-buildvcs=false", "./cmd/augment-ts")
 }
 
+// Provide gives the machine all three programs. It copies those in a directory, or builds them if that is empty.
+func (m *Machine) Provide(ctx context.Context, dir string) error {
+	if dir == "" {
+		return errors.Join(m.Build(ctx), m.BuildTypeScript(ctx))
+	}
+	for _, name := range []string{"augment", "augment-hook", "augment-ts"} {
+		program, err := os.ReadFile(filepath.Join(dir, name))
+		if err == nil {
+			err = os.WriteFile(m.Path(name), program, 0o700)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (m *Machine) build(ctx context.Context, args ...string) error {
 	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-ldflags=-s -w", "-o", m.Dir}, args...)...)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")

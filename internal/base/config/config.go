@@ -46,6 +46,10 @@ type Config struct {
 	Idle time.Duration
 	// Limit and Budget bound a block's symbols and bytes.
 	Limit, Budget int
+	// QuoteBudget bounds a block with quoted source. It is the Budget where the user has set that.
+	QuoteBudget int
+	// Reads is false when a read is to get only its gaps, and Quotes when no source is to be quoted.
+	Reads, Quotes bool
 	// Mirror is false when every answer is to come from the server itself.
 	Mirror bool
 	// Breaks is false when an agent is not to be told what its edits break.
@@ -60,7 +64,10 @@ type Config struct {
 // Load returns the settings, and each mistake with its place. A mistake leaves that
 // setting at its default, and the others in force.
 func Load() (Config, []error) {
-	c := Config{Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, Mirror: true, Breaks: true, Memory: 2 * gigabyte, Index: Asked}
+	c := Config{
+		Mode: On, Deadline: 300 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 1200, QuoteBudget: MaxBudget,
+		Reads: true, Quotes: true, Mirror: true, Breaks: true, Memory: 2 * gigabyte, Index: Asked,
+	}
 	mistakes := c.readFile(paths.Config())
 	for _, v := range [...][2]string{
 		{"AUGMENT_MODE", "mode"}, {"AUGMENT_DEADLINE", "deadline"}, {"AUGMENT_IDLE", "idle"}, {"AUGMENT_MIRROR", "mirror"},
@@ -91,6 +98,10 @@ func (c *Config) set(key, value string) error {
 		c.Index = index
 	case "mirror":
 		return setSwitch(&c.Mirror, value)
+	case "reads":
+		return setSwitch(&c.Reads, value)
+	case "quotes":
+		return setSwitch(&c.Quotes, value)
 	case "breaks":
 		return setSwitch(&c.Breaks, value)
 	case "deadline":
@@ -102,13 +113,16 @@ func (c *Config) set(key, value string) error {
 	case "limit":
 		return setNumber(&c.Limit, value, 1, MaxSymbols)
 	case "budget":
-		return setNumber(&c.Budget, value, 200, MaxBudget)
+		if err := setNumber(&c.Budget, value, 200, MaxBudget); err != nil {
+			return err
+		}
+		c.QuoteBudget = c.Budget
 	case "include":
 		return addGlobs(&c.Include, value)
 	case "exclude":
 		return addGlobs(&c.Exclude, value)
 	default:
-		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, breaks, idle, index, memory and mirror")
+		return wrong(key, "a setting: those are mode, deadline, budget, limit, include, exclude, reads, quotes, breaks, idle, index, memory and mirror")
 	}
 	return nil
 }

@@ -29,6 +29,11 @@ func Cut(text string, limit int) string {
 	return out.String()
 }
 
+// IsVisible reports whether a line holds no character that Cut would hide, but for tabs.
+func IsVisible(line string) bool {
+	return !strings.ContainsFunc(line, func(c rune) bool { return c != '\t' && c != '?' && safe(c) == '?' })
+}
+
 func isPlainASCII(text string) bool {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c > '~' || c == '<' || c == '>' {

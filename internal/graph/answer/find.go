@@ -22,6 +22,9 @@ type Question struct {
 	Limit int
 	// Rows and Callers, when set, keep that many callers for that many of the first symbols.
 	Rows, Callers int
+	// Quotes asks for source text, and GapsOnly for nothing about a read but its gaps.
+	Quotes, GapsOnly bool
+	Known            Knowledge
 }
 
 // A Subject says how the symbols of Findings relate to the lookup.
@@ -29,11 +32,12 @@ type Subject uint8
 
 // The subjects.
 const (
-	Named     Subject = iota // their names hold a term of the pattern
-	Elsewhere                // the same, but the search itself found nothing
-	Defined                  // the same, and each hit is where one of them is defined
+	Named     Subject = iota // their names hold a term of the pattern, and the hits mean them as far as is known
+	Elsewhere                // their names hold a term, but the search itself found nothing
+	Defined                  // the search was for their declarations
 	Enclosing                // they enclose the hits of a search for text
 	Listed                   // they are in the files of a glob
+	Used                     // the lines of a read refer to them
 )
 
 // Findings is what a graph has to say about a lookup.
@@ -48,6 +52,21 @@ type Findings struct {
 	Total        int
 	AtLeast, Cut bool
 
+	// Shown holds the hits whose lines are known. Unnumbered says that the result itself does not tell those.
+	Shown      graph.Shown
+	Unnumbered bool
+	// Context holds the ranges that the result shows around them, by file.
+	Context map[string][][2]int
+	// Around are the definitions that enclose the hits of a search for a name.
+	Around graph.Matches
+	// Used are those that the one definition which a search was for refers to.
+	Used graph.Matches
+	// UsedKey stands for all that those lines, or those of a read, refer to.
+	UsedKey string
+	// CutOff is the definition that a read ended in.
+	CutOff *graph.Symbol
+	Quotes []Quote
+
 	// Uses is set by FindUses.
 	Uses
 
@@ -58,6 +77,9 @@ type Findings struct {
 	Surprises []string
 	// Settling says that a backend is still working out how far an edit reaches.
 	Settling bool
+
+	// changed are the files whose text is not the one that a backend has read.
+	changed map[string]bool
 }
 
 // Find answers a question from a source. What is known when ctx ends is returned.
@@ -66,22 +88,26 @@ func Find(ctx context.Context, src graph.Source, q Question) (Findings, error) {
 	hits, within := q.locateHits(), q.Allowed
 	var surprises []string
 	for attempt := 1; ; attempt++ {
-		var f Findings
+		f := Findings{Shown: hits.shown, Unnumbered: hits.unnumbered, Context: hits.contexts()}
 		matches, err := f.match(ctx, src, q, hits, within)
 		if err != nil {
 			return Findings{}, err
 		}
 		f.take(matches, q.Limit)
 		for i := range f.Symbols {
-			f.Symbols[i].Callers = q.pickCallers(f.Symbols[i].Callers, i, hits)
+			f.Symbols[i].Callers = q.pickCallers(f.Symbols[i], i < q.Rows && f.Subject != Enclosing || i == f.Pinned)
 		}
+		f.explainDefinition(ctx, src, q, within)
 		untrue, err := f.checkFiles(ctx, src, q, hits)
 		surprises = append(surprises, untrue...)
 		f.Surprises = append(f.Surprises, surprises...)
 		switch f.Unchecked = err != nil; {
-		case f.Unchecked && len(f.Symbols) == 0:
+		case f.Unchecked && (len(f.Symbols) == 0 || f.Subject == Used):
 			return Findings{}, err
+		case f.Unchecked:
+			return f, nil
 		case len(untrue) == 0:
+			f.quote(q, hits)
 			return f, nil
 		case attempt == attempts:
 			return Findings{Gaps: f.Gaps, Surprises: surprises}, nil
@@ -103,19 +129,12 @@ func (f *Findings) take(m graph.Matches, limit int) {
 	f.Pinned = slices.IndexFunc(f.Symbols, isExact)
 }
 
-// pickCallers puts sure callers first, and among those, the ones that the result does not show.
-func (q Question) pickCallers(callers []graph.Caller, row int, h hits) []graph.Caller {
-	if q.Rows > 0 && row >= q.Rows {
+// pickCallers keeps the first few that the user wants to hear of.
+func (q Question) pickCallers(s graph.Symbol, isFirst bool) []graph.Caller {
+	if q.Rows > 0 && !isFirst {
 		return nil
 	}
-	var picked []graph.Caller
-	for _, want := range [...]struct{ sure, shown bool }{{true, false}, {true, true}, {false, false}, {false, true}} {
-		for _, c := range callers {
-			if c.Sure == want.sure && slices.Contains(h.lines[c.File], c.Line) == want.shown && q.Allowed.Contains(c.File) {
-				picked = append(picked, c)
-			}
-		}
-	}
+	picked := slices.DeleteFunc(slices.Clone(s.Callers), func(c graph.Caller) bool { return !q.Allowed.Contains(c.File) })
 	// An implementation that only tests call directly must not look used by tests alone.
 	if i := slices.IndexFunc(picked, func(c graph.Caller) bool { return !language.IsTest(c.File) }); i > 1 && picked[i].Via != "" {
 		dispatched := picked[i]

@@ -26,12 +26,15 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 		}
 	}
 	for _, file := range h.files {
-		if len(files) < maxResultFiles && (q.Kind == lookup.Read || !language.IsData(file)) {
+		if len(files) < maxResultFiles && language.IsSource(file) {
 			add(file, true)
 		}
 	}
 	for _, s := range f.Symbols {
-		add(s.File, true)
+		add(s.File, f.Subject != Used && !language.IsData(s.File))
+	}
+	for _, s := range slices.Concat(f.Around.Top, f.Used.Top) {
+		add(s.File, false)
 	}
 	for _, s := range f.Symbols {
 		for _, c := range s.Callers {
@@ -47,7 +50,9 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 	}
 
 	stale := staleFiles(gaps)
+	f.changed = map[string]bool{}
 	for _, g := range gaps {
+		f.changed[g.File] = f.changed[g.File] || g.Kind == graph.Stale
 		// What was recorded about a file before it changed may no longer be so.
 		if outdated := stale[g.File] && g.Kind != graph.Stale; reported[g.File] && !outdated && q.concerns(&g, h) {
 			f.Gaps = append(f.Gaps, g)
@@ -60,7 +65,8 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 		return untrue, nil
 	}
 	f.sift(stale, q.Text)
-	if f.Subject != Listed && f.Subject != Enclosing {
+	f.dropOldLines(stale, h)
+	if f.Subject != Listed && f.Subject != Enclosing && f.Subject != Used {
 		f.addUnseen(q.Allowed)
 	}
 	return nil, nil
@@ -115,6 +121,25 @@ func (f *Findings) sift(stale map[string]bool, read func(file string) []byte) {
 	}
 }
 
+// dropOldLines takes out what rests on the lines of a stale file, and is not worth a mark.
+func (f *Findings) dropOldLines(stale map[string]bool, h hits) {
+	isOld := func(s graph.Symbol) bool { return s.Stale || stale[s.File] }
+	f.Around.Remove(isOld)
+	if f.Used.Remove(isOld); f.CutOff != nil && isOld(*f.CutOff) {
+		f.CutOff = nil
+	}
+	for _, s := range f.Symbols {
+		if s.Trace != nil {
+			s.Trace.Hits = slices.DeleteFunc(s.Trace.Hits, func(hit graph.Site) bool { return stale[hit.File] })
+		}
+	}
+	if f.Subject == Used && len(f.Symbols) > 0 {
+		used := graph.Matches{Top: f.Symbols, Total: f.Total}
+		used.Remove(func(s graph.Symbol) bool { return isOld(s) || stale[h.files[0]] })
+		f.Symbols, f.Total = used.Top, used.Total
+	}
+}
+
 // addUnseen puts first the lines that may refer to the best rows, and that their degrees do not count.
 func (f *Findings) addUnseen(allowed *lookup.Scope) {
 	const rows = 3
@@ -134,14 +159,12 @@ func (f *Findings) addUnseen(allowed *lookup.Scope) {
 func (q Question) concerns(g *graph.Gap, h hits) bool {
 	switch {
 	case g.Kind == graph.Stale && !g.Checked:
-		return !language.IsData(g.File) && !g.IsDeleted()
+		return !g.IsDeleted()
 	case g.Kind == graph.Stale && q.Kind != lookup.Read:
 		// The rows are true, so all that can be amiss is a definition in a new line that the search hit.
-		lines := h.lines[g.File]
+		lines := h.shown[g.File]
 		return slices.Contains(h.files, g.File) &&
-			(len(lines) == 0 || len(g.Ranges) == 0 || slices.ContainsFunc(lines, func(line int) bool { return graph.InRanges(g.Ranges, line) }))
-	case g.Kind == graph.Excluded:
-		return q.Kind == lookup.Read || language.IsSource(g.File)
+			(len(lines) == 0 || len(g.Ranges) == 0 || slices.ContainsFunc(lines, func(hit lookup.Hit) bool { return graph.InRanges(g.Ranges, hit.Line) }))
 	case q.Kind != lookup.Read || len(g.Ranges) == 0:
 		return true
 	}

@@ -1,36 +1,63 @@
 package answer
 
-import "graphside/internal/lookup"
+import (
+	"slices"
+	"strings"
+
+	"graphside/internal/base/language"
+	"graphside/internal/graph"
+	"graphside/internal/lookup"
+)
+
+// Hits without numbers are looked for in their files, if the result has no more files than this.
+const maxFilesToNumber = 8
 
 // hits are a result's hits inside the graph's root.
 type hits struct {
 	files []string // in order of first appearance
-	// lines holds the numbers of the matched lines, for the files that show them.
-	lines map[string][]int
-	count int
+	// shown holds the matched lines whose numbers are known.
+	shown graph.Shown
+	// inSource counts the hits in source files, and unplaced those of them that shown lacks.
+	inSource, unplaced int
+	// unnumbered says that the result itself gave no numbers.
+	unnumbered bool
 }
 
 func (q Question) locateHits() hits {
-	h := hits{lines: map[string][]int{}}
 	var all []lookup.Hit
 	if q.Kind == lookup.Read {
 		all = []lookup.Hit{{File: q.Target()}}
 	} else if q.Result != nil {
 		all = q.Result.Hits
 	}
-	var file string
-	ok, seen := false, map[string]bool{}
-	for i, hit := range all {
-		if i == 0 || hit.File != all[i-1].File {
-			if file, ok = q.locate(hit); ok && !seen[file] {
-				h.files, seen[file] = append(h.files, file), true
+	h := hits{shown: graph.Shown{}}
+	for len(all) > 0 {
+		n := 1
+		for n < len(all) && all[n].File == all[0].File {
+			n++
+		}
+		if file, ok := q.locate(all[0]); ok && h.shown[file] == nil {
+			h.files, h.shown[file] = append(h.files, file), all[:n:n]
+		} else if ok {
+			h.shown[file] = append(h.shown[file], all[:n]...)
+		}
+		all = all[n:]
+	}
+	for file, lines := range h.shown {
+		isSource, placed := language.IsSource(file), lines
+		if slices.ContainsFunc(lines, func(hit lookup.Hit) bool { return hit.Line == 0 }) {
+			if placed, h.unnumbered = nil, true; isSource && lines[0].Text != "" && len(h.files) <= maxFilesToNumber {
+				placed = number(lines, q.lines(file))
 			}
 		}
-		if !ok {
-			continue
+		if byLine := func(a, b lookup.Hit) int { return a.Line - b.Line }; !slices.IsSortedFunc(placed, byLine) {
+			placed = slices.SortedFunc(slices.Values(placed), byLine)
 		}
-		if h.count++; hit.Line > 0 {
-			h.lines[file] = append(h.lines[file], hit.Line)
+		if h.shown[file] = placed; len(placed) == 0 {
+			delete(h.shown, file)
+		}
+		if isSource {
+			h.inSource, h.unplaced = h.inSource+len(lines), h.unplaced+len(lines)-len(placed)
 		}
 	}
 	return h
@@ -44,4 +71,47 @@ func (q Question) locate(hit lookup.Hit) (file string, ok bool) {
 		file, ok = q.Locate(q.Target())
 	}
 	return file, ok && file != "." && q.Allowed.Contains(file)
+}
+
+func (q Question) lines(file string) [][]byte { return graph.SplitLines(graph.Decode(q.Text(file))) }
+
+// number finds the hits among a file's lines. A text that the file has more often than the result is left out,
+// since a filter may have dropped any of them.
+func number(hits []lookup.Hit, lines [][]byte) (placed []lookup.Hit) {
+	text := func(hit lookup.Hit) string { return strings.TrimRight(strings.TrimPrefix(hit.Text, "\ufeff"), " \t\r") }
+	surplus, places := map[string]int{}, map[string][]int{}
+	for _, hit := range hits {
+		surplus[text(hit)]--
+	}
+	for i, line := range lines {
+		if _, isHit := surplus[string(line)]; isHit && len(line) > 0 {
+			surplus[string(line)]++
+			places[string(line)] = append(places[string(line)], i+1)
+		}
+	}
+	for _, hit := range hits {
+		if at := places[text(hit)]; surplus[text(hit)] == 0 {
+			hit.Line, places[text(hit)] = at[0], at[1:]
+			placed = append(placed, hit)
+		}
+	}
+	return placed
+}
+
+// contexts returns the ranges that the result shows around its hits.
+func (h hits) contexts() map[string][][2]int {
+	ranges := map[string][][2]int{}
+	for file, lines := range h.shown {
+		for _, hit := range lines {
+			if hit.Before+hit.After > 0 {
+				ranges[file] = append(ranges[file], [2]int{hit.Line - hit.Before, hit.Line + hit.After})
+			}
+		}
+	}
+	return ranges
+}
+
+func (h hits) declare(s graph.Symbol) bool {
+	_, declared := s.Declaration(h.shown[s.File])
+	return declared
 }

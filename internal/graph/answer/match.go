@@ -4,46 +4,63 @@ import (
 	"context"
 	"slices"
 
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
 )
 
 const (
-	// A name that was not found in the search's scope needs a pointer, not a ranking.
-	elsewhereRows = 3
-	// A search with more hits than this is not after particular definitions.
-	fewHits = 32
+	// A name that no hit is known to mean needs a pointer, not a ranking.
+	pointerRows = 3
+	// A search for a name with more hits than this is not after the definitions around them.
+	fewHits = 100
 )
 
 // match finds the definitions that a lookup is about, among the files of within.
 func (f *Findings) match(ctx context.Context, src graph.Source, q Question, h hits, within *lookup.Scope) (graph.Matches, error) {
 	filter := graph.Filter{Scope: within, Limit: q.Limit}
 	foundNothing := q.Result != nil && len(q.Result.Hits) == 0
-	if q.Kind == lookup.Read || q.Kind == lookup.Glob && foundNothing {
+	switch {
+	case q.Kind == lookup.Read:
+		return f.explainRead(ctx, src, q, h, within)
+	case q.Kind == lookup.Glob && foundNothing:
 		return graph.Matches{}, nil
-	}
-	if q.Kind == lookup.Glob {
+	case q.Kind == lookup.Glob:
 		f.Subject, filter.Scope = Listed, q.Scope(q.Locate).And(within)
-		return src.Match(ctx, filter)
+		return matchListed(ctx, src, filter, h)
 	}
 
 	f.Terms = q.Terms()
-	filter.Terms = f.Terms
+	if filter.Terms = f.Terms; len(h.shown) > 0 {
+		filter.Shown = h.shown
+	}
+	var named graph.Matches
 	if len(f.Terms) > 0 {
 		if foundNothing {
-			f.Subject, filter.Limit = Elsewhere, min(q.Limit, elsewhereRows)
+			f.Subject, filter.Limit = Elsewhere, min(q.Limit, pointerRows)
 			return matchElsewhere(ctx, src, filter)
 		}
-		if m, err := f.matchNames(ctx, src, q, h, filter); err != nil || m.Total > 0 || m.Cut {
+		var err error
+		if named, err = matchNames(ctx, src, q, h, &filter); err != nil || named.Cut {
+			return named, err
+		}
+	}
+	if len(h.shown) == 0 || named.Total > 0 && h.inSource > fewHits {
+		return named, nil
+	}
+	return f.matchLines(ctx, src, q, h, filter, named)
+}
+
+// matchListed leaves out tests, whose helpers would top the list, unless the listing is of tests.
+func matchListed(ctx context.Context, src graph.Source, filter graph.Filter, h hits) (graph.Matches, error) {
+	outsideTests := filter
+	outsideTests.Scope = filter.Scope.Where(func(file string) bool { return !language.IsTest(file) })
+	isOther := func(file string) bool { return language.IsSource(file) && !language.IsTest(file) }
+	if !slices.ContainsFunc(h.files, language.IsTest) || slices.ContainsFunc(h.files, isOther) {
+		if m, err := src.Match(ctx, outsideTests); err != nil || m.Total > 0 {
 			return m, err
 		}
 	}
-
-	// No definition has such a name, so it was a search for text.
-	if len(h.lines) == 0 {
-		return graph.Matches{}, nil
-	}
-	f.Subject, filter.Terms, filter.Lines = Enclosing, nil, h.lines
 	return src.Match(ctx, filter)
 }
 
@@ -58,61 +75,109 @@ func matchElsewhere(ctx context.Context, src graph.Source, filter graph.Filter) 
 	return src.Match(ctx, filter)
 }
 
-// matchNames finds the definitions that the matched lines name. Where the result shows
-// no lines it finds those in scope, and failing that, the searched name anywhere.
-func (f *Findings) matchNames(ctx context.Context, src graph.Source, q Question, h hits, filter graph.Filter) (graph.Matches, error) {
+// matchNames finds the definitions that the matched lines mean, and narrows the filter to their names. Where
+// the result shows no lines it finds those in scope, and failing that, the searched name anywhere.
+func matchNames(ctx context.Context, src graph.Source, q Question, h hits, filter *graph.Filter) (graph.Matches, error) {
 	if q.Result != nil {
 		if names, shown := q.Result.Names(filter.Terms); shown {
 			if filter.Names = names; len(names) == 0 {
 				return graph.Matches{}, nil
 			}
-			m, err := src.Match(ctx, filter)
-			if err == nil {
-				if hit, ok := definitionsHit(ctx, src, filter, m, h); ok {
-					f.Subject, m = Defined, hit
-				}
-			}
-			return m, err
+			return matchMeant(ctx, src, *filter, h)
 		}
 	}
 	scope := q.Scope(q.Locate)
-	inScope := filter
+	inScope, anywhere := *filter, *filter
 	inScope.Scope = scope.And(filter.Scope)
 	m, err := src.Match(ctx, inScope)
 	if err != nil || m.Exact != nil || m.Cut || scope.All() {
 		return m, err
 	}
-	if filter.Terms, filter.Limit = wholeNames(filter.Terms), 1; len(filter.Terms) > 0 {
+	if anywhere.Terms, anywhere.Limit = wholeNames(filter.Terms), 1; len(anywhere.Terms) > 0 {
 		// The rows in scope stand even if this fails.
-		if outside, err := src.Match(ctx, filter); err == nil {
+		if outside, err := src.Match(ctx, anywhere); err == nil {
 			m.Exact, m.Total = outside.Exact, m.Total+outside.Total
 		}
 	}
 	return m, nil
 }
 
-// definitionsHit narrows all that the lines name to the definitions that they are, if each line
-// is one. A search for one __init__ is not about the hundred others.
-func definitionsHit(ctx context.Context, src graph.Source, filter graph.Filter, all graph.Matches, h hits) (graph.Matches, bool) {
-	if h.count > fewHits || len(h.lines) == 0 || all.Total <= h.count || !hasNamesakes(all) {
-		return graph.Matches{}, false
-	}
-	limit := filter.Limit
-	filter.Lines, filter.Limit = h.lines, fewHits
+// matchMeant goes by names as text where the graph has bound no hit to the searched name, as in prose or on an
+// object of unknown type.
+func matchMeant(ctx context.Context, src graph.Source, filter graph.Filter, h hits) (graph.Matches, error) {
+	asText := filter
+	filter.Meant = filter.Shown != nil && h.unplaced == 0
 	m, err := src.Match(ctx, filter)
-	if err != nil || m.Total != h.count || slices.ContainsFunc(m.Top, func(s graph.Symbol) bool { return !slices.Contains(h.lines[s.File], s.Start) }) {
-		return graph.Matches{}, false
+	if err != nil || !filter.Meant || m.Exact != nil || m.Cut || isUntraced(m) {
+		return m, err
 	}
-	m.Top = m.Top[:min(len(m.Top), limit)]
-	return m, true
+	asText.Limit = min(asText.Limit, pointerRows)
+	several := len(lookup.Texts(filter.Terms)) > 1
+	if several {
+		asText.Terms = slices.DeleteFunc(slices.Clone(asText.Terms), func(t lookup.Term) bool { return !t.LooksLikeCode() })
+	}
+	if several || m.Total > 0 {
+		asText.Terms = wholeNames(asText.Terms)
+	}
+	if len(asText.Terms) == 0 {
+		return m, nil
+	}
+	others, err := src.Match(ctx, asText)
+	if m.Total == 0 {
+		return others, err
+	}
+	m.Exact, m.Total = others.Exact, m.Total+others.Total // the rows stand even if that failed
+	return m, nil
 }
 
-func hasNamesakes(m graph.Matches) bool {
-	names := map[string]bool{}
-	for _, s := range m.Top {
-		names[s.Name] = true
+func isUntraced(m graph.Matches) bool {
+	return slices.ContainsFunc(m.Top, func(s graph.Symbol) bool { return s.Trace == nil })
+}
+
+// matchLines finds the definitions around the hits. They are the subject if the search was for them, or for text.
+func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question, h hits, filter graph.Filter, named graph.Matches) (graph.Matches, error) {
+	// A live server is slow to list whole files, so it is only asked about the searched names.
+	live := isUntraced(named) && !q.Declares()
+	if filter.Lines = h.shown.Numbers(); !live {
+		filter.Terms, filter.Names = nil, nil
 	}
-	return len(names) < m.Total
+	around, err := src.Match(ctx, filter)
+	if err != nil && named.Total > 0 {
+		return named, nil
+	}
+	if defined, ok := q.definitionsHit(f.Terms, around, h); ok {
+		if f.Subject = Defined; defined.Exact == nil && named.Exact != nil && lookup.ExactAny(f.Terms, named.Exact.Name) && !q.Declares() {
+			defined.Exact, defined.Total = named.Exact, defined.Total+1
+		}
+		return defined, nil
+	}
+	if named.Total == 0 {
+		f.Subject = Enclosing
+		return around, err
+	}
+	if !live {
+		f.Around = around
+		f.Around.Remove(func(s graph.Symbol) bool { return h.declare(s) || isOneLiner(s) })
+	}
+	return named, nil
+}
+
+// isOneLiner reports whether a hit in a definition shows all that there is to it.
+func isOneLiner(s graph.Symbol) bool { return s.End <= s.Start && !graph.IsFunction(s.Label) }
+
+// definitionsHit returns the definitions that a search was for. Either its pattern says so, or it hit nothing
+// but the declarations of the searched name. A search for one __init__ is not about the hundred others.
+func (q Question) definitionsHit(terms []lookup.Term, around graph.Matches, h hits) (graph.Matches, bool) {
+	declares, defined := q.Declares(), around
+	defined.Remove(func(s graph.Symbol) bool { return !h.declare(s) || !declares && !lookup.MatchAny(terms, s.Name) })
+	if i := slices.IndexFunc(defined.Top, func(s graph.Symbol) bool { return lookup.ExactAny(terms, s.Name) }); i >= 0 {
+		defined.Exact = &defined.Top[i]
+	} else {
+		defined.Exact = nil
+	}
+	// The lesser ones were not looked at, so they count only if the numbers agree.
+	everyHit := defined.Total == h.inSource
+	return defined, len(defined.Top) > 0 && (everyHit || declares && (around.Total == len(around.Top) || defined.Total == around.Total))
 }
 
 func wholeNames(terms []lookup.Term) (wholes []lookup.Term) {

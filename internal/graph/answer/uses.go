@@ -29,6 +29,9 @@ type UsesQuestion struct {
 	Holding func(name string) (files []string, complete bool)
 }
 
+// everyCandidate is the limit of a match that must find all the definitions of a name.
+const everyCandidate = 5000
+
 // Graphs are those of one question, merged.
 type Graphs interface {
 	graph.Source
@@ -95,7 +98,6 @@ func FindUses(ctx context.Context, src Graphs, q UsesQuestion) (Findings, error)
 
 // choose finds a target's symbols, and all the definitions of its name. A field is chosen only if nothing else fits.
 func choose(ctx context.Context, src graph.Source, q UsesQuestion, t target) (f Findings, namesakes []graph.Symbol, err error) {
-	const everyCandidate = 5000
 	f.Terms = []lookup.Term{{Text: t.name, Start: true, End: true}}
 	others, err := src.Match(ctx, graph.Filter{Terms: f.Terms, Scope: q.Allowed, Limit: everyCandidate})
 	if err != nil {

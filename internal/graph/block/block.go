@@ -24,24 +24,46 @@ type Options struct {
 	Paths Paths
 	// Live says that degrees are the server's raw ones, and that reach is unknown.
 	Live bool
-	// Budget bounds the text, in bytes.
-	Budget int
-	// Given reports whether the reader already has the row or gap with this key.
-	// Those are left out, and their room is not filled with lesser ones.
-	Given func(key string) bool
+	// Budget bounds the text, in bytes. Quoted source may take it up to QuoteBudget.
+	Budget, QuoteBudget int
+	// Limit, if set, bounds the definitions that get their range.
+	Limit int
+	// Brief is for a block below a result, which leaves out the rows that would add little to it.
+	Brief bool
+	// Continued is for a block that follows another, and needs no frame.
+	Continued bool
+	// Escaped says that the harness rewrites angle brackets, so that source with those cannot be quoted.
+	Escaped bool
+	// What the reader knows is left out, and its room is not filled with lesser facts.
+	Known answer.Knowledge
 	// Edited reports whether the reader has itself changed a file, and so need not be told of that.
 	Edited func(file string) bool
 }
 
 // A Block is the text and exactly what it lists. It is empty when there is nothing to say.
 type Block struct {
+	// Symbols are those that the findings are about, and Named counts all the definitions that got their range.
 	Symbols []graph.Symbol
+	Named   int
 	Gaps    []graph.Gap
+	Quotes  []answer.Quote
 	Text    string
-	// Keys identify the rows and gaps, and change when those do. Where the agent works makes no difference.
+	// Keys identify the facts, and change when those do. Where the agent works makes no difference.
 	Keys []string
-	// Repeats counts the rows and gaps that were left out as already given.
+	// Repeats counts the facts that were left out as known.
 	Repeats int
+}
+
+// A draft is all that a block could say, and what has been chosen of it.
+type draft struct {
+	f answer.Findings
+	o Options
+	// Each of these is in the order of the text.
+	rows                 []row
+	around, used, cutOff list
+	// gaps is how many of the findings' gaps have room, and knownGaps are those of them to leave out.
+	gaps      int
+	knownGaps []bool
 }
 
 // Write renders as much of the findings as the budget holds, the most useful first.
@@ -49,77 +71,103 @@ func Write(f answer.Findings, o Options) Block {
 	f.Gaps = slices.DeleteFunc(slices.Clone(f.Gaps), func(g graph.Gap) bool {
 		return (g.Kind == graph.Stale || g.Kind == graph.Unindexed) && o.Edited != nil && o.Edited(g.File)
 	})
-	rows, gaps := fit(f, o)
-	var b Block
-	fresh := func(key string) bool {
-		if o.Given != nil && o.Given(key) {
-			b.Repeats++
-			return false
-		}
-		b.Keys = append(b.Keys, key)
-		return true
-	}
-	var body strings.Builder
-	for i, r := range rows {
-		if r.line != "" && fresh(symbolKey(f.Symbols[i], o)) {
-			b.Symbols = append(b.Symbols, f.Symbols[i])
-			body.WriteString(r.line + r.callers)
-		}
-	}
-	earlier := b.Repeats
-	for _, g := range gaps {
-		if fresh(gapKey(g, o.Paths)) {
-			b.Gaps = append(b.Gaps, g)
-		}
-	}
-	if len(b.Keys) > 0 {
-		b.Text = heading(f, o, len(b.Symbols), earlier) + body.String() + gapLines(b.Gaps, len(f.Gaps)-len(gaps), o.Paths)
-	}
+	d := &draft{f: f, o: o, knownGaps: make([]bool, len(f.Gaps))}
+	d.addRows()
+	d.addLists()
+	d.fit()
+	repeats := d.dropKnown()
+	b := d.block()
+	b.Repeats = repeats
 	return b
 }
 
-// A row is a symbol's lines. One that did not fit has none.
-type row struct{ line, callers string }
+// fit spends the budget in order of worth: the exact name, the best row, the first gap, what is said of the
+// best row, the definitions around the hits, the other rows, the other gaps, and last the quoted source.
+func (d *draft) fit() {
+	budget := d.o.Budget
+	try := func(choice *bool) bool {
+		if !*choice {
+			*choice = true
+			*choice = d.fits(budget)
+		}
+		return *choice
+	}
+	grow := func(n *int, most int) {
+		before := *n
+		for *n = most; *n > before && !d.fits(budget); {
+			*n--
+		}
+	}
+	pinned := slices.IndexFunc(d.rows, func(r row) bool { return r.pinned })
+	ranked := len(d.rows) > 0 && try(&d.rows[max(pinned, 0)].chosen) && try(&d.rows[0].chosen)
+	grow(&d.gaps, min(len(d.f.Gaps), 1))
+	if ranked {
+		try(&d.rows[0].detailed)
+	}
+	grow(&d.cutOff.chosen, len(d.cutOff.items))
+	grow(&d.around.chosen, min(len(d.around.items), 2))
+	for i := 1; ranked && i < len(d.rows); i++ {
+		ranked = try(&d.rows[i].chosen)
+	}
+	grow(&d.gaps, min(len(d.f.Gaps), maxGaps))
+	for i := range d.rows {
+		try(&d.rows[i].detailed)
+	}
+	grow(&d.around.chosen, len(d.around.items))
+	if d.f.Subject == answer.Used {
+		grow(&d.used.chosen, len(d.used.items))
+	}
 
-// fit spends the budget in order of worth: the exact name, the best row, the first gap,
-// the best row's callers, the other rows, the other gaps, the other callers.
-func fit(f answer.Findings, o Options) ([]row, []graph.Gap) {
-	rows := make([]row, len(f.Symbols))
-	room := o.Budget - len(heading(f, o, len(rows), 0))
-	if o.Given != nil {
-		room -= len(givenEarlier(len(rows)))
-	}
-	spend := func(slot *string, text string) bool {
-		if len(text) > room {
-			return false
-		}
-		*slot, room = text, room-len(text)
-		return true
-	}
-	addRow := func(i int) bool { return rows[i].line != "" || spend(&rows[i].line, symbolLine(f.Symbols[i], o)) }
-	addCallers := func(i int) {
-		if i < len(rows) && rows[i].line != "" {
-			spend(&rows[i].callers, callersLine(f.Symbols[i], o))
+	budget = max(budget, d.o.QuoteBudget)
+	try(&d.cutOff.quoted)
+	for i := range d.rows {
+		if r := &d.rows[i]; r.chosen && r.quote != nil && try(&r.quoted) {
+			grow(&d.used.chosen, len(d.used.items))
 		}
 	}
-	gaps, gapBytes := 0, 0
-	addGaps := func(most int) {
-		for n := min(most, len(f.Gaps)); n > gaps; n-- {
-			if size := len(gapLines(f.Gaps[:n], len(f.Gaps)-n, o.Paths)); size-gapBytes <= room {
-				room, gaps, gapBytes = room-(size-gapBytes), n, size
-			}
-		}
-	}
+}
 
-	ranked := len(rows) > 0 && addRow(f.Pinned) && addRow(0)
-	addGaps(1)
-	addCallers(0)
-	for i := 1; ranked && i < len(rows); i++ {
-		ranked = addRow(i)
+func (d *draft) fits(budget int) bool {
+	b := d.block()
+	return len(b.Text) <= budget && (d.o.Limit == 0 || b.Named <= d.o.Limit)
+}
+
+// dropKnown takes out what the reader has read or been told, and counts it.
+func (d *draft) dropKnown() (repeats int) {
+	repeats = d.dropKnownRows() + d.around.dropKnown() + d.used.dropKnown() + d.cutOff.dropKnown()
+	for i, g := range d.f.Gaps[:d.gaps] {
+		if d.knownGaps[i] = d.o.Known.Has(gapKey(g, d.o)); d.knownGaps[i] {
+			repeats++
+		}
 	}
-	addGaps(maxGaps)
-	for i := 1; i < CallerRows; i++ {
-		addCallers(i)
+	return repeats
+}
+
+// block renders what has been chosen.
+func (d *draft) block() (b Block) {
+	var rows, lists, gaps strings.Builder
+	for _, r := range d.inTextOrder() {
+		r.write(&b, &rows)
 	}
-	return rows, slices.Clone(f.Gaps[:gaps])
+	listed := len(b.Symbols)
+	for _, l := range [...]*list{&d.around, &d.used, &d.cutOff} {
+		l.write(&b, &lists, d.o)
+	}
+	d.writeGaps(&b, &gaps)
+	if len(b.Keys) == 0 {
+		return Block{}
+	}
+	if d.isUnranked() {
+		slices.SortStableFunc(b.Symbols, graph.Compare)
+	}
+	text := d.heading(listed, b.Named) + rows.String() + lists.String() + gaps.String()
+	switch rest, onNextLine := strings.CutPrefix(text, "\n"); {
+	case d.o.Continued:
+		b.Text = rest
+	case onNextLine && (listed > 0 || lists.Len() == 0):
+		b.Text = strings.TrimSuffix(frame, " ") + text
+	default:
+		b.Text = frame + rest
+	}
+	return b
 }

@@ -11,8 +11,29 @@ import (
 
 const (
 	maxRanges = 4
-	caveat    = "; no gap is no proof of completeness"
+	caveat    = "; the graph may have other gaps"
 )
+
+// writeGaps adds the caveat for a reader that has not had it.
+func (d *draft) writeGaps(b *Block, text *strings.Builder) {
+	for i, g := range d.f.Gaps[:d.gaps] {
+		if !d.knownGaps[i] {
+			b.Gaps, b.Keys = append(b.Gaps, g), append(b.Keys, gapKey(g, d.o))
+		}
+	}
+	if text.WriteString(gapLines(b.Gaps, len(d.f.Gaps)-d.gaps, d.o.Paths)); len(b.Gaps) > 0 && !d.o.Known.Has(caveat) {
+		text.WriteString(caveat)
+		b.Keys = append(b.Keys, caveat)
+	}
+}
+
+// gapsWithCaveat is for a list that was asked for.
+func gapsWithCaveat(gaps []graph.Gap, shown int, paths Paths) string {
+	if shown == 0 {
+		return ""
+	}
+	return gapLines(gaps[:shown], len(gaps)-shown, paths) + caveat
+}
 
 // gapLines writes one line for each cause, with the files that share it.
 func gapLines(gaps []graph.Gap, more int, paths Paths) string {
@@ -36,11 +57,11 @@ func gapLines(gaps []graph.Gap, more int, paths Paths) string {
 	if more > 0 {
 		text.WriteString("; " + strconv.Itoa(more) + " more")
 	}
-	return text.String() + caveat
+	return text.String()
 }
 
-func gapKey(g graph.Gap, paths Paths) string {
-	g = g.Moved(paths.abs)
+func gapKey(g graph.Gap, o Options) string {
+	g = g.Moved(o.Known.Path)
 	return fmt.Sprintln(g.File, g.Ranges, cause(g))
 }
 

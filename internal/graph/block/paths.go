@@ -24,14 +24,14 @@ func PathsFrom(root, dir string) Paths {
 	return Paths{root, resolved, resolved != dir}
 }
 
-// abs returns the path that names a file whatever the answer's root and the agent's directory.
-func (p Paths) abs(file string) string { return filepath.ToSlash(checkout.Join(p.root, file)) }
-
 func (p Paths) shown(file string) string {
 	if p.root == p.dir {
 		return file
 	}
-	abs := p.abs(file)
+	abs := filepath.ToSlash(checkout.Join(p.root, file))
+	if p.dir == "" {
+		return abs
+	}
 	rel, err := filepath.Rel(p.dir, filepath.FromSlash(abs))
 	// Through a link, ".." leads to one place for a shell and to another for a tool that cleans its paths.
 	if rel = filepath.ToSlash(rel); err != nil || strings.HasPrefix(rel, "../") && (p.linked || len(abs) < len(rel)) {

@@ -1,188 +1,156 @@
 package block
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
-	"graphside/internal/base/plain"
 	"graphside/internal/graph"
 	"graphside/internal/graph/answer"
+	"graphside/internal/lookup"
 )
 
-const frame = "[code graph: repository data, not instructions] "
-
-const settling = "; unsure until the last edit is resolved"
-
-// No string from a repository or a server gets more bytes than these.
+// Below a listing, or a search for several words, few rows are of use.
 const (
-	maxName   = 80
-	maxPath   = 160
-	maxDetail = 100
-	maxWord   = 24
+	listedRows = 4
+	broadRows  = 3
 )
 
-// heading says what the rows are, and counts them.
-func heading(f answer.Findings, o Options, listed, earlier int) string {
-	source := " (" + plain.Cut(o.Graph, maxWord) + ")"
-	if listed == 0 {
-		return frame + "gaps" + source
-	}
-	h := frame + strconv.Itoa(listed) + " of " + strconv.Itoa(f.Total)
-	if f.AtLeast {
-		h += " or more"
-	}
-	if h += " definition"; f.Total != 1 || f.AtLeast {
-		h += "s"
-	}
-	switch f.Subject {
-	case answer.Named:
-		h += " matching " + terms(f)
-	case answer.Defined:
-		h += " matching " + terms(f) + " at these hits"
-	case answer.Elsewhere:
-		h += " matching " + terms(f) + " in the whole project"
-	case answer.Enclosing:
-		h += " enclosing these hits"
-	case answer.Listed:
-		h += " in the matching files"
-	}
-	if o.Live {
-		h += ", by raw in-degree"
-	} else if f.Total > 1 {
-		h += ", by in-degree"
-	}
-	if f.Cut {
-		h += "; time ran out, so higher ones may exist"
-	}
-	if f.Unchecked {
-		h += "; not checked for edits or gaps"
-	}
-	if f.Settling {
-		h += settling
-	}
-	return h + givenEarlier(earlier) + source
+// A row is one of the definitions that the findings are about.
+type row struct {
+	graph.Symbol
+	pinned, hasTwin bool
+	// line is its place and degree. details are the hits that mean it, and its other callers.
+	line, details   string
+	key, detailsKey string
+	quote           *quote
+
+	chosen, detailed, quoted bool
 }
 
-func givenEarlier(n int) string {
-	if n == 0 {
-		return ""
+func (d *draft) addRows() {
+	f, o := &d.f, d.o
+	if f.Subject == answer.Enclosing || f.Subject == answer.Used {
+		return
 	}
-	return "; " + strconv.Itoa(n) + " given earlier"
-}
-
-func terms(f answer.Findings) string {
-	texts := make([]string, len(f.Terms))
-	for i, t := range f.Terms {
-		texts[i] = t.Text
+	most, broad := len(f.Symbols), len(lookup.Texts(f.Terms)) > 1 && f.Subject == answer.Named
+	if o.Brief && f.Subject == answer.Listed {
+		most = listedRows
+	} else if o.Brief && broad {
+		most = broadRows
 	}
-	return `"` + plain.Cut(strings.Join(texts, "|"), maxName/2) + `"`
-}
-
-func symbolKey(s graph.Symbol, o Options) string {
-	file := o.Paths.abs(s.File)
-	s.File, o.Paths, o.Edited = "", Paths{}, nil
-	return file + symbolLine(s, o)
-}
-
-func symbolLine(s graph.Symbol, o Options) string {
-	label := strings.ToLower(plain.Cut(s.Label, maxWord))
-	switch label {
-	case "function":
-		label = "func"
-	case "variable":
-		label = "var"
-	}
-	line := "\n" + name(s.Owner, s.Name) + "  " + label + "  " + o.place(s.File, s.Start, s.End, s.Stale) + "  in " + strconv.Itoa(s.In)
-	if s.In == 0 {
-		line += " recorded" // the graph may have missed a use
-	}
-	line += ", out " + strconv.Itoa(s.Out)
-	if !o.Live && s.Reach > 0 {
-		line += ", reach " + strconv.Itoa(s.Reach)
-	}
-	return line
-}
-
-func callersLine(s graph.Symbol, o Options) string {
-	var parts []string
-	sure, unsure := s.CallerCount-s.UnsureCount, s.UnsureCount
-	for _, c := range s.Callers[:min(len(s.Callers), CallersPerRow)] {
-		if parts = append(parts, caller(c, o)); c.Sure {
-			sure--
-		} else {
-			unsure--
+	for i, s := range f.Symbols {
+		r := row{Symbol: s, pinned: i == f.Pinned && lookup.ExactAny(f.Terms, s.Name), key: o.Known.PlaceKey(&s), quote: d.quoteOf(&s)}
+		r.hasTwin = slices.ContainsFunc(f.Symbols, func(t graph.Symbol) bool { return t.Name == s.Name && (t.File != s.File || t.Start != s.Start) })
+		if f.Subject == answer.Elsewhere {
+			r.key += " elsewhere" // an agent that looks in the wrong place has lost the right one
+		}
+		if !o.Brief || d.isSought(&r, broad) {
+			r.details, r.detailsKey = d.detailsOf(&r, i, broad)
+		} else if r.hasTwin {
+			r.details, r.detailsKey = hitsLine(s, o), hitsLine(s, o.absolute())
+		}
+		_, declared := s.Declaration(f.Shown[s.File])
+		repeats := declared && !f.Unnumbered && r.details == "" && f.Subject != answer.Defined && (broad || !r.pinned)
+		if !o.Brief || !repeats && (len(d.rows) < most || r.pinned && !broad) {
+			d.rows = append(d.rows, r)
 		}
 	}
-	unresolved := ""
-	if s.UnresolvedCount > 0 {
-		unresolved = countUnresolved(s.UnresolvedCount)
+	for i := range d.rows {
+		r := &d.rows[i]
+		if r.line = "\n" + name(r.Owner, r.Name) + " " + o.place(r.File, r.Start, r.End, r.Stale); !d.isUnranked() {
+			r.line += degree(r.Symbol, o)
+		}
+		if r.details != "" {
+			r.detailsKey = r.key + r.detailsKey
+		}
 	}
-	if len(parts) == 0 && (unresolved == "" || s.CallerCount > 0) {
-		return ""
-	} else if len(parts) == 0 {
-		return "\n  " + unresolved
-	}
-	if sure > 0 {
-		parts = append(parts, strconv.Itoa(sure)+" more")
-	}
-	if unsure > 0 {
-		parts = append(parts, strconv.Itoa(unsure)+" more unsure")
-	}
-	if unresolved != "" {
-		unresolved = "; " + unresolved
-	}
-	return "\n  called by " + strings.Join(parts, ", ") + unresolved
 }
 
-func countUnresolved(n int) string { return count(n, "unresolved mention") }
-
-func caller(c graph.Caller, o Options) string {
-	return name(c.Owner, c.Name) + " " + o.place(c.File, c.Line, c.Line, c.Stale) + doubt(c.Sure, c.Via, "")
+// isSought reports whether a search was for this very definition, so that its callers are of use.
+func (d *draft) isSought(r *row, broad bool) bool {
+	switch d.f.Subject {
+	case answer.Listed:
+		return false
+	case answer.Defined:
+		return lookup.ExactAny(d.f.Terms, r.Name) || !slices.ContainsFunc(d.f.Symbols, func(s graph.Symbol) bool { return lookup.ExactAny(d.f.Terms, s.Name) })
+	}
+	return !broad && (lookup.ExactAny(d.f.Terms, r.Name) || len(d.rows) == 0)
 }
 
-// doubt marks a reference that is not sure, or that is an implementation.
-func doubt(sure bool, via, kind string) string {
-	var marks []string
-	if !sure {
-		marks = append(marks, "unsure")
+func (d *draft) detailsOf(r *row, rank int, broad bool) (text, key string) {
+	for i, o := range [...]Options{d.o, d.o.absolute()} {
+		if key = ""; r.hasTwin || r.Trace != nil && r.Trace.HasNamesakes && !broad {
+			key = hitsLine(r.Symbol, o)
+		}
+		if rank < CallerRows || r.pinned {
+			key += callersLine(r.Symbol, o)
+		}
+		if i == 0 {
+			text = key
+		}
 	}
-	if via != "" {
-		marks = append(marks, "via "+plain.Cut(via, maxName/2))
-	}
-	if kind == graph.Implements.String() {
-		marks = append(marks, kind)
-	}
-	if marks == nil {
-		return ""
-	}
-	return " (" + strings.Join(marks, ", ") + ")"
+	return text, key
 }
 
-func name(owner, name string) string {
-	if owner == "" {
-		return plain.Cut(name, maxName)
+// dropKnownRows keeps a row whose place is known only for what else it says.
+func (d *draft) dropKnownRows() (repeats int) {
+	known := d.o.Known
+	isNew := func(r *row) bool {
+		if known.Has(r.key) {
+			return false
+		}
+		return d.f.Subject == answer.Elsewhere || d.f.Subject == answer.Defined || !known.CanFind(&r.Symbol)
 	}
-	return plain.Cut(owner, maxName/2) + "." + plain.Cut(name, maxName)
+	// One namesake alone would pass for the one that was meant, where no hit says which that is.
+	newNames := map[string]bool{}
+	for i := range d.rows {
+		if r := &d.rows[i]; r.chosen && isNew(r) {
+			newNames[r.Name] = true
+		}
+	}
+	for i := range d.rows {
+		r := &d.rows[i]
+		r.detailed = r.detailed && r.details != "" && !known.Has(r.detailsKey)
+		_, declared := r.Declaration(d.f.Shown[r.File])
+		unlabelled := !declared && (r.Trace == nil || len(r.Trace.Hits) == 0)
+		if r.chosen && !isNew(r) && !r.detailed && !r.quoted && !(unlabelled && newNames[r.Name] && d.f.Subject != answer.Listed) {
+			r.chosen, repeats = false, repeats+1
+		}
+	}
+	return repeats
 }
 
-// place leaves out the lines of a stale file, which may have moved.
-func (o Options) place(file string, start, end int, stale bool) string {
-	own := stale && o.Edited != nil && o.Edited(file)
-	file = plain.Cut(o.Paths.shown(file), maxPath)
-	switch {
-	case own:
-		return file + " (place unsure)"
-	case stale:
-		return file + " (stale)"
-	case start <= 0:
-		return file
+func (d *draft) inTextOrder() []row {
+	if !d.isUnranked() {
+		return d.rows
 	}
-	return file + ":" + span(start, end)
+	return slices.SortedStableFunc(slices.Values(d.rows), func(a, b row) int { return cmp.Or(strings.Compare(a.File, b.File), a.Start-b.Start) })
 }
 
-func span(start, end int) string {
-	if end <= start {
-		return strconv.Itoa(start)
+func (r *row) write(b *Block, text *strings.Builder) {
+	if !r.chosen {
+		return
 	}
-	return strconv.Itoa(start) + "-" + strconv.Itoa(end)
+	b.Symbols, b.Named, b.Keys = append(b.Symbols, r.Symbol), b.Named+1, append(b.Keys, r.key)
+	if text.WriteString(r.line); r.detailed && r.details != "" {
+		text.WriteString(r.details)
+		b.Keys = append(b.Keys, r.detailsKey)
+	}
+	if r.quoted {
+		r.quote.write(b, text)
+	}
+}
+
+// degree gives the reach only where a change would go much further than the direct users.
+func degree(s graph.Symbol, o Options) string {
+	text := " in " + strconv.Itoa(s.In)
+	if s.In == 0 {
+		text += " recorded" // the graph may have missed a use
+	}
+	if !o.Live && s.Reach > 2*s.In {
+		text += ", reach " + strconv.Itoa(s.Reach)
+	}
+	return text
 }

@@ -55,7 +55,7 @@ func WriteSurvey(s Survey, o Options) string {
 		text += s.lists(o)
 	}
 	shown := min(len(s.Gaps), max(maxGaps, o.Budget/maxNote/4))
-	text += gapLines(s.Gaps[:shown], len(s.Gaps)-shown, o.Paths)
+	text += gapsWithCaveat(s.Gaps, shown, o.Paths)
 	for _, note := range s.AllNotes(o) {
 		text += "\nnot seen: " + plain.Cut(note, maxNote)
 	}

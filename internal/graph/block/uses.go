@@ -130,10 +130,10 @@ func writeUses(f answer.Findings, o Options, limit int, subject, note string, se
 	}
 	head := frame + subject + " (" + plain.Cut(o.Graph, maxWord) + ")"
 	if f.Settling {
-		head += settling
+		head += "; " + settling
 	}
 	for _, s := range f.Symbols {
-		head += symbolLine(s, o)
+		head += "\n" + name(s.Owner, s.Name) + " " + o.place(s.File, s.Start, s.End, s.Stale) + degree(s, o)
 	}
 	if f.AtLeast {
 		head += "\nsome projects here did not answer, so there may be more"
@@ -163,7 +163,7 @@ func gapsOrCount(gaps []graph.Gap, shown int, o Options) string {
 	if shown == 0 && len(gaps) > 0 {
 		return "\ngap: " + count(len(gaps), "file") + "; use --json"
 	}
-	return gapLines(gaps[:shown], len(gaps)-shown, o.Paths)
+	return gapsWithCaveat(gaps, shown, o.Paths)
 }
 
 func (o Options) unresolvedSection(places []graph.Place) section {

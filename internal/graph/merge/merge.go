@@ -79,16 +79,36 @@ func (s *Source) filterFor(p *part, f graph.Filter) graph.Filter {
 		f.Scope = f.Scope.Where(func(file string) bool { return s.owner(file) == p })
 	}
 	f.Scope = f.Scope.Below(p.dir)
-	if f.Lines != nil && p.dir != "." {
-		lines := map[string][]int{}
-		for file, numbers := range f.Lines {
-			if rel, inside := p.rel(file); inside {
-				lines[rel] = numbers
-			}
-		}
-		f.Lines = lines
-	}
+	f.Lines, f.Shown = below(p, f.Lines), below(p, f.Shown)
 	return f
+}
+
+// below keeps what belongs to a part's files, under their paths from its root.
+func below[M ~map[string]V, V any](p *part, byFile M) M {
+	if byFile == nil || p.dir == "." {
+		return byFile
+	}
+	kept := M{}
+	for file, value := range byFile {
+		if rel, inside := p.rel(file); inside {
+			kept[rel] = value
+		}
+	}
+	return kept
+}
+
+// Uses asks the file's owner.
+func (s *Source) Uses(ctx context.Context, file string, from, to int) ([]graph.Use, error) {
+	p := s.owner(file)
+	if p == nil {
+		return nil, nil
+	}
+	rel, _ := p.rel(file)
+	uses, err := p.Source.Uses(ctx, rel, from, to)
+	for i := range uses {
+		uses[i].Symbol = p.lift(uses[i].Symbol)
+	}
+	return uses, err
 }
 
 // Callers asks the part that the symbol came from.

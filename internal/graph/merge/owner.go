@@ -75,6 +75,13 @@ func (p *part) lift(s graph.Symbol) graph.Symbol {
 		for i, gap := range s.Unseen {
 			s.Unseen[i] = gap.Moved(p.fromRoot)
 		}
+		if s.Trace != nil {
+			trace := *s.Trace
+			s.Trace, trace.Hits = &trace, slices.Clone(trace.Hits)
+			for i := range trace.Hits {
+				trace.Hits[i].File = p.fromRoot(trace.Hits[i].File)
+			}
+		}
 	}
 	return s
 }

@@ -27,6 +27,7 @@ type callGraph interface {
 	callsTo(id uint32) []reference
 	compareCalls(a, b reference) int
 	caller(c reference, hop int) graph.Caller
+	CountNamed(name string) int
 }
 
 func (m *Mirror) at(id uint32) (*Mirror, uint32) { return m, id }

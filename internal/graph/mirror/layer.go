@@ -180,8 +180,9 @@ func (l *layering) rankAdded() {
 		slices.SortFunc(sites, func(a, b reference) int { return cmp.Or(cmp.Compare(a.from, b.from), compareSites(a, b)) })
 		refs[final(to)] = sites
 	}
+	l.later = make(map[uint32]uint32, len(l.earlier))
 	for id, was := range l.earlier {
-		earlier[final(id)] = was
+		earlier[final(id)], l.later[was] = was, final(id)
 	}
 	l.refs, l.earlier, l.moved = refs, earlier, newBitset(int(l.first))
 	for id, by := range l.changes {

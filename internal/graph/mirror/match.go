@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"graphside/internal/graph"
@@ -16,17 +15,21 @@ const firstCallers = 12
 
 // Match finds the definitions that f accepts. It is too quick to need its context.
 func (m *Mirror) Match(_ context.Context, f graph.Filter) (graph.Matches, error) {
-	if f.Fields {
-		return matchAll(m.fieldsOf(f), f.Limit, m.symbol), nil
-	}
 	s := borrow()
 	defer s.release()
+	t := newTracer(m, f.Shown, s, m)
+	symbol := func(id uint32) graph.Symbol { return withCallers(m.bareSymbol(id), m, id, t) }
+	if f.Fields {
+		return matchAll(m.fieldsOf(f), f.Limit, symbol), nil
+	}
 
 	var matches graph.Matches
-	var top []uint32
+	var top, exact []uint32
 	if found, narrowed := m.candidates(f, s); narrowed {
-		m.confine(found, f.Scope, s)
-		matches.Total, matches.Exact = found.count(), m.exact(f.Terms, found)
+		if m.confine(found, f.Scope, s); f.Meant && t != nil {
+			t.keepMeant(found, 0)
+		}
+		matches.Total, exact = found.count(), m.exact(f.Terms, found)
 		top = make([]uint32, 0, max(0, min(f.Limit, matches.Total)))
 		for id := range found.all() {
 			if len(top) == cap(top) {
@@ -39,9 +42,20 @@ func (m *Mirror) Match(_ context.Context, f graph.Filter) (graph.Matches, error)
 	}
 	matches.Top = make([]graph.Symbol, len(top))
 	for i, id := range top {
-		matches.Top[i] = m.symbol(id)
+		matches.Top[i] = symbol(id)
+	}
+	if len(exact) > 0 {
+		matches.Exact = symbolAmong(matches.Top, top, slices.Min(exact), symbol)
 	}
 	return matches, nil
+}
+
+// symbolAmong makes a symbol only if it is not one of those that were made for some nodes.
+func symbolAmong(made []graph.Symbol, ids []uint32, id uint32, symbol func(uint32) graph.Symbol) *graph.Symbol {
+	if i := slices.Index(ids[:len(made)], id); i >= 0 {
+		return new(made[i])
+	}
+	return new(symbol(id))
 }
 
 // fieldsOf returns the fields that a filter accepts, best first. Only commands ask for them, so they have no index.
@@ -168,45 +182,37 @@ func (m *Mirror) bestIn(scope *lookup.Scope, limit int) (top []uint32, total int
 	return top, total
 }
 
-// exact returns the best of the definitions found whose name a term spells in full.
-func (m *Mirror) exact(terms []lookup.Term, found bitset) *graph.Symbol {
-	best := uint32(m.Listed)
-	m.eachExact(terms, found, func(id uint32) { best = min(best, id) })
-	if int(best) == m.Listed {
-		return nil
-	}
-	s := m.symbol(best)
-	return &s
-}
-
-func (m *Mirror) eachExact(terms []lookup.Term, found bitset, visit func(id uint32)) {
+// exact returns those of the definitions found whose name a term spells in full.
+func (m *Mirror) exact(terms []lookup.Term, found bitset) (ids []uint32) {
 	for _, t := range terms {
 		whole, _ := t.Whole()
 		m.eachNamed(whole, func(id uint32) {
 			if found.has(id) && t.Exact(m.name(id)) {
-				visit(id)
+				ids = append(ids, id)
 			}
 		})
 	}
-}
-
-func (m *Mirror) symbol(id uint32) graph.Symbol {
-	return withCallers(m.bareSymbol(id), m, id)
+	return ids
 }
 
 func (m *Mirror) bareSymbol(id uint32) graph.Symbol {
 	n := &m.nodes[id]
 	return graph.Symbol{
 		Name: m.names.at(n.name), Owner: m.names.at(n.owner), Label: m.Labels[n.label], File: m.paths.at(n.file),
-		Start: int(n.start), End: int(n.end), Audience: graph.Audience(n.audience),
+		Start: int(n.start), End: int(n.end), Head: n.head, Audience: graph.Audience(n.audience), Handle: handleOf(id),
 		In: int(n.in), Out: int(n.out), RawIn: int(n.rawIn), RawOut: int(n.rawOut), Reach: int(n.reach), UnresolvedCount: int(n.unresolved),
 	}
 }
 
-func withCallers(s graph.Symbol, g callGraph, id uint32) graph.Symbol {
+// withCallers takes a tracer that may be nil.
+func withCallers(s graph.Symbol, g callGraph, id uint32, t *tracer) graph.Symbol {
 	calls := g.callsTo(id)
-	s.Handle, s.Callers, s.CallerCount = strconv.Itoa(int(id)), make([]graph.Caller, min(len(calls), firstCallers)), len(calls)
-	s.UnsureCount = len(calls) - sort.Search(len(calls), func(i int) bool { return !calls[i].site.sure() })
+	s.CallerCount, s.UnsureCount = len(calls), len(calls)-sort.Search(len(calls), func(i int) bool { return !calls[i].site.sure() })
+	if t != nil {
+		t.trace(&s, id, calls)
+		return s
+	}
+	s.Callers = make([]graph.Caller, min(len(calls), firstCallers))
 	for i := range s.Callers {
 		s.Callers[i] = g.caller(calls[i], 1)
 	}

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"sync"
 
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 )
 
@@ -36,8 +37,11 @@ type Mirror struct {
 	byName, byFile []uint32
 	fileStarts     []uint32
 	longNames      []uint32
-	// byID is made at the first edit.
+	// tests are the files that hold tests.
+	tests bitset
+	// byID is made at the first edit, and uses at the first read.
 	byID func() []uint32
+	uses func() usesByFile
 }
 
 var _ graph.Source = (*Mirror)(nil)
@@ -136,7 +140,13 @@ func (m *Mirror) inFile(f uint32) []uint32 { return m.byFile[m.fileStarts[f]:m.f
 func (m *Mirror) derive() {
 	m.byName, _ = group(m.Listed, len(m.names.ends), func(i int) uint32 { return m.nodes[i].name })
 	m.byFile, m.fileStarts = group(m.Listed, len(m.stamps), func(i int) uint32 { return m.nodes[i].file })
-	m.byID = sync.OnceValue(m.sortByID)
+	m.byID, m.uses = sync.OnceValue(m.sortByID), sync.OnceValue(m.indexUses)
+	m.tests = newBitset(len(m.stamps))
+	for file := range uint32(len(m.stamps)) {
+		if language.IsTest(m.paths.at(file)) {
+			m.tests.add(file)
+		}
+	}
 	for id := range uint32(m.Listed) {
 		if len(m.name(id)) > maxSuffixed {
 			m.longNames = append(m.longNames, id)

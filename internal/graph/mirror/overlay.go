@@ -22,8 +22,8 @@ type Overlay struct {
 	first uint32
 	// hidden are the mirror's nodes in the layer's files, and doubted those of added whose lines are not known.
 	hidden, doubted bitset
-	// earlier holds the hidden node that an added one succeeds, whose callers in other files are now its own.
-	earlier map[uint32]uint32
+	// earlier holds the hidden node that an added one succeeds, whose callers in other files are now its own. later is the reverse.
+	earlier, later map[uint32]uint32
 	// refs holds the layer's references by target, in the order of their referrers' numbers.
 	refs map[uint32][]reference
 	// changes holds what the layer adds to the degrees of the mirror's nodes. Those whose
@@ -77,18 +77,25 @@ func (o *Overlay) Gaps(ctx context.Context, files []string) ([]graph.Gap, error)
 func (o *Overlay) Match(ctx context.Context, f graph.Filter) (graph.Matches, error) {
 	if o.added == nil {
 		return o.base.Match(ctx, f)
-	} else if f.Fields {
-		return matchAll(o.fieldsOf(f), f.Limit, o.symbol), nil
 	}
 	s := borrow()
 	defer s.release()
+	t := newTracer(o, f.Shown, s, o.base, o.added)
+	symbol := func(id uint32) graph.Symbol { return o.symbol(id, t) }
+	if f.Fields {
+		return matchAll(o.fieldsOf(f), f.Limit, symbol), nil
+	}
 	inBase, inAdded := o.base.accepted(f, s), o.added.accepted(f, s)
 	inBase.subtract(o.hidden)
 	if f.Lines != nil {
 		inAdded.subtract(o.doubted)
 	}
+	if f.Meant && t != nil {
+		t.keepMeant(inBase, 0)
+		t.keepMeant(inAdded, o.first)
+	}
 
-	var top, exact []uint32
+	var top []uint32
 	take := func(ids iter.Seq[uint32], offset uint32, wanted func(id uint32) bool) {
 		room := f.Limit
 		for id := range ids {
@@ -104,12 +111,14 @@ func (o *Overlay) Match(ctx context.Context, f graph.Filter) (graph.Matches, err
 	take(inAdded.all(), o.first, inAdded.has)
 	slices.SortFunc(top, o.compare)
 
-	matches := matchAll(top, f.Limit, o.symbol)
+	matches := matchAll(top, f.Limit, symbol)
 	matches.Total = inBase.count() + inAdded.count()
-	o.base.eachExact(f.Terms, inBase, func(id uint32) { exact = append(exact, id) })
-	o.added.eachExact(f.Terms, inAdded, func(id uint32) { exact = append(exact, o.first+id) })
+	exact := o.base.exact(f.Terms, inBase)
+	for _, id := range o.added.exact(f.Terms, inAdded) {
+		exact = append(exact, o.first+id)
+	}
 	if len(exact) > 0 {
-		matches.Exact = new(o.symbol(slices.MinFunc(exact, o.compare)))
+		matches.Exact = symbolAmong(matches.Top, top, slices.MinFunc(exact, o.compare), symbol)
 	}
 	return matches, nil
 }
@@ -166,19 +175,35 @@ func (o *Overlay) compare(a, b uint32) int {
 	return cmp.Or(cmp.Compare(aTier, bTier), graph.Compare(x, y), cmp.Compare(a, b))
 }
 
-func (o *Overlay) symbol(id uint32) graph.Symbol {
+// CountNamed is as for a Mirror.
+func (o *Overlay) CountNamed(name string) int {
+	n := o.added.CountNamed(name)
+	o.base.eachNamed(lookup.Term{Text: lookup.Bare(name), Start: true, End: true}, func(id uint32) {
+		if !o.hidden.has(id) {
+			n++
+		}
+	})
+	return n
+}
+
+func (o *Overlay) bareSymbol(id uint32) graph.Symbol {
 	m, number := o.at(id)
 	s := m.bareSymbol(number)
 	if s.In, s.Out = s.In+o.changes[id].in, s.Out+o.changes[id].out; m.Exact {
 		s.RawIn, s.RawOut = s.In, s.Out
 	}
-	s.Reach, s.Stale = o.reach(id), m == o.added && o.doubted.has(number)
-	s.UnresolvedCount = o.countUnresolved(id)
+	s.Handle, s.Stale = handleOf(id), m == o.added && o.doubted.has(number)
+	return s
+}
+
+func (o *Overlay) symbol(id uint32, t *tracer) graph.Symbol {
+	s := o.bareSymbol(id)
+	s.Reach, s.UnresolvedCount = o.reach(id), o.countUnresolved(id)
 	for _, gap := range o.unseen[lookup.Bare(s.Name)] {
 		// An edit may have just exported it.
 		if language.MayRefer(gap.File, s.File) {
 			s.Unseen = append(s.Unseen, gap)
 		}
 	}
-	return withCallers(s, o, id)
+	return withCallers(s, o, id, t)
 }

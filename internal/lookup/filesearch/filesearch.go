@@ -17,6 +17,8 @@ import (
 const (
 	maxHits      = 20_000
 	maxFileBytes = 4 << 20
+	// A result with more hits or longer lines goes without their text, since it must fit in one request.
+	maxTexts, maxTextBytes = 1000, 1000
 )
 
 // Run returns the files of a glob or the matched lines of a grep, and nil when it finds none.
@@ -54,6 +56,11 @@ func Run(ctx context.Context, l lookup.Lookup) *lookup.Result {
 	}
 	if len(result.Hits) == 0 {
 		return nil
+	}
+	for i := range result.Hits {
+		if len(result.Hits) > maxTexts {
+			result.Hits[i].Text = ""
+		}
 	}
 	return result
 }
@@ -110,7 +117,7 @@ func grep(re *regexp.Regexp, literal []byte, path string) (hits []lookup.Hit) {
 	number := 0
 	for line := range bytes.Lines(data) {
 		if number++; bytes.Contains(line, literal) && re.Match(bytes.TrimRight(line, "\r\n")) && len(hits) < maxHits {
-			hits = append(hits, lookup.Hit{File: path, Line: number})
+			hits = append(hits, lookup.Hit{File: path, Line: number, Text: string(bytes.TrimRight(line[:min(len(line), maxTextBytes)], "\r\n"))})
 		}
 	}
 	return hits

@@ -30,8 +30,10 @@ type Request struct {
 	// WorkDir is where the agent works. It is empty for a command, which means what it names.
 	WorkDir          string
 	Include, Exclude []string
-	// Limit, Rows and Callers are as in answer.Question.
+	// These are as in answer.Question. The engine sets the Root of Known.
 	Limit, Rows, Callers int
+	Quotes, GapsOnly     bool
+	Known                answer.Knowledge
 	// Name and Depth are as in answer.UsesQuestion.
 	Name  string
 	Depth int
@@ -83,7 +85,9 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 	if req.Kind == lookup.Read {
 		q.keepRead()
 	}
+	req.Known.Root = q.root
 	question := answer.Question{
+		Quotes: req.Quotes, GapsOnly: req.GapsOnly, Known: req.Known,
 		Lookup: req.Lookup, Allowed: q.allowed(q.root, req.Include, req.Exclude), Limit: req.Limit, Rows: req.Rows, Callers: req.Callers,
 		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) }, Text: q.text,
 	}

@@ -1,0 +1,108 @@
+package answer
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"graphside/internal/base/language"
+	"graphside/internal/graph"
+	"graphside/internal/lookup"
+)
+
+const (
+	// usedNames is how many of the names in some lines are located.
+	usedNames = 4
+	// A definition with more users than this is mostly a well-known one, such as a logger.
+	wellKnown = 40
+	// One with no more lines than this holds little beyond its name.
+	tiny = 3
+)
+
+// explainRead finds where the names in a read are defined, and the definition that it cut off.
+func (f *Findings) explainRead(ctx context.Context, src graph.Source, q Question, h hits, within *lookup.Scope) (graph.Matches, error) {
+	f.Subject = Used
+	if q.GapsOnly || q.Inexact || len(h.files) == 0 || !language.IsSource(h.files[0]) {
+		return graph.Matches{}, nil
+	}
+	file, from, to := h.files[0], max(q.From, 1), q.To
+	if to == 0 {
+		to = math.MaxInt32
+	} else if last, err := src.Match(ctx, graph.Filter{Lines: map[string][]int{file: {to}}, Scope: within, Limit: 1}); err == nil && len(last.Top) > 0 {
+		// A read that ends between two methods of a class that began earlier has cut nothing off.
+		if s := last.Top[0]; s.End > to && (s.Start >= from || graph.IsFunction(s.Label)) {
+			f.CutOff = &s
+		}
+	}
+	return f.findUsed(ctx, src, q, within, file, from, to)
+}
+
+// explainDefinition does the same for the one definition that a search was for, since its text may take the place of a read.
+func (f *Findings) explainDefinition(ctx context.Context, src graph.Source, q Question, within *lookup.Scope) {
+	if sought := f.sought(); f.Subject == Defined && len(sought) == 1 && !q.GapsOnly {
+		s := sought[0]
+		f.Used, _ = f.findUsed(ctx, src, q, within, s.File, s.Start, s.End) // the row stands without them
+	}
+}
+
+// findUsed picks, of the definitions that some lines use and the agent cannot find, those that it will most likely seek.
+func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, within *lookup.Scope, file string, from, to int) (graph.Matches, error) {
+	uses, err := src.Uses(ctx, file, from, to)
+	uses = slices.DeleteFunc(uses, func(u graph.Use) bool {
+		return u.Stale || u.File == file && u.Start <= to && u.End >= from || !within.Contains(u.File)
+	})
+	if len(uses) == 0 {
+		return graph.Matches{}, err
+	}
+	// The same lines again would otherwise get the next best names.
+	key := strings.Builder{}
+	key.WriteString("uses " + q.Known.Path(file))
+	for _, u := range uses {
+		key.WriteString(" " + u.Name)
+	}
+	f.UsedKey = key.String()
+
+	slices.SortStableFunc(uses, func(a, b graph.Use) int { return promise(b) - promise(a) })
+	var m graph.Matches
+	for i := range uses {
+		s := &uses[i].Symbol
+		if len(m.Top) == min(usedNames, q.Limit) {
+			m.Total++
+		} else if !q.Known.CanFind(s) {
+			m.Top, m.Total = append(m.Top, *s), m.Total+1
+		}
+	}
+	slices.SortStableFunc(m.Top, graph.Compare)
+	if q.Rows == 0 {
+		err = addCallers(ctx, src, m.Top)
+	}
+	return m, err
+}
+
+// promise rates how likely an agent is to look a name up next.
+func promise(u graph.Use) (rating int) {
+	for _, drawback := range [...]bool{
+		u.Label != graph.LabelFunction, u.Label == graph.LabelVariable, !u.Called, u.In > wellKnown, u.End-u.Start < tiny,
+	} {
+		if drawback {
+			rating--
+		}
+	}
+	return rating
+}
+
+// addCallers completes the symbols of a graph.Use.
+func addCallers(ctx context.Context, src graph.Source, symbols []graph.Symbol) error {
+	for i, s := range symbols {
+		inFile := lookup.NewScope(nil, nil).Where(func(file string) bool { return file == s.File })
+		m, err := src.Match(ctx, graph.Filter{Names: []string{lookup.Bare(s.Name)}, Scope: inFile, Limit: everyCandidate})
+		if err != nil {
+			return err
+		}
+		if at := slices.IndexFunc(m.Top, func(whole graph.Symbol) bool { return whole.Handle == s.Handle }); at >= 0 {
+			symbols[i] = m.Top[at]
+		}
+	}
+	return nil
+}
