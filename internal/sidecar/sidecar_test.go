@@ -56,12 +56,16 @@ func TestMemoryIsBoundedAndKeepsTheRecent(t *testing.T) {
 	var m memory
 	steady := reader{session: "steady"}
 	for i := range 10 * maxKeys {
-		key := []string{fmt.Sprint(i)}
-		m.remember(reader{session: key[0]}, key)
-		m.remember(steady, key)
+		key := fmt.Sprint(i)
+		l := lesson{keys: []string{key}, seen: sights{key: {}, "one file": {ranges: [][2]int{{i, i}}}}}
+		m.remember(reader{session: key}, l)
+		m.remember(steady, l)
 	}
-	keys, _ := m.readers.get(hash(steady))
-	if readers, n := len(m.readers.young)+len(m.readers.old), len(keys.young)+len(keys.old); readers > maxReaders || n > maxKeys {
+	known, _ := m.readers.get(hash(steady))
+	if s, _ := m.sight(steady, "one file"); len(known.seen.young)+len(known.seen.old) > maxFilesSeen || len(s.ranges) != maxRangesSeen {
+		t.Errorf("it holds %d files, and %d ranges for one", len(known.seen.young)+len(known.seen.old), len(s.ranges))
+	}
+	if readers, n := len(m.readers.young)+len(m.readers.old), len(known.keys.young)+len(known.keys.old); readers > maxReaders || n > maxKeys {
 		t.Errorf("it holds %d readers, and %d keys for one", readers, n)
 	}
 	if m.has(steady, "0") || !m.has(steady, fmt.Sprint(10*maxKeys-maxKeys/2)) {

@@ -28,8 +28,7 @@ func (f *Findings) quote(q Question, h hits) {
 	switch s := f.CutOff; {
 	case !q.Quotes:
 	case s != nil:
-		// A read that is mostly of other code has only run into this definition.
-		if read, inside := q.To-max(q.From, 1)+1, q.To-max(q.From, s.Start)+1; 4*inside >= 3*read {
+		if q.shareOf(s) >= 0.75 {
 			f.addQuote(q, s, [][2]int{{s.Start, q.To}}, shortEnd)
 		}
 	case f.Subject == Defined:

@@ -18,6 +18,10 @@ const (
 	wellKnown = 40
 	// One with no more lines than this holds little beyond its name.
 	tiny = 3
+	// A read of no more lines than this is of a chosen place.
+	shortRead = 30
+	// One that uses more definitions than this only surveys its file.
+	manyUses = 16
 )
 
 // explainRead finds where the names in a read are defined, and the definition that it cut off.
@@ -30,12 +34,20 @@ func (f *Findings) explainRead(ctx context.Context, src graph.Source, q Question
 	if to == 0 {
 		to = math.MaxInt32
 	} else if last, err := src.Match(ctx, graph.Filter{Lines: map[string][]int{file: {to}}, Scope: within, Limit: 1}); err == nil && len(last.Top) > 0 {
-		// A read that ends between two methods of a class that began earlier has cut nothing off.
-		if s := last.Top[0]; s.End > to && (s.Start >= from || graph.IsFunction(s.Label)) {
+		// A read that ends between two methods of a class that began earlier has cut nothing off, and a longer read
+		// that is mostly of other code has only run into the definition.
+		s := last.Top[0]
+		if s.End > to && (s.Start >= from || graph.IsFunction(s.Label)) && (to-from < shortRead || q.shareOf(&s) >= 0.5) {
 			f.CutOff = &s
 		}
 	}
 	return f.findUsed(ctx, src, q, within, file, from, to)
+}
+
+// shareOf returns how much of a read is in the definition that it ends in.
+func (q Question) shareOf(s *graph.Symbol) float64 {
+	from := max(q.From, 1)
+	return float64(q.To-max(s.Start, from)+1) / float64(q.To-from+1)
 }
 
 // explainDefinition does the same for the one definition that a search was for, since its text may take the place of a read.
@@ -63,11 +75,17 @@ func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, w
 	}
 	f.UsedKey = key.String()
 
-	slices.SortStableFunc(uses, func(a, b graph.Use) int { return promise(b) - promise(a) })
+	// A poor name is worth its bytes only in a few lines or a small file. Least is sought from a test or a survey.
+	tolerated, most := 1, min(usedNames, q.Limit)
+	few := len(uses) <= usedNames && (to-from < shortRead || to == math.MaxInt32)
+	if language.IsTest(file) || len(uses) > manyUses {
+		tolerated = 0
+	}
+	slices.SortStableFunc(uses, func(a, b graph.Use) int { return drawbacks(&a) - drawbacks(&b) })
 	var m graph.Matches
 	for i := range uses {
 		s := &uses[i].Symbol
-		if len(m.Top) == min(usedNames, q.Limit) {
+		if len(m.Top) == most || drawbacks(&uses[i]) > tolerated && (!few || s.In > wellKnown) {
 			m.Total++
 		} else if !q.Known.CanFind(s) {
 			m.Top, m.Total = append(m.Top, *s), m.Total+1
@@ -80,16 +98,14 @@ func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, w
 	return m, err
 }
 
-// promise rates how likely an agent is to look a name up next.
-func promise(u graph.Use) (rating int) {
-	for _, drawback := range [...]bool{
-		u.Label != graph.LabelFunction, u.Label == graph.LabelVariable, !u.Called, u.In > wellKnown, u.End-u.Start < tiny,
-	} {
-		if drawback {
-			rating--
+// drawbacks counts the signs that an agent will not look a name up.
+func drawbacks(u *graph.Use) (n int) {
+	for _, holds := range [...]bool{u.Label != graph.LabelFunction, u.Label == graph.LabelVariable, !u.Called, u.In > wellKnown, u.End-u.Start < tiny} {
+		if holds {
+			n++
 		}
 	}
-	return rating
+	return n
 }
 
 // addCallers completes the symbols of a graph.Use.

@@ -64,6 +64,8 @@ type draft struct {
 	// gaps is how many of the findings' gaps have room, and knownGaps are those of them to leave out.
 	gaps      int
 	knownGaps []bool
+	// hasExact says that a symbol is named exactly as the search, and fitted that nothing more will be added.
+	hasExact, fitted bool
 }
 
 // Write renders as much of the findings as the budget holds, the most useful first.
@@ -76,6 +78,7 @@ func Write(f answer.Findings, o Options) Block {
 	d.addLists()
 	d.fit()
 	repeats := d.dropKnown()
+	d.fitted = true
 	b := d.block()
 	b.Repeats = repeats
 	return b

@@ -37,7 +37,8 @@ func (d *draft) ranking(rows int) string {
 	f := &d.f
 	several := f.Total > 1 || f.AtLeast
 	var words []string
-	if several {
+	// Until the end, there must be room to say that rows were left out.
+	if several && (rows < f.Total || f.AtLeast || !d.fitted) {
 		if words = append(words, strconv.Itoa(rows), "of", strconv.Itoa(f.Total)); f.AtLeast {
 			words = append(words, "or more")
 		}

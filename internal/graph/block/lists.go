@@ -7,6 +7,7 @@ import (
 
 	"graphside/internal/graph"
 	"graphside/internal/graph/answer"
+	"graphside/internal/lookup"
 )
 
 // Below a result, this many of the definitions around its hits are named. Of a result with many, fewer are of use.
@@ -31,6 +32,7 @@ type list struct {
 
 type item struct {
 	graph.Symbol
+	bare bool
 	keys []string
 	// known says that the reader need not be told, and dropped that it will not be.
 	known, dropped bool
@@ -59,9 +61,14 @@ func (d *draft) addLists() {
 		d.around.items = append(d.around.items, item{Symbol: s, keys: []string{place, key}, known: known.Has(key) || known.HasRead(&s)})
 	}
 
-	d.used = list{lead: "defined elsewhere: ", total: used.Total, isSubject: f.Subject == answer.Used}
+	d.used = list{lead: "defined: ", total: used.Total, isSubject: f.Subject == answer.Used}
 	for _, s := range used.Top {
-		d.used.items = append(d.used.items, item{Symbol: s, keys: []string{known.PlaceKey(&s), f.UsedKey}, known: known.Has(f.UsedKey)})
+		// The lines have the name without its owner, which is needed only to tell two apart.
+		isTwin := func(t graph.Symbol) bool { return t.Name == s.Name && t.Owner != s.Owner }
+		d.used.items = append(d.used.items, item{
+			Symbol: s, bare: !slices.ContainsFunc(used.Top, isTwin), keys: []string{known.PlaceKey(&s), f.UsedKey},
+			known: known.Has(f.UsedKey) || known.CanFind(&s),
+		})
 	}
 
 	if s := f.CutOff; s != nil {
@@ -71,13 +78,14 @@ func (d *draft) addLists() {
 }
 
 func (d *draft) mostAround(total int) int {
+	broad := len(lookup.Texts(d.f.Terms)) > 1
 	switch {
-	case total <= manyAround:
-		return aroundFew
-	case len(d.rows) > 0:
+	case total > manyAround && (broad || len(d.rows) > 0):
 		return 0
+	case total > manyAround || broad:
+		return aroundMany
 	}
-	return aroundMany
+	return aroundFew
 }
 
 func (l *list) dropKnown() (repeats int) {
@@ -103,7 +111,11 @@ func (l *list) write(b *Block, text *strings.Builder, o Options) {
 				place = ":" + span(it.Start, it.End)
 			}
 		}
-		text.WriteString(name(it.Owner, it.Name) + " " + place)
+		if it.bare {
+			text.WriteString(name("", it.Name) + " " + place)
+		} else {
+			text.WriteString(name(it.Owner, it.Name) + " " + place)
+		}
 		if b.Named, b.Keys = b.Named+1, append(b.Keys, it.keys...); l.isSubject {
 			b.Symbols = append(b.Symbols, it.Symbol)
 		}

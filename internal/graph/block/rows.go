@@ -13,9 +13,12 @@ import (
 
 // Below a listing, or a search for several words, few rows are of use.
 const (
-	listedRows = 4
-	broadRows  = 3
+	listedRows = 3 // also for a search that hit many declarations
+	broadRows  = 2
 )
+
+// farReach is how far a reach must pass twice the in-degree to be worth a mention.
+const farReach = 10
 
 // A row is one of the definitions that the findings are about.
 type row struct {
@@ -35,11 +38,12 @@ func (d *draft) addRows() {
 		return
 	}
 	most, broad := len(f.Symbols), len(lookup.Texts(f.Terms)) > 1 && f.Subject == answer.Named
-	if o.Brief && f.Subject == answer.Listed {
+	if o.Brief && (f.Subject == answer.Listed || f.Subject == answer.Defined && f.Total > len(f.Symbols)) {
 		most = listedRows
 	} else if o.Brief && broad {
 		most = broadRows
 	}
+	d.hasExact = slices.ContainsFunc(f.Symbols, func(s graph.Symbol) bool { return lookup.ExactAny(f.Terms, s.Name) })
 	for i, s := range f.Symbols {
 		r := row{Symbol: s, pinned: i == f.Pinned && lookup.ExactAny(f.Terms, s.Name), key: o.Known.PlaceKey(&s), quote: d.quoteOf(&s)}
 		r.hasTwin = slices.ContainsFunc(f.Symbols, func(t graph.Symbol) bool { return t.Name == s.Name && (t.File != s.File || t.Start != s.Start) })
@@ -53,7 +57,9 @@ func (d *draft) addRows() {
 		}
 		_, declared := s.Declaration(f.Shown[s.File])
 		repeats := declared && !f.Unnumbered && r.details == "" && f.Subject != answer.Defined && (broad || !r.pinned)
-		if !o.Brief || !repeats && (len(d.rows) < most || r.pinned && !broad) {
+		// Of several words, a part of one in some name is mere chance.
+		chance := (broad || f.Subject == answer.Defined && d.hasExact) && !lookup.ExactAny(f.Terms, s.Name) && r.quote == nil
+		if !o.Brief || !repeats && !chance && (len(d.rows) < most || r.pinned && !broad) {
 			d.rows = append(d.rows, r)
 		}
 	}
@@ -74,9 +80,11 @@ func (d *draft) isSought(r *row, broad bool) bool {
 	case answer.Listed:
 		return false
 	case answer.Defined:
-		return lookup.ExactAny(d.f.Terms, r.Name) || !slices.ContainsFunc(d.f.Symbols, func(s graph.Symbol) bool { return lookup.ExactAny(d.f.Terms, s.Name) })
+		return len(lookup.Texts(d.f.Terms)) <= 1
+	case answer.Elsewhere:
+		return len(d.rows) == 0
 	}
-	return !broad && (lookup.ExactAny(d.f.Terms, r.Name) || len(d.rows) == 0)
+	return !broad && (lookup.ExactAny(d.f.Terms, r.Name) || d.f.Total == 1)
 }
 
 func (d *draft) detailsOf(r *row, rank int, broad bool) (text, key string) {
@@ -149,7 +157,7 @@ func degree(s graph.Symbol, o Options) string {
 	if s.In == 0 {
 		text += " recorded" // the graph may have missed a use
 	}
-	if !o.Live && s.Reach > 2*s.In {
+	if !o.Live && s.Reach >= 2*s.In+farReach {
 		text += ", reach " + strconv.Itoa(s.Reach)
 	}
 	return text

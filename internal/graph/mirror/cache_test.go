@@ -76,7 +76,7 @@ func TestCacheKeepsAMirror(t *testing.T) {
 	if err := errors.Join(err, os.Chmod(c.Dir, 0o700)); err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(m, got, cmp.AllowUnexported(Mirror{}, table{}, node{}, reference{}, text{}), cmpopts.IgnoreFields(Mirror{}, "byID"), cmpopts.EquateEmpty()); diff != "" || !slices.Equal(listed, []graph.Project{m.Of}) {
+	if diff := cmp.Diff(m, got, cmp.AllowUnexported(Mirror{}, table{}, node{}, reference{}, text{}), cmpopts.IgnoreFields(Mirror{}, "byID", "uses"), cmpopts.EquateEmpty()); diff != "" || !slices.Equal(listed, []graph.Project{m.Of}) {
 		t.Errorf("listed %v\n%s", listed, diff)
 	}
 	if c.Remove(m.Of); c.List() != nil {

@@ -70,10 +70,20 @@ func TestAnOverlayAnswersAsAFreshMirror(t *testing.T) {
 			if f.Lines = nil; i == 0 {
 				f = graph.Filter{Limit: 100}
 			}
+			if i%2 == 1 {
+				f.Shown, f.Meant = drawShown(t), rapid.Bool().Draw(t, "meant") && len(f.Terms) > 0
+			}
 			want, _ := fresh.Match(t.Context(), f)
 			got, _ := overlay.Match(t.Context(), f)
 			if diff := cmp.Diff(want, got, same); diff != "" {
 				t.Fatalf("%+v: (-fresh +overlay)\n%s", f, diff)
+			}
+		}
+		for _, file := range append([]string{"new.go"}, someFiles...) {
+			want, _ := fresh.Uses(t.Context(), file, 2, 60)
+			got, _ := overlay.Uses(t.Context(), file, 2, 60)
+			if diff := cmp.Diff(want, got, same, cmpopts.IgnoreFields(graph.Symbol{}, "Reach", "UnresolvedCount")); diff != "" {
+				t.Fatalf("what %s uses (-fresh +overlay)\n%s", file, diff)
 			}
 		}
 		want, got := withFields(t, fresh), withFields(t, overlay)
