@@ -88,7 +88,8 @@ func TestShimKeepsToItsContract(t *testing.T) {
 		steps := []step{
 			answered(echo(h, "slowly")),
 			answered(step{move: h.shell("echo nomatch; exit 1"), own: "nomatch"}),
-			answered(step{move: h.shell("echo cra''shed; exit 2"), own: "crashed"}),
+			answered(step{move: h.shell("echo cra''shed; exit 3"), own: "crashed"}),
+			answered(step{move: h.shell("echo par''tial; exit 2"), own: "partial"}),
 			{move: h.read(filepath.Join(r.repo, "absent.go")), own: "absent.go"},
 			answered(grepSearch(h)),
 			answered(step{move: h.read(filepath.Join(r.repo, "NOTES.md")), own: "SaveOrder stores an order"}),
@@ -109,7 +110,7 @@ func TestShimKeepsToItsContract(t *testing.T) {
 
 		events, err := os.ReadFile(filepath.Join(r.env.Home, "events"))
 		r.must(err)
-		r.contains("the events", string(events), "validateOrder", "NOTES.md", "go.mod", "exit 2")
+		r.contains("the events", string(events), "validateOrder", "NOTES.md", "go.mod", "exit 3", "partial")
 		r.lacks("the events", string(events), "crashed", "absent.go", "LoadOrder\"", "displayContent", "preview", "A-LONG-TEXT")
 	})
 }

@@ -34,7 +34,8 @@ var kinds = []struct {
 	name string
 	make func(*corpus, context.Context) (event, error)
 }{
-	{"grep", (*corpus).grep}, {"glob", (*corpus).glob}, {"read", (*corpus).read}, {noSearch, (*corpus).command},
+	{"grep", (*corpus).grep}, {"definition", (*corpus).definition}, {"glob", (*corpus).glob},
+	{"read", (*corpus).read}, {"whole file", (*corpus).readAll}, {noSearch, (*corpus).command},
 }
 
 const noSearch = "no search"
@@ -50,6 +51,16 @@ func (c *corpus) grep(ctx context.Context) (event, error) {
 	}, err
 }
 
+// definition searches one file for a declaration, whose text the block then quotes if it is short.
+func (c *corpus) definition(ctx context.Context) (event, error) {
+	s := c.symbol()
+	out, err := c.shell(ctx, fmt.Sprintf("grep -nHwF %s %s | awk -F: '$2 >= %d' | head -n 1 | cut -c 1-500", quote(s.Name), quote(s.File), s.Start))
+	return event{
+		c, "Grep", object{"pattern": s.Name, "output_mode": "content"}, object{"mode": "content", "content": out},
+		c.search(graphclient.SearchRequest{NamePattern: s.Name}),
+	}, err
+}
+
 func (c *corpus) glob(ctx context.Context) (event, error) {
 	file := c.symbol().File
 	dir, leaf := path.Dir(file), "*"+path.Ext(file)
@@ -60,23 +71,40 @@ func (c *corpus) glob(ctx context.Context) (event, error) {
 	}, err
 }
 
-// read takes a file with a gap, since a clean one rightly gets no block.
+// read takes the first lines of a definition and those before it, as an agent does after a search. It cuts that definition off, so there is a block.
 func (c *corpus) read(ctx context.Context) (event, error) {
+	s := c.symbol()
+	for tries := 0; s.End-s.Start < 12; tries++ {
+		if s = c.symbol(); tries == 10_000 {
+			return event{}, fmt.Errorf("%s has no long definition", c.name)
+		}
+	}
+	from, to := max(s.Start-5, 1), s.End-3
+	out, err := c.shell(ctx, fmt.Sprintf("sed -n %d,%dp %s | head -c 100000", from, to, quote(s.File)))
+	return c.readEvent(s.File, out, from, to-from+1), err
+}
+
+// readAll takes a whole file. It has a gap, since a clean one may rightly get no block.
+func (c *corpus) readAll(ctx context.Context) (event, error) {
 	if len(c.flawed) == 0 {
 		return event{}, fmt.Errorf("%s has no file with a gap", c.name)
 	}
 	file := c.flawed[c.random.IntN(len(c.flawed))]
 	out, err := c.shell(ctx, "head -n 2000 "+quote(file)+" | head -c 100000")
+	// The range is left open, so that it holds the gap even where the text was cut.
+	return c.readEvent(file, out, 1, 1<<20), err
+}
+
+func (c *corpus) readEvent(file, content string, from, lines int) event {
 	abs := filepath.Join(c.root, file)
 	return event{
 		c, "Read", object{"file_path": abs},
-		// The range is left open, so that it holds the gap even where the text was cut.
-		object{"type": "text", "file": object{"filePath": abs, "content": out, "startLine": 1, "numLines": 1 << 20}},
+		object{"type": "text", "file": object{"filePath": abs, "content": content, "startLine": from, "numLines": lines}},
 		func(ctx context.Context) error {
 			_, err := c.index.Coverage(ctx, graphclient.CoverageRequest{Project: c.index.Project, Paths: []string{file}})
 			return err
 		},
-	}, err
+	}
 }
 
 func (c *corpus) command(ctx context.Context) (event, error) {

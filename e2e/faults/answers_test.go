@@ -57,7 +57,7 @@ func (r *rig) crowded() fakegraph.Script {
 func TestRanksOverAllPages(t *testing.T) {
 	r := newRig(t)
 	r.UseFake(r.crowded())
-	r.contains(r.grep("task"), "8 of 5000 ", "(cbm)\ntask4999 ")
+	r.contains(r.grep("task"), "8 of 5000 ", "in-degree\ntask4999 ")
 }
 
 func TestSaysWhenTimeCutTheRanking(t *testing.T) {
@@ -87,7 +87,7 @@ func TestTextFromTheServerStaysText(t *testing.T) {
 	r.UseFake(script)
 
 	block := r.grep("SaveOrder")
-	r.contains(block, "3 of 3 ", "\nSaveOrder  func  store/store.go:13-19", "gap: store/store.go unusable")
+	r.contains(block, "] by ", "\nSaveOrder store/store.go:13-19", "gap: store/store.go unusable")
 	if lines := strings.Count(block, "\n"); lines != 5 || len(block) > 1201 {
 		t.Errorf("the block has %d lines and %d bytes:\n%s", lines, len(block), block)
 	}

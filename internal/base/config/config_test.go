@@ -13,7 +13,7 @@ import (
 	"graphside/internal/base/paths"
 )
 
-const sample = "# mine\nversion = 1\ndeadline = 500ms # slow disk\nbudget = 800\nbreaks = off\nindex = always\ninclude = src/**, *.{go,ts}\nexclude = vendor\nexclude = größe\n"
+const sample = "# mine\nversion = 1\ndeadline = 500ms # slow disk\nbudget = 800\nbreaks = off\nquotes = off\nindex = always\ninclude = src/**, *.{go,ts}\nexclude = vendor\nexclude = größe\n"
 
 func load(t *testing.T, content string) (Config, []error) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
@@ -28,7 +28,8 @@ func load(t *testing.T, content string) (Config, []error) {
 
 func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 	want := Config{
-		Mode: On, Deadline: 500 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 800, Mirror: true, Memory: 2_000_000_000, Index: Always,
+		Mode: On, Deadline: 500 * time.Millisecond, Idle: 15 * time.Minute, Limit: 8, Budget: 800, QuoteBudget: 800,
+		Reads: true, Mirror: true, Memory: 2_000_000_000, Index: Always,
 		Include: []string{"src/**", "*.{go,ts}"}, Exclude: []string{"vendor", "größe"},
 	}
 	var little, big []byte
@@ -37,7 +38,7 @@ func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"clean": sample, "bom and crlf": "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), "utf-16le": string(little), "utf-16be": string(big),
-		"other habits": "Deadline:\t\"500 MS\"\n\n  BUDGET=800\nBreaks: FALSE\nIndex: Always\ninclude = [\"src/**\", \"*.{go,ts}\",]\nexclude = 'vendor', größe",
+		"other habits": "Deadline:\t\"500 MS\"\n\n  BUDGET=800\nBreaks: FALSE\nQUOTES=false\nIndex: Always\ninclude = [\"src/**\", \"*.{go,ts}\",]\nexclude = 'vendor', größe",
 	} {
 		got, mistakes := load(t, content)
 		if diff := cmp.Diff(want, got); diff != "" || mistakes != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"graphside/internal/base/checkout"
@@ -44,6 +46,8 @@ func TestWhatASearchIsAbout(t *testing.T) {
 	find(t, src, question(root, "SaveA", lookup.Hit{File: "cmd/main.go", Line: 2, Text: "SaveAll()"}), Named, "store/store.go:SaveAll=2")
 	find(t, src, question(root, "buy"), Elsewhere, "cmd/main.go:buy=1")
 	find(t, src, question(root, "sold out", lookup.Hit{File: "cmd/main.go", Line: 15, Text: `"sold out"`}), Enclosing, "cmd/main.go:sell=0")
+
+	find(t, src, question(root, "func SaveA", lookup.Hit{File: "store/store.go", Line: 11, Text: "func SaveAll() {"}), Defined, "store/store.go:SaveAll=2")
 
 	glob := question(root, "", lookup.Hit{File: "cmd/main.go"})
 	glob.Kind, glob.Paths, glob.Limit = lookup.Glob, []string{"cmd/*.go"}, 2
@@ -93,5 +97,40 @@ func TestRowsSayWhenTimeRanOutBeforeTheirCheck(t *testing.T) {
 	cancel()
 	if f, err := Find(ctx, src, question(root, "buy")); err != nil || len(f.Symbols) != 1 || !f.Unchecked {
 		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
+func TestHitsWithoutNumbersAreFoundInTheirFile(t *testing.T) {
+	lines := graph.SplitLines([]byte("\ufeffsave()\r\nload()  \r\n\r\nsave()\r\n"))
+	for texts, want := range map[string][]int{
+		"load()  \r": {2}, "\ufeffsave()|load()|save()": {1, 2, 4}, "save()|load()": {2}, "gone()": nil, "load()|load()": nil, "": nil,
+	} {
+		var hits []lookup.Hit
+		for text := range strings.SplitSeq(texts, "|") {
+			hits = append(hits, lookup.Hit{Text: text})
+		}
+		if got := (graph.Shown{"": number(hits, lines)}).Numbers()[""]; !slices.Equal(got, want) {
+			t.Errorf("%q: got the lines %v, want %v", texts, got, want)
+		}
+	}
+}
+
+func TestAReadLocatesWhatTheAgentCannotFind(t *testing.T) {
+	root, src := shop(t)
+	q := question(root, "")
+	q.Kind, q.Paths, q.From, q.To = lookup.Read, []string{"cmd/main.go"}, 1, 22
+	if f := find(t, src, q, Used, "store/store.go:SaveOne=3 store/store.go:SaveAll=2"); f.CutOff == nil || f.CutOff.Name != "main" {
+		t.Errorf("it cut off %+v", f.CutOff)
+	}
+	q.Known.Read = func(string) [][2]int { return [][2]int{{20, 22}} }
+	find(t, src, q, Used, "store/store.go:SaveAll=2")
+	q.Inexact = true
+	find(t, src, q, Used, "")
+
+	// Old lines say nothing of a file that has changed.
+	q.Inexact = false
+	fixture.Write(t, filepath.Join(root, "cmd", "main.go"), "SaveAll, and more")
+	if f := find(t, src, q, Used, ""); f.CutOff != nil || len(f.Gaps) != 1 {
+		t.Errorf("got %+v", f)
 	}
 }

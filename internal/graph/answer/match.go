@@ -137,7 +137,8 @@ func isUntraced(m graph.Matches) bool {
 // matchLines finds the definitions around the hits. They are the subject if the search was for them, or for text.
 func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question, h hits, filter graph.Filter, named graph.Matches) (graph.Matches, error) {
 	// A live server is slow to list whole files, so it is only asked about the searched names.
-	live := isUntraced(named) && !q.Declares()
+	declares := q.Declares()
+	live := isUntraced(named) && !declares
 	if filter.Lines = h.shown.Numbers(); !live {
 		filter.Terms, filter.Names = nil, nil
 	}
@@ -145,8 +146,10 @@ func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question,
 	if err != nil && named.Total > 0 {
 		return named, nil
 	}
-	if defined, ok := q.definitionsHit(f.Terms, around, h); ok {
-		if f.Subject = Defined; defined.Exact == nil && named.Exact != nil && lookup.ExactAny(f.Terms, named.Exact.Name) && !q.Declares() {
+	// A line may declare one of the searched names and use another.
+	usesOthers := slices.ContainsFunc(named.Top, func(s graph.Symbol) bool { return s.Trace != nil && len(s.Trace.Hits) > 0 && !h.declare(s) })
+	if defined, ok := definitionsHit(f.Terms, declares, around, h); ok && (declares || !usesOthers) {
+		if f.Subject = Defined; defined.Exact == nil && named.Exact != nil && !declares {
 			defined.Exact, defined.Total = named.Exact, defined.Total+1
 		}
 		return defined, nil
@@ -157,7 +160,7 @@ func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question,
 	}
 	if !live {
 		f.Around = around
-		f.Around.Remove(func(s graph.Symbol) bool { return h.declare(s) || isOneLiner(s) })
+		f.Around.Remove(func(s graph.Symbol) bool { return h.declare(s) && lookup.MatchAny(f.Terms, s.Name) || isOneLiner(s) })
 	}
 	return named, nil
 }
@@ -167,8 +170,8 @@ func isOneLiner(s graph.Symbol) bool { return s.End <= s.Start && !graph.IsFunct
 
 // definitionsHit returns the definitions that a search was for. Either its pattern says so, or it hit nothing
 // but the declarations of the searched name. A search for one __init__ is not about the hundred others.
-func (q Question) definitionsHit(terms []lookup.Term, around graph.Matches, h hits) (graph.Matches, bool) {
-	declares, defined := q.Declares(), around
+func definitionsHit(terms []lookup.Term, declares bool, around graph.Matches, h hits) (graph.Matches, bool) {
+	defined := around
 	defined.Remove(func(s graph.Symbol) bool { return !h.declare(s) || !declares && !lookup.MatchAny(terms, s.Name) })
 	if i := slices.IndexFunc(defined.Top, func(s graph.Symbol) bool { return lookup.ExactAny(terms, s.Name) }); i >= 0 {
 		defined.Exact = &defined.Top[i]

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
+	"strconv"
 
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
@@ -68,12 +68,11 @@ func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, w
 		return graph.Matches{}, err
 	}
 	// The same lines again would otherwise get the next best names.
-	key := strings.Builder{}
-	key.WriteString("uses " + q.Known.Path(file))
-	for _, u := range uses {
-		key.WriteString(" " + u.Name)
+	key := []byte("uses " + q.Known.Path(file))
+	for i := range uses {
+		key = strconv.AppendInt(append(key, uses[i].Name...), int64(uses[i].Start), 10)
 	}
-	f.UsedKey = key.String()
+	f.UsedKey = string(key)
 
 	// A poor name is worth its bytes only in a few lines or a small file. Least is sought from a test or a survey.
 	tolerated, most := 1, min(usedNames, q.Limit)

@@ -64,8 +64,8 @@ type draft struct {
 	// gaps is how many of the findings' gaps have room, and knownGaps are those of them to leave out.
 	gaps      int
 	knownGaps []bool
-	// hasExact says that a symbol is named exactly as the search, and fitted that nothing more will be added.
-	hasExact, fitted bool
+	// broad is from isBroad, and fitted says that nothing more will be added.
+	broad, fitted bool
 }
 
 // Write renders as much of the findings as the budget holds, the most useful first.
@@ -73,7 +73,7 @@ func Write(f answer.Findings, o Options) Block {
 	f.Gaps = slices.DeleteFunc(slices.Clone(f.Gaps), func(g graph.Gap) bool {
 		return (g.Kind == graph.Stale || g.Kind == graph.Unindexed) && o.Edited != nil && o.Edited(g.File)
 	})
-	d := &draft{f: f, o: o, knownGaps: make([]bool, len(f.Gaps))}
+	d := &draft{f: f, o: o, broad: isBroad(&f), knownGaps: make([]bool, len(f.Gaps))}
 	d.addRows()
 	d.addLists()
 	d.fit()

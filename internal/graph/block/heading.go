@@ -55,7 +55,7 @@ func (d *draft) ranking(rows int) string {
 		words = append(words, "not ranked")
 	case d.o.Live:
 		words = append(words, "by raw in-degree")
-	case several:
+	case several && (rows > 1 || len(words) > 0):
 		words = append(words, "by in-degree")
 	}
 	return strings.Join(words, " ")

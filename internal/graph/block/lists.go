@@ -7,7 +7,6 @@ import (
 
 	"graphside/internal/graph"
 	"graphside/internal/graph/answer"
-	"graphside/internal/lookup"
 )
 
 // Below a result, this many of the definitions around its hits are named. Of a result with many, fewer are of use.
@@ -78,11 +77,10 @@ func (d *draft) addLists() {
 }
 
 func (d *draft) mostAround(total int) int {
-	broad := len(lookup.Texts(d.f.Terms)) > 1
 	switch {
-	case total > manyAround && (broad || len(d.rows) > 0):
+	case total > manyAround && (d.broad || len(d.rows) > 0):
 		return 0
-	case total > manyAround || broad:
+	case total > manyAround || d.broad:
 		return aroundMany
 	}
 	return aroundFew

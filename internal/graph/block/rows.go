@@ -2,6 +2,7 @@ package block
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,119 +12,130 @@ import (
 	"graphside/internal/lookup"
 )
 
-// Below a listing, or a search for several words, few rows are of use.
 const (
-	listedRows = 3 // also for a search that hit many declarations
-	broadRows  = 2
+	// Below a listing or a search that hit many declarations, few rows are of use, and fewer below a broad search.
+	fewRows   = 3
+	broadRows = 2
+	// farReach is how far a reach must pass twice the in-degree to be worth a mention.
+	farReach = 10
 )
 
-// farReach is how far a reach must pass twice the in-degree to be worth a mention.
-const farReach = 10
+// A fact is a part of the text, and the key by which a reader is known to have it.
+type fact struct{ text, key string }
 
 // A row is one of the definitions that the findings are about.
 type row struct {
 	graph.Symbol
-	pinned, hasTwin bool
-	// line is its place and degree. details are the hits that mean it, and its other callers.
-	line, details   string
-	key, detailsKey string
-	quote           *quote
+	// exact says that the search spells its name, and declared that it hit its declaration.
+	exact, declared, pinned, hasTwin bool
+
+	place, hits, callers fact
+	quote                *quote
 
 	chosen, detailed, quoted bool
 }
 
 func (d *draft) addRows() {
-	f, o := &d.f, d.o
+	f := &d.f
 	if f.Subject == answer.Enclosing || f.Subject == answer.Used {
 		return
 	}
-	most, broad := len(f.Symbols), len(lookup.Texts(f.Terms)) > 1 && f.Subject == answer.Named
-	if o.Brief && (f.Subject == answer.Listed || f.Subject == answer.Defined && f.Total > len(f.Symbols)) {
-		most = listedRows
-	} else if o.Brief && broad {
-		most = broadRows
-	}
-	d.hasExact = slices.ContainsFunc(f.Symbols, func(s graph.Symbol) bool { return lookup.ExactAny(f.Terms, s.Name) })
+	all := make([]row, len(f.Symbols))
 	for i, s := range f.Symbols {
-		r := row{Symbol: s, pinned: i == f.Pinned && lookup.ExactAny(f.Terms, s.Name), key: o.Known.PlaceKey(&s), quote: d.quoteOf(&s)}
+		r := &all[i]
+		r.Symbol, r.exact, r.quote = s, lookup.ExactAny(f.Terms, s.Name), d.quoteOf(&s)
+		_, r.declared = s.Declaration(f.Shown[s.File])
+		r.pinned = r.exact && i == f.Pinned
 		r.hasTwin = slices.ContainsFunc(f.Symbols, func(t graph.Symbol) bool { return t.Name == s.Name && (t.File != s.File || t.Start != s.Start) })
-		if f.Subject == answer.Elsewhere {
-			r.key += " elsewhere" // an agent that looks in the wrong place has lost the right one
-		}
-		if !o.Brief || d.isSought(&r, broad) {
-			r.details, r.detailsKey = d.detailsOf(&r, i, broad)
-		} else if r.hasTwin {
-			r.details, r.detailsKey = hitsLine(s, o), hitsLine(s, o.absolute())
-		}
-		_, declared := s.Declaration(f.Shown[s.File])
-		repeats := declared && !f.Unnumbered && r.details == "" && f.Subject != answer.Defined && (broad || !r.pinned)
-		// Of several words, a part of one in some name is mere chance.
-		chance := (broad || f.Subject == answer.Defined && d.hasExact) && !lookup.ExactAny(f.Terms, s.Name) && r.quote == nil
-		if !o.Brief || !repeats && !chance && (len(d.rows) < most || r.pinned && !broad) {
-			d.rows = append(d.rows, r)
+	}
+	for i := range all {
+		if r := &all[i]; !d.o.Brief || d.isWorthARow(r, all) {
+			d.rows = append(d.rows, *r)
 		}
 	}
 	for i := range d.rows {
-		r := &d.rows[i]
-		if r.line = "\n" + name(r.Owner, r.Name) + " " + o.place(r.File, r.Start, r.End, r.Stale); !d.isUnranked() {
-			r.line += degree(r.Symbol, o)
-		}
-		if r.details != "" {
-			r.detailsKey = r.key + r.detailsKey
-		}
+		d.describe(&d.rows[i], i)
 	}
 }
 
-// isSought reports whether a search was for this very definition, so that its callers are of use.
-func (d *draft) isSought(r *row, broad bool) bool {
-	switch d.f.Subject {
-	case answer.Listed:
-		return false
+// isBroad reports whether a search is for several words, which are not just the names of a few definitions, and found much.
+func isBroad(f *answer.Findings) bool {
+	const fewHits = 6
+	words, hits := len(lookup.Texts(f.Terms)), 0
+	for _, lines := range f.Shown {
+		hits += len(lines)
+	}
+	return words > 1 && (hits == 0 || hits > fewHits) && (words > fewRows || slices.ContainsFunc(f.Terms, func(t lookup.Term) bool {
+		return !slices.ContainsFunc(f.Symbols, func(s graph.Symbol) bool { return t.Exact(s.Name) })
+	}))
+}
+
+// isWorthARow decides for a block below a result.
+func (d *draft) isWorthARow(r *row, all []row) bool {
+	f := &d.f
+	isLabelled := r.hasTwin && r.Trace != nil && len(r.Trace.Hits) > 0
+	isNews := !r.declared || f.Unnumbered || isLabelled
+	switch {
+	case f.Subject == answer.Listed:
+		return len(d.rows) < fewRows
+	case f.Subject == answer.Defined:
+		sought := r.exact || !slices.ContainsFunc(all, func(other row) bool { return other.exact && other.declared })
+		return r.quote != nil || r.pinned || sought && (f.Total == len(all) || len(d.rows) < fewRows)
+	case f.Subject == answer.Named && d.broad: // a part of one of the words in some name is mere chance
+		return r.exact && isNews && len(d.rows) < broadRows
+	}
+	return r.pinned || isNews || f.Total <= fewRows
+}
+
+// describe gives a row its texts. Callers are for the definitions that a search was for.
+func (d *draft) describe(r *row, rank int) {
+	f, o := &d.f, d.o
+	r.place = fact{"\n" + name(r.Owner, r.Name) + " " + o.place(r.File, r.Start, r.End, r.Stale), o.Known.PlaceKey(&r.Symbol)}
+	if !d.isUnranked() {
+		r.place.text += degree(r.Symbol, o)
+	}
+	sought := false
+	switch f.Subject {
+	case answer.Named:
+		sought = !d.broad && (r.exact || f.Total == 1)
 	case answer.Defined:
-		return len(lookup.Texts(d.f.Terms)) <= 1
+		sought = rank == 0 || len(lookup.Texts(f.Terms)) <= 1
 	case answer.Elsewhere:
-		return len(d.rows) == 0
+		sought = rank == 0
+		r.place.key += " elsewhere" // an agent that looks in the wrong place has lost the right one
+	default:
 	}
-	return !broad && (lookup.ExactAny(d.f.Terms, r.Name) || d.f.Total == 1)
-}
-
-func (d *draft) detailsOf(r *row, rank int, broad bool) (text, key string) {
-	for i, o := range [...]Options{d.o, d.o.absolute()} {
-		if key = ""; r.hasTwin || r.Trace != nil && r.Trace.HasNamesakes && !broad {
-			key = hitsLine(r.Symbol, o)
-		}
-		if rank < CallerRows || r.pinned {
-			key += callersLine(r.Symbol, o)
-		}
-		if i == 0 {
-			text = key
-		}
+	if r.Trace != nil && len(r.Trace.Hits) > 0 && (r.hasTwin || sought && r.Trace.HasNamesakes) {
+		r.hits = fact{hitsLine(r.Symbol, o), r.place.key + hitsLine(r.Symbol, o.absolute())}
 	}
-	return text, key
+	// Where the result shows every caller there is no text, and the reader knows them all the same.
+	if (sought || !o.Brief) && (rank < CallerRows || r.pinned) {
+		r.callers = fact{callersLine(r.Symbol, o), fmt.Sprint(o.Known.PlaceKey(&r.Symbol), " callers ", r.CallerCount, r.UnresolvedCount)}
+	}
 }
 
 // dropKnownRows keeps a row whose place is known only for what else it says.
 func (d *draft) dropKnownRows() (repeats int) {
-	known := d.o.Known
+	known, subject := d.o.Known, d.f.Subject
 	isNew := func(r *row) bool {
-		if known.Has(r.key) {
-			return false
-		}
-		return d.f.Subject == answer.Elsewhere || d.f.Subject == answer.Defined || !known.CanFind(&r.Symbol)
+		return !known.Has(r.place.key) && (subject == answer.Elsewhere || subject == answer.Defined || !known.CanFind(&r.Symbol))
 	}
-	// One namesake alone would pass for the one that was meant, where no hit says which that is.
 	newNames := map[string]bool{}
 	for i := range d.rows {
-		if r := &d.rows[i]; r.chosen && isNew(r) {
-			newNames[r.Name] = true
+		r := &d.rows[i]
+		newNames[r.Name] = newNames[r.Name] || r.chosen && isNew(r)
+		for _, detail := range [...]*fact{&r.hits, &r.callers} {
+			if !r.detailed || known.Has(detail.key) {
+				*detail = fact{}
+			}
 		}
 	}
 	for i := range d.rows {
 		r := &d.rows[i]
-		r.detailed = r.detailed && r.details != "" && !known.Has(r.detailsKey)
-		_, declared := r.Declaration(d.f.Shown[r.File])
-		unlabelled := !declared && (r.Trace == nil || len(r.Trace.Hits) == 0)
-		if r.chosen && !isNew(r) && !r.detailed && !r.quoted && !(unlabelled && newNames[r.Name] && d.f.Subject != answer.Listed) {
+		// Where no hit says which namesake it means, the new one alone would pass for that.
+		unlabelled := subject != answer.Listed && !r.declared && (r.Trace == nil || len(r.Trace.Hits) == 0)
+		needed := isNew(r) || r.hits.text+r.callers.text != "" || r.quoted || unlabelled && newNames[r.Name]
+		if r.chosen && !needed {
 			r.chosen, repeats = false, repeats+1
 		}
 	}
@@ -141,10 +153,12 @@ func (r *row) write(b *Block, text *strings.Builder) {
 	if !r.chosen {
 		return
 	}
-	b.Symbols, b.Named, b.Keys = append(b.Symbols, r.Symbol), b.Named+1, append(b.Keys, r.key)
-	if text.WriteString(r.line); r.detailed && r.details != "" {
-		text.WriteString(r.details)
-		b.Keys = append(b.Keys, r.detailsKey)
+	b.Symbols, b.Named = append(b.Symbols, r.Symbol), b.Named+1
+	for i, f := range [...]fact{r.place, r.hits, r.callers} {
+		if f.key != "" && (i == 0 || r.detailed) {
+			text.WriteString(f.text)
+			b.Keys = append(b.Keys, f.key)
+		}
 	}
 	if r.quoted {
 		r.quote.write(b, text)

@@ -34,11 +34,16 @@ func doubt(sure bool, via, kind string) string {
 	return " (" + strings.Join(marks, ", ") + ")"
 }
 
+// name puts quotes around a name that could pass for another kind of line, as a key of an object may.
 func name(owner, name string) string {
-	if owner == "" {
-		return plain.Cut(name, maxName)
+	text := plain.Cut(name, maxName)
+	if owner != "" {
+		text = plain.Cut(owner, maxName/2) + "." + text
 	}
-	return plain.Cut(owner, maxName/2) + "." + plain.Cut(name, maxName)
+	if strings.HasPrefix(text, quoteMark) || strings.Contains(text, " ") {
+		return `"` + text + `"`
+	}
+	return text
 }
 
 // place leaves out the lines of a stale file, which may have moved.

@@ -54,8 +54,9 @@ func (l *Log) Claim(file string, s Span, g *mirror.Overlay) (c Claim, ok bool) {
 	c.Before = c.After
 	var last time.Time
 	for _, change := range slices.Backward(l.changes[file]) {
-		onlyFormatted := words(c.Before.Text) == words(c.After.Text) && last.Sub(change.at) < formatterTakes
-		if change.at.Before(s.Since) || s.Once && (s.Original != "" && c.Before.Text == s.Original || s.Original == "" && !onlyFormatted) {
+		// A write empties its file first, and the file may have been seen at that moment.
+		goesOn := (words(c.Before.Text) == words(c.After.Text) || c.Before.Exists && c.Before.Text == "") && last.Sub(change.at) < formatterTakes
+		if change.at.Before(s.Since) || s.Once && (s.Original != "" && c.Before.Text == s.Original || s.Original == "" && !goesOn) {
 			break
 		}
 		c.Before, c.Was, last = change.before.content(), change.was, change.at

@@ -43,6 +43,13 @@ func TestAToolThatWritesOnceClaimsTheLastChange(t *testing.T) {
 	r.expect(Span{Once: true}, "")
 }
 
+func TestAFileThatWasSeenInMidWriteHasItsWholePast(t *testing.T) {
+	r := newRig(t)
+	r.write("")
+	r.write("second")
+	r.expect(Span{Once: true}, "first")
+}
+
 func TestACommandClaimsTheChangesOfItsTime(t *testing.T) {
 	r := newRig(t)
 	r.write("second")

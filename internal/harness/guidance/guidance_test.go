@@ -68,14 +68,18 @@ func TestTheExampleIsARealBlock(t *testing.T) {
 		Subject: answer.Named, Terms: []lookup.Term{{Text: "Invoice"}}, Total: 7,
 		Symbols: []graph.Symbol{
 			{
-				Name: "SendInvoice", Label: "Function", File: "billing/send.go", Start: 40, End: 71, In: 12, Out: 3, Reach: 30,
+				Name: "SendInvoice", Label: "Function", File: "billing/send.go", Start: 40, End: 71, In: 12, Reach: 60,
 				CallerCount: 11, UnsureCount: 10, Callers: []graph.Caller{
 					{Name: "closeMonth", File: "billing/month.go", Line: 88, Sure: true},
 					{Name: "retry", Owner: "Job", File: "jobs/retry.go", Line: 19},
 				},
 			},
-			{Name: "InvoiceLine", Label: "Struct", File: "billing/model.go", Out: 1, Stale: true},
+			{Name: "InvoiceLine", Label: "Struct", File: "billing/model.go", Stale: true},
 		},
+		Around: graph.Matches{Total: 2, Top: []graph.Symbol{
+			{Name: "total", Owner: "Report", File: "billing/report.go", Start: 20, End: 48},
+			{Name: "print", Owner: "Report", File: "billing/report.go", Start: 50, End: 64},
+		}},
 		Gaps: []graph.Gap{{File: "billing/tax.go", Kind: graph.Partial, Ranges: [][2]int{{61, 61}}}},
 	}, block.Options{Graph: "cbm", Budget: 1200})
 	if !bytes.Contains(render(t).Skill, []byte("```\n"+b.Text+"\n```")) {
