@@ -21,7 +21,7 @@ func (d *draft) writeGaps(b *Block, text *strings.Builder) {
 			b.Gaps, b.Keys = append(b.Gaps, g), append(b.Keys, gapKey(g, d.o))
 		}
 	}
-	if text.WriteString(gapLines(b.Gaps, len(d.f.Gaps)-d.gaps, d.o.Paths)); len(b.Gaps) > 0 && !d.o.Known.Has(caveat) {
+	if text.WriteString(gapLines(b.Gaps, len(d.f.Gaps)-d.gaps, d.o.Paths)); len(b.Gaps) > 0 && (!d.fitted || !d.o.Known.Has(caveat)) {
 		text.WriteString(caveat)
 		b.Keys = append(b.Keys, caveat)
 	}

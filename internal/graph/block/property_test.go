@@ -131,8 +131,10 @@ func TestBoundsAndCounts(t *testing.T) {
 			}
 		}
 
-		// Lines that were quoted are known as read, so they are not offered again.
-		if told, f.Quotes = b.Keys, nil; Write(f, o).Text != "" {
+		// Package answer keeps quotes from being repeated.
+		f.Quotes = nil
+		b = Write(f, o)
+		if told = b.Keys; Write(f, o).Text != "" {
 			t.Fatalf("after\n%s\nit said again:\n%s", b.Text, Write(f, o).Text)
 		}
 	})
