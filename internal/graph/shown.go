@@ -47,6 +47,8 @@ type Trace struct {
 	Hits []Site
 	// SureShown and UnsureShown count the callers with a call in those lines, which Symbol.Callers then leaves out.
 	SureShown, UnsureShown int
+	// OnlyTestsLeft says that there are other callers, and that all of them are in tests.
+	OnlyTestsLeft bool
 	// HasNamesakes says that the project has another definition of that name.
 	HasNamesakes bool
 }

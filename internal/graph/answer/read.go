@@ -99,7 +99,9 @@ func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, w
 
 // drawbacks counts the signs that an agent will not look a name up.
 func drawbacks(u *graph.Use) (n int) {
-	for _, holds := range [...]bool{u.Label != graph.LabelFunction, u.Label == graph.LabelVariable, !u.Called, u.In > wellKnown, u.End-u.Start < tiny} {
+	isVariable := u.Label == graph.LabelVariable
+	onlyNamed := !u.Called && (isVariable || graph.IsFunction(u.Label) || u.Label == graph.LabelClass) // other types cannot be called
+	for _, holds := range [...]bool{u.Label != graph.LabelFunction, isVariable, onlyNamed, u.In > wellKnown, u.End-u.Start < tiny} {
 		if holds {
 			n++
 		}

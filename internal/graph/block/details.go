@@ -43,9 +43,9 @@ func callersLine(s graph.Symbol, o Options) string {
 	var parts []string
 	if t := s.Trace; t != nil && t.SureShown+t.UnsureShown > 0 {
 		lead, sure, unsure = "also called by ", sure-t.SureShown, unsure-t.UnsureShown
-		// Only tests are left, which must not outweigh the callers that the result shows.
-		if len(named) > 0 && language.IsTest(named[0].File) && slices.ContainsFunc(t.Hits, func(hit graph.Site) bool { return !language.IsTest(hit.File) }) {
-			parts, named, sure, unsure = []string{strconv.Itoa(sure+unsure) + " in tests"}, nil, 0, 0
+		// Tests must not outweigh the callers that the result shows.
+		if t.OnlyTestsLeft && slices.ContainsFunc(t.Hits, func(hit graph.Site) bool { return !language.IsTest(hit.File) }) {
+			parts, named, sure, unsure = []string{strconv.Itoa(sure+unsure) + " in tests" + doubt(unsure == 0, "", "")}, nil, 0, 0
 		}
 	}
 	for _, c := range named {

@@ -109,12 +109,12 @@ func (t *tracer) trace(s *graph.Symbol, id uint32, calls []reference) {
 			inTests = append(inTests, c)
 		}
 	}
-	first := append(inSource, inTests...)
+	first := slices.Concat(inSource, inTests)
 	s.Callers = make([]graph.Caller, min(len(first), firstCallers))
 	for i := range s.Callers {
 		s.Callers[i] = t.caller(first[i], 1)
 	}
-	s.Trace.HasNamesakes = t.CountNamed(s.Name) > 1
+	s.Trace.OnlyTestsLeft, s.Trace.HasNamesakes = len(inSource) == 0 && len(inTests) > 0, t.CountNamed(s.Name) > 1
 }
 
 func doubtOf(s graph.Site) int {
