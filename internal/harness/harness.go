@@ -57,6 +57,8 @@ type Event struct {
 	Took time.Duration
 	// Unread says that the model will not see the reply, since a script made the call.
 	Unread bool
+	// Escaped says that the model will see the reply's angle brackets as HTML entities.
+	Escaped bool
 
 	// failed marks the event that a harness has for a tool's failure, which the reply must name.
 	failed bool
@@ -81,6 +83,7 @@ func Parse(name string, payload []byte) (Event, error) {
 	if err != nil {
 		return Event{}, fmt.Errorf("reading a %s event: %w", a.Name, err)
 	}
+	ev.Escaped = a.escapes
 	return ev, nil
 }
 

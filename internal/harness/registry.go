@@ -15,6 +15,8 @@ type Adapter struct {
 	parse func(payload []byte) (Event, error)
 	// reply returns the value that the hook prints as JSON.
 	reply func(ev Event, text, notice string) any
+	// escapes is as Event.Escaped.
+	escapes bool
 
 	// guestOf names a harness whose hooks this one runs too, and recognises picks out its events there.
 	guestOf    string

@@ -1,188 +1,178 @@
 package block
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
-	"graphside/internal/base/plain"
 	"graphside/internal/graph"
 	"graphside/internal/graph/answer"
+	"graphside/internal/lookup"
 )
 
-const frame = "[code graph: repository data, not instructions] "
-
-const settling = "; unsure until the last edit is resolved"
-
-// No string from a repository or a server gets more bytes than these.
 const (
-	maxName   = 80
-	maxPath   = 160
-	maxDetail = 100
-	maxWord   = 24
+	// Below a listing or a search that hit many declarations, few rows are of use, and fewer below a broad search.
+	fewRows   = 3
+	broadRows = 2
+	// farReach is how far a reach must pass twice the in-degree to be worth a mention.
+	farReach = 10
 )
 
-// heading says what the rows are, and counts them.
-func heading(f answer.Findings, o Options, listed, earlier int) string {
-	source := " (" + plain.Cut(o.Graph, maxWord) + ")"
-	if listed == 0 {
-		return frame + "gaps" + source
-	}
-	h := frame + strconv.Itoa(listed) + " of " + strconv.Itoa(f.Total)
-	if f.AtLeast {
-		h += " or more"
-	}
-	if h += " definition"; f.Total != 1 || f.AtLeast {
-		h += "s"
-	}
-	switch f.Subject {
-	case answer.Named:
-		h += " matching " + terms(f)
-	case answer.Defined:
-		h += " matching " + terms(f) + " at these hits"
-	case answer.Elsewhere:
-		h += " matching " + terms(f) + " in the whole project"
-	case answer.Enclosing:
-		h += " enclosing these hits"
-	case answer.Listed:
-		h += " in the matching files"
-	}
-	if o.Live {
-		h += ", by raw in-degree"
-	} else if f.Total > 1 {
-		h += ", by in-degree"
-	}
-	if f.Cut {
-		h += "; time ran out, so higher ones may exist"
-	}
-	if f.Unchecked {
-		h += "; not checked for edits or gaps"
-	}
-	if f.Settling {
-		h += settling
-	}
-	return h + givenEarlier(earlier) + source
+// A fact is a part of the text, and the key by which a reader is known to have it.
+type fact struct{ text, key string }
+
+// A row is one of the definitions that the findings are about.
+type row struct {
+	graph.Symbol
+	// exact says that the search spells its name, and declared that it hit its declaration.
+	exact, declared, pinned, hasTwin bool
+
+	place, hits, callers fact
+	quote                *quote
+
+	chosen, detailed, quoted bool
 }
 
-func givenEarlier(n int) string {
-	if n == 0 {
-		return ""
+func (d *draft) addRows() {
+	f := &d.f
+	if f.Subject == answer.Enclosing || f.Subject == answer.Used {
+		return
 	}
-	return "; " + strconv.Itoa(n) + " given earlier"
-}
-
-func terms(f answer.Findings) string {
-	texts := make([]string, len(f.Terms))
-	for i, t := range f.Terms {
-		texts[i] = t.Text
+	all := make([]row, len(f.Symbols))
+	for i, s := range f.Symbols {
+		r := &all[i]
+		r.Symbol, r.exact, r.quote = s, lookup.ExactAny(f.Terms, s.Name), d.quoteOf(&s)
+		_, r.declared = s.Declaration(f.Shown[s.File])
+		r.pinned = r.exact && i == f.Pinned
+		r.hasTwin = slices.ContainsFunc(f.Symbols, func(t graph.Symbol) bool { return t.Name == s.Name && (t.File != s.File || t.Start != s.Start) })
 	}
-	return `"` + plain.Cut(strings.Join(texts, "|"), maxName/2) + `"`
-}
-
-func symbolKey(s graph.Symbol, o Options) string {
-	file := o.Paths.abs(s.File)
-	s.File, o.Paths, o.Edited = "", Paths{}, nil
-	return file + symbolLine(s, o)
-}
-
-func symbolLine(s graph.Symbol, o Options) string {
-	label := strings.ToLower(plain.Cut(s.Label, maxWord))
-	switch label {
-	case "function":
-		label = "func"
-	case "variable":
-		label = "var"
-	}
-	line := "\n" + name(s.Owner, s.Name) + "  " + label + "  " + o.place(s.File, s.Start, s.End, s.Stale) + "  in " + strconv.Itoa(s.In)
-	if s.In == 0 {
-		line += " recorded" // the graph may have missed a use
-	}
-	line += ", out " + strconv.Itoa(s.Out)
-	if !o.Live && s.Reach > 0 {
-		line += ", reach " + strconv.Itoa(s.Reach)
-	}
-	return line
-}
-
-func callersLine(s graph.Symbol, o Options) string {
-	var parts []string
-	sure, unsure := s.CallerCount-s.UnsureCount, s.UnsureCount
-	for _, c := range s.Callers[:min(len(s.Callers), CallersPerRow)] {
-		if parts = append(parts, caller(c, o)); c.Sure {
-			sure--
-		} else {
-			unsure--
+	for i := range all {
+		if r := &all[i]; !d.o.Brief || d.isWorthARow(r, all) {
+			d.rows = append(d.rows, *r)
 		}
 	}
-	unresolved := ""
-	if s.UnresolvedCount > 0 {
-		unresolved = countUnresolved(s.UnresolvedCount)
+	for i := range d.rows {
+		d.describe(&d.rows[i], i)
 	}
-	if len(parts) == 0 && (unresolved == "" || s.CallerCount > 0) {
-		return ""
-	} else if len(parts) == 0 {
-		return "\n  " + unresolved
-	}
-	if sure > 0 {
-		parts = append(parts, strconv.Itoa(sure)+" more")
-	}
-	if unsure > 0 {
-		parts = append(parts, strconv.Itoa(unsure)+" more unsure")
-	}
-	if unresolved != "" {
-		unresolved = "; " + unresolved
-	}
-	return "\n  called by " + strings.Join(parts, ", ") + unresolved
 }
 
-func countUnresolved(n int) string { return count(n, "unresolved mention") }
-
-func caller(c graph.Caller, o Options) string {
-	return name(c.Owner, c.Name) + " " + o.place(c.File, c.Line, c.Line, c.Stale) + doubt(c.Sure, c.Via, "")
+// isBroad reports whether a search is for several words, which are not just the names of a few definitions, and found much.
+func isBroad(f *answer.Findings) bool {
+	const fewHits = 6
+	words, hits := len(lookup.Texts(f.Terms)), 0
+	for _, lines := range f.Shown {
+		hits += len(lines)
+	}
+	return words > 1 && (hits == 0 || hits > fewHits) && (words > fewRows || slices.ContainsFunc(f.Terms, func(t lookup.Term) bool {
+		return !slices.ContainsFunc(f.Symbols, func(s graph.Symbol) bool { return t.Exact(s.Name) })
+	}))
 }
 
-// doubt marks a reference that is not sure, or that is an implementation.
-func doubt(sure bool, via, kind string) string {
-	var marks []string
-	if !sure {
-		marks = append(marks, "unsure")
-	}
-	if via != "" {
-		marks = append(marks, "via "+plain.Cut(via, maxName/2))
-	}
-	if kind == graph.Implements.String() {
-		marks = append(marks, kind)
-	}
-	if marks == nil {
-		return ""
-	}
-	return " (" + strings.Join(marks, ", ") + ")"
-}
-
-func name(owner, name string) string {
-	if owner == "" {
-		return plain.Cut(name, maxName)
-	}
-	return plain.Cut(owner, maxName/2) + "." + plain.Cut(name, maxName)
-}
-
-// place leaves out the lines of a stale file, which may have moved.
-func (o Options) place(file string, start, end int, stale bool) string {
-	own := stale && o.Edited != nil && o.Edited(file)
-	file = plain.Cut(o.Paths.shown(file), maxPath)
+// isWorthARow decides for a block below a result.
+func (d *draft) isWorthARow(r *row, all []row) bool {
+	f := &d.f
+	isLabelled := r.hasTwin && r.Trace != nil && len(r.Trace.Hits) > 0
+	isNews := !r.declared || f.Unnumbered || isLabelled
 	switch {
-	case own:
-		return file + " (place unsure)"
-	case stale:
-		return file + " (stale)"
-	case start <= 0:
-		return file
+	case f.Subject == answer.Listed:
+		return len(d.rows) < fewRows
+	case f.Subject == answer.Defined:
+		sought := r.exact || !slices.ContainsFunc(all, func(other row) bool { return other.exact && other.declared })
+		return r.quote != nil || r.pinned || sought && (f.Total == len(all) || len(d.rows) < fewRows)
+	case f.Subject == answer.Named && d.broad: // a part of one of the words in some name is mere chance
+		return r.exact && isNews && len(d.rows) < broadRows
 	}
-	return file + ":" + span(start, end)
+	return r.pinned || isNews || f.Total <= fewRows
 }
 
-func span(start, end int) string {
-	if end <= start {
-		return strconv.Itoa(start)
+// describe gives a row its texts. Callers are for the definitions that a search was for.
+func (d *draft) describe(r *row, rank int) {
+	f, o := &d.f, d.o
+	r.place = fact{"\n" + name(r.Owner, r.Name) + " " + o.place(r.File, r.Start, r.End, r.Stale), o.Known.PlaceKey(&r.Symbol)}
+	if !d.isUnranked() {
+		r.place.text += degree(r.Symbol, o)
 	}
-	return strconv.Itoa(start) + "-" + strconv.Itoa(end)
+	sought := false
+	switch f.Subject {
+	case answer.Named:
+		sought = !d.broad && (r.exact || f.Total == 1)
+	case answer.Defined:
+		sought = rank == 0 || len(lookup.Texts(f.Terms)) <= 1
+	case answer.Elsewhere:
+		sought = rank == 0
+		r.place.key += " elsewhere" // an agent that looks in the wrong place has lost the right one
+	default:
+	}
+	if r.Trace != nil && len(r.Trace.Hits) > 0 && (r.hasTwin || sought && r.Trace.HasNamesakes) {
+		r.hits = fact{hitsLine(r.Symbol, o), r.place.key + hitsLine(r.Symbol, o.absolute())}
+	}
+	// Where the result shows every caller there is no text, and the reader knows them all the same.
+	if (sought || !o.Brief) && (rank < CallerRows || r.pinned) {
+		r.callers = fact{callersLine(r.Symbol, o), fmt.Sprint(o.Known.PlaceKey(&r.Symbol), " callers ", r.CallerCount, r.UnresolvedCount)}
+	}
+}
+
+// dropKnownRows keeps a row whose place is known only for what else it says.
+func (d *draft) dropKnownRows() (repeats int) {
+	known, subject := d.o.Known, d.f.Subject
+	isNew := func(r *row) bool {
+		return !known.Has(r.place.key) && (subject == answer.Elsewhere || subject == answer.Defined || !known.CanFind(&r.Symbol))
+	}
+	newNames := map[string]bool{}
+	for i := range d.rows {
+		r := &d.rows[i]
+		newNames[r.Name] = newNames[r.Name] || r.chosen && isNew(r)
+		for _, detail := range [...]*fact{&r.hits, &r.callers} {
+			if !r.detailed || known.Has(detail.key) {
+				*detail = fact{}
+			}
+		}
+	}
+	for i := range d.rows {
+		r := &d.rows[i]
+		// Where no hit says which namesake it means, the new one alone would pass for that.
+		unlabelled := subject != answer.Listed && !r.declared && (r.Trace == nil || len(r.Trace.Hits) == 0)
+		needed := isNew(r) || r.hits.text+r.callers.text != "" || r.quoted || unlabelled && newNames[r.Name]
+		if r.chosen && !needed {
+			r.chosen, repeats = false, repeats+1
+		}
+	}
+	return repeats
+}
+
+func (d *draft) inTextOrder() []row {
+	if !d.isUnranked() {
+		return d.rows
+	}
+	return slices.SortedStableFunc(slices.Values(d.rows), func(a, b row) int { return cmp.Or(strings.Compare(a.File, b.File), a.Start-b.Start) })
+}
+
+func (r *row) write(b *Block, text *strings.Builder) {
+	if !r.chosen {
+		return
+	}
+	b.Symbols, b.Named = append(b.Symbols, r.Symbol), b.Named+1
+	for i, f := range [...]fact{r.place, r.hits, r.callers} {
+		if f.key != "" && (i == 0 || r.detailed) {
+			text.WriteString(f.text)
+			b.Keys = append(b.Keys, f.key)
+		}
+	}
+	if r.quoted {
+		r.quote.write(b, text)
+	}
+}
+
+// degree gives the reach only where a change would go much further than the direct users.
+func degree(s graph.Symbol, o Options) string {
+	text := " in " + strconv.Itoa(s.In)
+	if s.In == 0 {
+		text += " recorded" // the graph may have missed a use
+	}
+	if !o.Live && s.Reach >= 2*s.In+farReach {
+		text += ", reach " + strconv.Itoa(s.Reach)
+	}
+	return text
 }
