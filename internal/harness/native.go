@@ -91,7 +91,6 @@ type nativeEvent struct {
 	Took     rawJSON      `json:"duration_ms"`
 	Input    rawJSON      `json:"tool_input"`
 	Response toolResponse `json:"tool_response"`
-	Error    any          `json:"error"`
 	CallID   string       `json:"tool_use_id"`
 	Time     rawJSON      `json:"timestamp"`
 }

@@ -61,7 +61,10 @@ func qwenTool(read func(dir string, in *qwenInput, output string) effects) toolR
 		if err := cmp.Or(decode(e.Input, &in), decode(e.Response.raw, &r)); err != nil {
 			return effects{}, err
 		}
-		output, isText := cmp.Or(r.Content, e.Error).(string)
+		if r.Content == nil {
+			_ = decode(e.Error, &r.Content) // any value fits
+		}
+		output, isText := r.Content.(string)
 		if !isText {
 			return effects{}, nil
 		}
