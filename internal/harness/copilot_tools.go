@@ -74,11 +74,12 @@ func copilotBash(dir string, in *copilotArgs, output string) effects {
 	if err != nil {
 		return effects{}
 	}
-	if strings.HasPrefix(text, copilotTooLarge) {
+	truncated := strings.HasPrefix(text, copilotTooLarge)
+	if truncated {
 		_, preview, _ := strings.Cut(text, " chars):\n")
 		text, _ = cutTrailer(preview, "") // it ends in the middle of a line
 	}
-	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit})
+	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit, Truncated: truncated})
 }
 
 func copilotGrep(dir string, in *copilotArgs, output string) effects {
@@ -119,7 +120,12 @@ func copilotView(dir string, in *copilotArgs, output string) effects {
 	if len(in.Range) == 2 {
 		from, to = int(in.Range[0]), max(int(in.Range[1]), 0) // -1 is the end of the file
 	}
-	return effects{lookups: readLookup(dir, in.Path, from, to)}
+	if _, note := cutTrailer(output, "[Output truncated."); note != "" {
+		_, note, _ = strings.Cut(note, "view_range=[")
+		next, _, _ := hits.Number(note, ',')
+		return effects{lookups: cutRead(dir, in.Path, from, next-1)}
+	}
+	return effects{lookups: inexactIf(strings.HasPrefix(output, copilotTooLarge), readLookup(dir, in.Path, from, to))}
 }
 
 func copilotEdit(_ string, in *copilotArgs, _ string) effects {

@@ -3,7 +3,6 @@ package harness
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -78,6 +77,8 @@ type droidInput struct {
 	Excluded   oneOrMore `json:"excludePatterns"`
 	Folder     string    `json:"folder"`
 	File       string    `json:"file_path"`
+	Offset     float64   `json:"offset"`
+	Limit      float64   `json:"limit"`
 	Patch      string    `json:"input"`
 }
 
@@ -103,13 +104,13 @@ func droidExecute(dir string, in *droidInput, output string) effects {
 	if err != nil {
 		return effects{}
 	}
-	text, _ = cutTrailer(text, "Full command output saved to: ")
+	text, saved := cutTrailer(text, "Full command output saved to: ")
 	text = withoutPlaceholder(strings.TrimSuffix(text, "\n\n"), "Command completed successfully")
-	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit})
+	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit, Truncated: saved != ""})
 }
 
 // droidResult reads the output of ripgrep, which Droid runs inside the searched directory.
-func droidResult(f hits.Format, output, root string) *lookup.Result {
+func droidResult(f hits.Format, search lookup.Lookup, output, root string) *lookup.Result {
 	output = withoutPlaceholder(withoutPlaceholder(output, "No matching files found"), "No matches found")
 	if start, _, isCut := strings.Cut(output, "\n\n[... truncated "); isCut {
 		output, _ = cutTrailer(start, "") // it ends in the middle of a line
@@ -121,7 +122,7 @@ func droidResult(f hits.Format, output, root string) *lookup.Result {
 		return resultOfFiles([]string{root})
 	}
 	f.Naming = hits.Unnamed
-	return f.Parse(output)
+	return f.ParseSearch(search, output)
 }
 
 func droidGrep(dir string, in *droidInput, output string) effects {
@@ -139,12 +140,13 @@ func droidGrep(dir string, in *droidInput, output string) effects {
 	if in.Mode == "content" {
 		f.Mode = hits.Matches
 	}
-	l.Result = droidResult(f, output, in.Path)
+	l.Result = droidResult(f, l, output, in.Path)
 	return effects{lookups: []lookup.Lookup{l}}
 }
 
 func droidGlob(dir string, in *droidInput, output string) effects {
-	found := globsLookup(dir, []string{in.Folder}, in.Patterns, scope.Anywhere, droidResult(hits.Format{Mode: hits.Files}, output, in.Folder))
+	result := droidResult(hits.Format{Mode: hits.Files}, lookup.Lookup{}, output, in.Folder)
+	found := globsLookup(dir, []string{in.Folder}, in.Patterns, scope.Anywhere, result)
 	for i := range found {
 		found[i].Exclude, _ = scope.Globs(scope.From(dir, in.Folder), in.Excluded)
 	}
@@ -152,10 +154,13 @@ func droidGlob(dir string, in *droidInput, output string) effects {
 }
 
 func droidRead(dir string, in *droidInput, output string) effects {
-	var from, to int
-	_, shown := cutTrailer(output, "<system-reminder>[Showing lines ")
-	_, _ = fmt.Sscanf(shown, "%d-%d of", &from, &to) // a whole file has no such line
-	return effects{lookups: readLookup(dir, in.File, from, to)}
+	_, note := cutTrailer(output, "<system-reminder>[") // a whole file has none
+	from, to, ranged := shownRange(strings.TrimPrefix(note, "Showing lines "))
+	if strings.Contains(note, "truncated") {
+		return effects{lookups: cutRead(dir, in.File, from, to)}
+	}
+	partial := note != "" || in.Offset > 0 || in.Limit > 0
+	return effects{lookups: inexactIf(!ranged && partial, readLookup(dir, in.File, from, to))}
 }
 
 func droidEdit(_ string, in *droidInput, _ string) effects {

@@ -58,6 +58,9 @@ type openCodeArgs struct {
 	Pattern string `json:"pattern"`
 	Path    string `json:"path"`
 	Include string `json:"include"`
+	// Only Kilo has these.
+	IgnoreCase bool `json:"ignoreCase"`
+	Literal    bool `json:"literal"`
 }
 
 type openCodeOutput struct {
@@ -166,16 +169,23 @@ func openCodeGrep(dir string, in openCodeArgs, text string) []lookup.Lookup {
 	if !ok {
 		return nil
 	}
+	if l.IgnoreCase = in.IgnoreCase; in.Literal {
+		l.Dialect = lookup.Fixed
+	}
 	l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), []string{in.Include})
-	var list hits.List
+	var list hits.Collector
 	file := ""
 	for line := range hits.Lines(text) {
-		if match, ok := strings.CutPrefix(line, "  Line "); ok {
-			if n, rest, ok := hits.Number(match, ':'); ok && !list.Add(file, n, strings.TrimPrefix(rest, " ")) {
-				break
-			}
-		} else if name, ok := strings.CutSuffix(line, ":"); ok {
-			file = name
+		// Kilo's grep can show context, and then labels each line.
+		label, numbered, _ := strings.Cut(line, " Line ")
+		n, rest, ok := hits.Number(numbered, ':')
+		switch rest = strings.TrimPrefix(rest, " "); {
+		case ok && label == "  [context]":
+			list.Context(file, n, rest)
+		case ok && (label == " " || label == "  [match]"):
+			list.Hit(file, n, rest)
+		case strings.HasSuffix(line, ":"):
+			file = line[:len(line)-1]
 		}
 	}
 	l.Result = list.Result(strings.HasPrefix(text, "No files found") || strings.HasPrefix(text, "No matches found"))

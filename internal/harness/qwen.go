@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 )
 
 var qwen = Adapter{
-	Name: "qwen", parse: qwenProtocol.parse, reply: qwenProtocol.reply,
+	Name: "qwen", parse: qwenProtocol.parse, reply: qwenProtocol.reply, escapes: true,
 	Setup: Setup{
 		UserDir: ".qwen", MovedBy: []DirVariable{{Name: "QWEN_HOME"}}, ProjectDir: ".qwen",
 		Registration: Hooks{
@@ -42,14 +41,19 @@ var qwenProtocol = nativeProtocol{toolEvent: postToolUse, needsAnchors: true, to
 }}
 
 type qwenInput struct {
-	Command    string `json:"command"`
-	Background bool   `json:"is_background"`
-	Workdir    string `json:"directory"`
-	Pattern    string `json:"pattern"`
-	Path       string `json:"path"`
-	Glob       string `json:"glob"`
-	File       string `json:"file_path"`
+	Command    string  `json:"command"`
+	Background bool    `json:"is_background"`
+	Workdir    string  `json:"directory"`
+	Pattern    string  `json:"pattern"`
+	Path       string  `json:"path"`
+	Glob       string  `json:"glob"`
+	File       string  `json:"file_path"`
+	Offset     float64 `json:"offset"`
+	Limit      float64 `json:"limit"`
 }
+
+// qwenTooLarge opens a result of which only the start and the end are shown.
+const qwenTooLarge = "Tool output was too large"
 
 // qwenTool decodes a call for read, with the text that the model got: the result, or else the error.
 func qwenTool(read func(dir string, in *qwenInput, output string) effects) toolReader {
@@ -85,7 +89,8 @@ func qwenShell(dir string, in *qwenInput, report string) effects {
 		return effects{command: in.Command} // it was cancelled, or its report was cut
 	}
 	text, _ = cutTrailer(text[:end], "Error: ")
-	return finished(in.Command, parseScript(in.Command, dir, in.Workdir), shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit})
+	out := shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit, Truncated: strings.HasPrefix(report, qwenTooLarge)}
+	return finished(in.Command, parseScript(in.Command, dir, in.Workdir), out)
 }
 
 // qwenResult reads the list between a line that counts it and any note that it was cut.
@@ -113,6 +118,12 @@ func qwenGlob(dir string, in *qwenInput, output string) effects {
 
 func qwenRead(dir string, in *qwenInput, output string) effects {
 	var from, to int
-	_, _ = fmt.Sscanf(output, "Showing lines %d-%d of", &from, &to) // a whole file has no such line
-	return effects{lookups: readLookup(dir, in.File, from, to)}
+	if note, ok := strings.CutPrefix(output, "Showing lines "); ok { // a whole file has no such line
+		from, to, _ = shownRange(note)
+	}
+	if strings.HasSuffix(output, "... [truncated]") {
+		return effects{lookups: cutRead(dir, in.File, from, to)}
+	}
+	partial := in.Offset > 0 || in.Limit > 0 || strings.HasPrefix(output, qwenTooLarge)
+	return effects{lookups: inexactIf(to == 0 && partial, readLookup(dir, in.File, from, to))}
 }

@@ -56,6 +56,14 @@ func shownRange(note string) (from, to int, ok bool) {
 	return from, to, hasFrom && hasTo
 }
 
+// cutRead returns the lookup for a read that the harness ended somewhere in line last.
+func cutRead(dir, file string, from, last int) []lookup.Lookup {
+	if last <= max(from, 1) {
+		return inexactIf(true, readLookup(dir, file, from, 0))
+	}
+	return readLookup(dir, file, max(from, 1), last-1)
+}
+
 // resultOfFiles returns the result that consists of these files. Directories end in a slash.
 func resultOfFiles(files []string) *lookup.Result {
 	var list hits.List
