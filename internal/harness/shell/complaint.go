@@ -40,7 +40,7 @@ func severityOf(line string) severity {
 	if name[0] == '/' {
 		name = path.Base(name)
 	}
-	switch name {
+	switch name = withoutExe(name); name {
 	case "zsh", "(eval)":
 		return fatal
 	case "ls", "wc":

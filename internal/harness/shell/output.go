@@ -41,12 +41,18 @@ func (s *Script) Lookups(out Output) []lookup.Lookup {
 	}
 	o := outcome{exit: out.Exit, failed: s.failed(out.Exit), unseen: out.Truncated}
 	text := hits.Plain(out.Text)
+	if s.erred != nil && s.erred(text) {
+		return nil
+	}
 	text, o.truncated = hits.CutHeader(text)
 	if text, o.complaint = withoutComplaints(text); o.complaint == fatal || o.complaint == failure && out.Exit != 0 {
 		return nil
 	}
 	if slices.ContainsFunc(s.steps, func(st step) bool { return st.Kind == lookup.Read }) {
 		o.truncated = o.truncated || hits.SaysTruncated(text)
+	}
+	for i := range s.steps {
+		s.steps[i].spellIn(s.style)
 	}
 	var lookups []lookup.Lookup
 	for _, part := range s.parts(text) {
@@ -55,6 +61,16 @@ func (s *Script) Lookups(out Output) []lookup.Lookup {
 		}
 	}
 	return lookups
+}
+
+// spellIn has a step read the paths in its arguments and its output in this style.
+func (s *step) spellIn(style scope.Style) {
+	s.format.Style = style
+	for _, list := range [][]string{s.Paths, s.format.Operands} {
+		for i, p := range list {
+			list[i] = style.Drive(p)
+		}
+	}
 }
 
 func (s *Script) failed(exit int) bool {
@@ -141,7 +157,11 @@ func (s *step) parse(text string) {
 		text = text[:strings.LastIndexByte(text[:s.bytes], '\n')+1]
 		s.filtered = true
 	}
-	s.Result = s.format.ParseSearch(s.Lookup, text)
+	if s.ownParser != nil {
+		s.Result = s.ownParser(s.Lookup, text)
+	} else {
+		s.Result = s.format.ParseSearch(s.Lookup, text)
+	}
 }
 
 // appendSearch adds the lookup of a search or a listing, unless the output casts doubt on it.

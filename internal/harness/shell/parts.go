@@ -139,7 +139,7 @@ func (s *step) printsPlainly() bool {
 		return s.tame || s.marker != ""
 	}
 	f := &s.format
-	return !s.opaque && !s.hasHeadings && s.bytes == 0 && !f.Partial && !f.Column && !f.Null
+	return !s.opaque && s.ownParser == nil && !s.hasHeadings && s.bytes == 0 && !f.Partial && !f.Column && !f.Null
 }
 
 func sameLayout(a, b *hits.Format) bool {

@@ -35,6 +35,11 @@ func (w *walker) pipeline(cmd *syntax.BinaryCmd) status {
 			c = unwrap(args)
 		}
 	}
+	return w.pipeThrough(first, c, r.muted)
+}
+
+// pipeThrough replaces the steps from first on with what the command c leaves of their output.
+func (w *walker) pipeThrough(first int, c call, muted bool) status {
 	// The outputs of several commands, filtered together, cannot be told apart.
 	var s step
 	if len(w.steps) == first+1 {
@@ -45,7 +50,7 @@ func (w *walker) pipeline(cmd *syntax.BinaryCmd) status {
 	if !ok || !s.bounded() {
 		return w.addUnknownOutput()
 	}
-	s.muted = s.muted || r.muted
+	s.muted = s.muted || muted
 	w.steps = append(w.steps, s)
 	return st
 }

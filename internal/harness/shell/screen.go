@@ -31,7 +31,7 @@ func screen(command string) screening {
 			if word := text[start : i+1]; opensLevel(word) {
 				openers++
 			} else {
-				s.noteWord(word, piped)
+				s.noteWord(withoutExe(word), piped)
 			}
 			piped = false
 		case c == '|':

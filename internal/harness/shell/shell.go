@@ -37,6 +37,9 @@ type Script struct {
 	// absoluteEnd is set if the start is unknown, but not the directory that end stands for.
 	absoluteEnd string
 	status      status
+	style       scope.Style
+	// erred, if set, tells whether an output holds an error of the shell's own.
+	erred func(text string) bool
 }
 
 // A step is one pipeline that prints. One with no Kind prints what we do not understand.
@@ -44,6 +47,9 @@ type step struct {
 	lookup.Lookup // its Dir is absolute, relative to the start, or unknown
 
 	format hits.Format
+	// ownParser, if set, reads the output in place of format.
+	ownParser func(search lookup.Lookup, text string) *lookup.Result
+
 	spans  []span // the lines of a read
 	marker string // the one line that an echo prints
 	bytes  int    // head -c cuts the output here
@@ -81,13 +87,25 @@ func Parse(command, dir string) *Script {
 	}
 	w := walker{dir: ".", mayWrite: seen.mayWrite}
 	st := w.source(seen.text)
-	if !seen.mayLookUp || !slices.ContainsFunc(w.steps, func(s step) bool { return s.Kind != "" }) {
+	if !seen.mayLookUp {
+		w.steps = nil
+	}
+	return w.script(dir, st)
+}
+
+// script returns what the walk has found, or nil if that is nothing.
+func (w *walker) script(dir string, st status) *Script {
+	if !slices.ContainsFunc(w.steps, func(s step) bool { return s.Kind != "" }) {
 		w.steps = nil
 	}
 	if w.unreliable || w.steps == nil && w.written == nil {
 		return nil
 	}
-	return &Script{steps: w.steps, written: w.written, start: dir, end: w.dir, status: st}
+	s := &Script{steps: w.steps, written: w.written, start: dir, end: w.dir, status: st}
+	if scope.OnWindows(dir) {
+		s.style = scope.GitBash
+	}
+	return s
 }
 
 // EndedIn is for a harness that reports the directory after the command's own cd, in place
@@ -118,7 +136,7 @@ func (s *Script) locate(p string) (string, bool) {
 	if p == unknownDir {
 		return "", false
 	}
-	if s.start != unknownDir || scope.IsAbs(p) {
+	if p = s.style.Drive(p); s.start != unknownDir || scope.IsAbs(p) {
 		return scope.Resolve(s.start, p), true
 	}
 	rest, belowEnd := strings.CutPrefix(p+"/", s.end+"/")

@@ -170,6 +170,11 @@ func (w *walker) call(cmd *syntax.CallExpr, input []word) status {
 	args, known := words(cmd.Args)
 	c := unwrap(args)
 	c.input = input
+	return w.run(c, known)
+}
+
+// run follows one call. known is false if it has further arguments, which only the shell knows.
+func (w *walker) run(c call, known bool) status {
 	switch c.name {
 	case "cd", "pushd", "popd":
 		return w.cd(c, known)

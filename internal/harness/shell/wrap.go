@@ -3,6 +3,8 @@ package shell
 import (
 	"path"
 	"strings"
+
+	"graphside/internal/harness/shell/scope"
 )
 
 // wrappers run the command that follows their own options.
@@ -23,8 +25,8 @@ var wrappers = map[string]options{
 // It has no name if that is in doubt.
 func unwrap(args []word) call {
 	for len(args) > 0 {
-		dir, name := path.Split(args[0].text)
-		if dir != "" && !path.IsAbs(dir) {
+		dir, name := path.Split(scope.Backslashed.Slashed(args[0].text))
+		if name = withoutExe(name); dir != "" && !path.IsAbs(dir) && !scope.HasDrive(dir) {
 			break // ./grep is the project's own script
 		}
 		accepted, wraps := wrappers[name]
@@ -43,4 +45,12 @@ func unwrap(args []word) call {
 		}
 	}
 	return call{}
+}
+
+// withoutExe returns the name of a Windows program as other systems have it.
+func withoutExe(name string) string {
+	if stem := len(name) - len(".exe"); stem > 0 && name[stem] == '.' && strings.EqualFold(name[stem:], ".exe") {
+		return strings.ToLower(name[:stem])
+	}
+	return name
 }

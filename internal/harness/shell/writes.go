@@ -126,12 +126,18 @@ func (w *walker) noteWrites(stmt *syntax.Stmt) {
 	for i, arg := range cmd.Args {
 		args[i] = wordOrAny(arg)
 	}
-	c, dir := unwrap(args), w.dir
-	switch c.name {
-	case "git":
+	c := unwrap(args)
+	if c.name == applyPatch {
+		w.wrote(w.dir, patchedFiles(c, stmt)...)
+	}
+	w.noteWriter(c)
+}
+
+// noteWriter records the files that a call names, if it is one of the writers.
+func (w *walker) noteWriter(c call) {
+	dir := w.dir
+	if c.name == "git" {
 		c, dir = gitSubcommand(c, dir)
-	case applyPatch:
-		w.wrote(dir, patchedFiles(c, stmt)...)
 	}
 	if tool, ok := writers[c.name]; ok {
 		if a, ok := tool.options.parse(c.args); ok {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"graphside/internal/harness/shell/scope"
 	"graphside/internal/lookup"
 )
 
@@ -32,6 +33,8 @@ const (
 type Format struct {
 	Mode   Mode
 	Naming Naming
+	// Style is how the output spells paths.
+	Style scope.Style
 	// Operands are the patterns of the searched paths.
 	Operands []string
 	// Numbered lines have a line number, and Column ones a column after it.
@@ -91,9 +94,9 @@ func (f Format) ParseSearch(search lookup.Lookup, output string) *lookup.Result 
 	}
 	switch {
 	case f.Mode == Files:
-		return files(text).Result(false)
+		return f.files(text).Result(false)
 	case f.Mode == Counts:
-		list, understood := counts(text)
+		list, understood := f.counts(text)
 		return list.Result(understood)
 	case f.Null && f.Context:
 		return nil
@@ -103,7 +106,7 @@ func (f Format) ParseSearch(search lookup.Lookup, output string) *lookup.Result 
 	case f.Naming == Named || f.Naming == Detect && f.hasNames(text):
 		p.named(text)
 	case f.Context && !f.Numbered:
-		if p.matches = matcher(search); p.matches != nil {
+		if p.matches = Matcher(search); p.matches != nil {
 			p.unnamed(text)
 		}
 	default:
@@ -118,7 +121,7 @@ func (f Format) ParseSearch(search lookup.Lookup, output string) *lookup.Result 
 func (f Format) ParseShared(search lookup.Lookup, text string, unnamed bool) (list List, ok bool) {
 	f.Scattered = true
 	p := newParser(f)
-	if p.shared, p.matches = true, matcher(search); p.matches == nil {
+	if p.shared, p.matches = true, Matcher(search); p.matches == nil {
 		return nil, false
 	}
 	if f.Naming != Unnamed {
@@ -144,10 +147,10 @@ func withoutRepeats(list List) List {
 	})
 }
 
-func files(text string) (list List) {
+func (f Format) files(text string) (list List) {
 	previous := ""
 	for line := range Lines(text) {
-		if isNote(line) || strings.HasSuffix(line, "/") {
+		if line = f.Style.Slashed(line); isNote(line) || strings.HasSuffix(line, "/") {
 			continue
 		}
 		// find lists a directory just before what is in it.
@@ -161,7 +164,7 @@ func files(text string) (list List) {
 	return list
 }
 
-func counts(text string) (list List, understood bool) {
+func (f Format) counts(text string) (list List, understood bool) {
 	for line := range Lines(text) {
 		colon := strings.LastIndexByte(line, ':')
 		n, err := strconv.Atoi(line[colon+1:])
@@ -169,7 +172,7 @@ func counts(text string) (list List, understood bool) {
 			continue
 		}
 		understood = true
-		if n > 0 && !list.Add(line[:max(colon, 0)], 0, "") {
+		if n > 0 && !list.Add(f.Style.Slashed(line[:max(colon, 0)]), 0, "") {
 			break
 		}
 	}

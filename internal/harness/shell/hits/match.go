@@ -7,8 +7,8 @@ import (
 	"graphside/internal/lookup"
 )
 
-// matcher returns the test that a search made of each line, or nil if Go cannot make the same.
-func matcher(search lookup.Lookup) func(string) bool {
+// Matcher returns the test that a search made of each line, or nil if Go cannot make the same.
+func Matcher(search lookup.Lookup) func(string) bool {
 	patterns := search.Patterns
 	if len(patterns) == 0 {
 		return nil

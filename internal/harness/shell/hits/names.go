@@ -53,7 +53,7 @@ func (f Format) searched(file string) bool {
 	if len(file) > maxName {
 		return false
 	}
-	file = path.Clean(file)
+	file = path.Clean(f.Style.Slashed(file))
 	for _, operand := range f.Operands {
 		if operand == "." || doublestar.MatchUnvalidated(operand+"/**", file) || doublestar.MatchUnvalidated(operand, file) {
 			return true

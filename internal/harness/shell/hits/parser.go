@@ -40,7 +40,7 @@ func (p *parser) add(file, rest string, mark byte) bool {
 			line = p.GutterOrigin.line(n)
 		}
 	}
-	switch {
+	switch file = p.Style.Slashed(file); {
 	case ok && mark == matchMark && !whole:
 		return p.found.Hit(file, line, "")
 	case ok && mark == matchMark:

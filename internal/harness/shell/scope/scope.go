@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -76,16 +77,20 @@ func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || filepath.IsAbs(p
 
 // Resolve returns the path that p names from dir.
 func Resolve(dir, p string) string {
-	if IsAbs(p) {
+	if IsAbs(p) || HasDrive(p) && OnWindows(dir) {
 		return filepath.Clean(p)
 	}
 	return filepath.Join(dir, p)
 }
 
-// Local expands a leading ~ in p. It fails for what is not a local file, such as a URL.
+// Local expands a leading ~ in p, and on Windows a drive as Git Bash spells it.
+// It fails for what is not a local file, such as a URL.
 func Local(p string) (string, bool) {
 	if strings.Contains(p, "://") {
 		return "", false
+	}
+	if runtime.GOOS == "windows" {
+		p = GitBash.Drive(p)
 	}
 	if p != "~" && !strings.HasPrefix(p, "~/") {
 		return p, true
@@ -144,7 +149,7 @@ func Fold(glob string) string {
 	for i := range len(glob) {
 		c := glob[i]
 		inClass = c == '[' || inClass && c != ']'
-		if lower := c | 0x20; 'a' <= lower && lower <= 'z' && !inClass {
+		if lower := c | 0x20; isLetter(c) && !inClass {
 			b.Write([]byte{'[', lower, lower &^ 0x20, ']'})
 		} else {
 			b.WriteByte(c)
