@@ -68,6 +68,9 @@ func (b *Builder) Run(p Pipeline, chained bool) {
 		s := &w.steps[first]
 		s.ownParser, s.opaque, s.muted = p.Parse, s.opaque || p.Opaque, p.Muted
 		s.filtered, s.narrowed = s.filtered || p.Filtered, s.narrowed || p.Narrowed
+		if s.Kind == lookup.Read && p.Opaque {
+			*s = step{}
+		}
 	}
 	if p.Builtin && st == noMatch {
 		st = visibleError

@@ -66,9 +66,12 @@ func (s *Script) Lookups(out Output) []lookup.Lookup {
 // spellIn has a step read the paths in its arguments and its output in this style.
 func (s *step) spellIn(style scope.Style) {
 	s.format.Style = style
-	for _, list := range [][]string{s.Paths, s.format.Operands} {
-		for i, p := range list {
-			list[i] = style.Drive(p)
+	for i, p := range s.format.Operands {
+		s.format.Operands[i] = style.Pattern(p)
+	}
+	for i, p := range s.Paths {
+		if s.Paths[i] = style.Pattern(p); s.Kind == lookup.Read {
+			s.Paths[i] = style.Slashed(p)
 		}
 	}
 }

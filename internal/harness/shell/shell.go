@@ -136,7 +136,7 @@ func (s *Script) locate(p string) (string, bool) {
 	if p == unknownDir {
 		return "", false
 	}
-	if p = s.style.Drive(p); s.start != unknownDir || scope.IsAbs(p) {
+	if p = s.style.Slashed(p); s.start != unknownDir || scope.IsAbs(p) {
 		return scope.Resolve(s.start, p), true
 	}
 	rest, belowEnd := strings.CutPrefix(p+"/", s.end+"/")

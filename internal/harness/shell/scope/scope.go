@@ -90,7 +90,7 @@ func Local(p string) (string, bool) {
 		return "", false
 	}
 	if runtime.GOOS == "windows" {
-		p = GitBash.Drive(p)
+		p = GitBash.drive(p)
 	}
 	if p != "~" && !strings.HasPrefix(p, "~/") {
 		return p, true

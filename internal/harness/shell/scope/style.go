@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -20,11 +21,18 @@ func (s Style) Slashed(p string) string {
 	if s == Native {
 		return filepath.ToSlash(p)
 	}
-	return s.Drive(strings.ReplaceAll(p, `\`, "/"))
+	return s.drive(strings.ReplaceAll(p, `\`, "/"))
 }
 
-// Drive is Slashed for a pattern, whose backslashes are escapes and must stay.
-func (s Style) Drive(p string) string {
+// Pattern is Slashed for a pattern, in which a separator is an escaped backslash.
+func (s Style) Pattern(p string) string {
+	if s != Native && strings.Contains(p, `\\`) {
+		p = path.Clean(strings.ReplaceAll(p, `\\`, "/"))
+	}
+	return s.drive(p)
+}
+
+func (s Style) drive(p string) string {
 	if s != GitBash || len(p) < 2 || p[0] != '/' || !isLetter(p[1]) || len(p) > 2 && p[2] != '/' {
 		return p
 	}
