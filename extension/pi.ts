@@ -6,7 +6,7 @@ import { augment, type ExtensionAPI } from "./session.ts";
 export default function graphside(api: ExtensionAPI): void {
 	augment(api, {
 		host: "pi",
-		tools: ["grep", "find", "read", "bash"],
+		tools: ["grep", "find", "read", "bash", "powershell"],
 		editTools: {
 			edit: ({ input }) => ({ input: only(input, "path") }),
 			write: ({ input }) => ({ input: only(input, "path") }),

@@ -69,9 +69,13 @@ function slim({ type, toolName, input, isError, content, details }: HostEvent): 
 	};
 }
 
+function isShell(tool: string | undefined): boolean {
+	return tool === "bash" || tool === "powershell";
+}
+
 function matters(event: HostEvent, dialect: Dialect): boolean {
 	if (!dialect.tools.includes(event.toolName ?? "") || dialect.isScripted(event)) return false;
-	return !event.isError || (event.toolName === "bash" && mayHoldResult(dialect.exitCode(event)));
+	return !event.isError || (isShell(event.toolName) && mayHoldResult(dialect.exitCode(event)));
 }
 
 /**
@@ -81,7 +85,7 @@ function matters(event: HostEvent, dialect: Dialect): boolean {
 function slimEdit(event: HostEvent, dialect: Dialect): object | undefined {
 	const { type, toolName = "", toolCallId, parentToolCallId, isError, input } = event;
 	const call = { type, toolName, ...(dialect.isScripted(event) && { toolCallId, parentToolCallId }) };
-	if (toolName === "bash") return { ...call, input, isError };
+	if (isShell(toolName)) return { ...call, input, isError };
 	const parts = !isError && Object.hasOwn(dialect.editTools, toolName) && dialect.editTools[toolName]?.(event);
 	return parts ? { ...call, ...parts } : undefined;
 }

@@ -3,11 +3,9 @@ package harness
 import (
 	"cmp"
 	"errors"
-	"strconv"
 	"strings"
 
 	"graphside/internal/base/language"
-	"graphside/internal/harness/shell"
 	"graphside/internal/harness/shell/hits"
 	"graphside/internal/harness/shell/scope"
 	"graphside/internal/lookup"
@@ -31,7 +29,8 @@ var claude = Adapter{
 }
 
 var claudeProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{
-	{"Bash", claudeBash},
+	{"Bash", claudeShellTool(posixShell, claudeCommand)},
+	{"PowerShell", claudeShellTool(powerShell, claudeCommand)},
 	{"Grep", claudeFileTool(claudeGrep)},
 	{"Glob", claudeFileTool(claudeGlob)},
 	{"Read", claudeFileTool(claudeRead)},
@@ -41,7 +40,8 @@ var claudeProtocol = nativeProtocol{toolEvent: postToolUse, tools: []nativeTool{
 	{"NotebookEdit", claudeEdit},
 	{"Write", claudeEdit},
 }, failedTools: []nativeTool{
-	{"Bash", claudeFailedBash},
+	{"Bash", claudeShellTool(posixShell, claudeFailedCommand)},
+	{"PowerShell", claudeShellTool(powerShell, claudeFailedCommand)},
 }, shapeOf: func(tool string) any {
 	if tool == "Grep" || tool == "Glob" || tool == "Read" {
 		return new(claudeResponse)
@@ -143,61 +143,6 @@ func (r *claudeResponse) listing() *lookup.Result {
 		return nil
 	}
 	return resultOfFiles(r.Files)
-}
-
-// claudeWentBack is Claude's note that the command left the project, and that it has gone back.
-const claudeWentBack = "Shell cwd was reset"
-
-func claudeBash(e *nativeEvent) (effects, error) {
-	var in claudeInput
-	if err := decode(e.Input, &in); err != nil || in.Background {
-		return effects{}, err
-	}
-	s := shell.Parse(in.Command, e.Dir)
-	return ran(in.Command, s, func() (shell.Output, bool, error) {
-		var r claudeResponse
-		if err := decode(e.Response.raw, &r); err != nil || r.Interrupted || r.Task != "" {
-			return shell.Output{}, false, err
-		}
-		out := shell.Output{Text: r.Stdout, Truncated: r.Saved != ""}
-		if r.Meaning != "" {
-			out.Exit = 1
-		}
-		ended := e.Dir
-		if strings.Contains(r.Stderr, claudeWentBack) {
-			ended = ""
-		} else if r.Stderr != "" {
-			out.Text += "\n" + r.Stderr
-		}
-		s.EndedIn(ended, out.Exit != 0)
-		return out, true, nil
-	})
-}
-
-// claudeFailedBash reads a command that may have changed files, or found hits, before it failed.
-func claudeFailedBash(e *nativeEvent) (effects, error) {
-	var in claudeInput
-	err := decode(e.Input, &in)
-	did := effects{command: in.Command}
-	var message string
-	s := shell.Parse(in.Command, e.Dir)
-	if err != nil || s == nil || decode(e.Error, &message) != nil {
-		return did, err
-	}
-	status, text, _ := strings.Cut(message, "\n")
-	code, exited := strings.CutPrefix(status, "Exit code ")
-	exit, _ := strconv.Atoi(code)
-	if !exited || exit <= 0 {
-		return did, nil
-	}
-	ended := e.Dir
-	if strings.Contains(text, claudeWentBack) {
-		text, _ = cutTrailer(text, claudeWentBack)
-		ended = ""
-	}
-	s.EndedIn(ended, true)
-	did.lookups = s.Lookups(shell.Output{Text: text, Exit: exit})
-	return did, nil
 }
 
 func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup {

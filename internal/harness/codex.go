@@ -47,7 +47,7 @@ func codexBash(e *nativeEvent) (effects, error) {
 	if err := decode(e.Input, &in); err != nil {
 		return effects{}, err
 	}
-	return ran(in.Command, shell.Parse(in.Command, e.Dir), func() (shell.Output, bool, error) {
+	return ran(systemShell(e.Dir)(in.Command, e.Dir), func() (shell.Output, bool, error) {
 		var text *string
 		if err := decode(e.Response.raw, &text); err != nil || text == nil {
 			return shell.Output{}, false, err

@@ -19,7 +19,7 @@ var copilot = Adapter{
 			File:    "hooks/" + PluginName + ".json",
 			Version: 1,
 			Events: []HookEvent{
-				{Name: "postToolUse", Matcher: "bash|grep|rg|glob|view"},
+				{Name: "postToolUse", Matcher: "bash|powershell|grep|rg|glob|view"},
 				{Name: "postToolUse", Matcher: "edit|create|apply_patch", Edits: true},
 				{Name: "sessionStart"},
 				{Name: "preCompact"},

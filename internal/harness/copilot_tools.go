@@ -16,7 +16,7 @@ type copilotReader func(dir string, in *copilotArgs, output string) effects
 
 // copilotTools has Copilot's own names, and those that it gives the same tools in Claude Code's hooks.
 var copilotTools = map[string]copilotReader{
-	"bash": copilotBash, "Bash": copilotBash,
+	"bash": copilotShell, "powershell": copilotShell, "Bash": copilotShell,
 	"grep": copilotGrep, "rg": copilotGrep, "Grep": copilotGrep,
 	"glob": copilotGlob, "Glob": copilotGlob,
 	"view": copilotView, "Read": copilotView,
@@ -66,8 +66,9 @@ func (in *copilotArgs) roots() []string {
 	return in.Paths
 }
 
-// copilotBash reads a command, whose output ends in a status only once it has finished.
-func copilotBash(dir string, in *copilotArgs, output string) effects {
+// copilotShell reads a command, whose output ends in a status only once it has finished.
+// On Windows, Copilot has a powershell tool in place of bash.
+func copilotShell(dir string, in *copilotArgs, output string) effects {
 	text, trailer := cutTrailer(output, "<shellId: ")
 	_, code, _ := strings.Cut(trailer, " completed with exit code ")
 	exit, err := strconv.Atoi(strings.TrimSuffix(code, ">"))
@@ -79,7 +80,7 @@ func copilotBash(dir string, in *copilotArgs, output string) effects {
 		_, preview, _ := strings.Cut(text, " chars):\n")
 		text, _ = cutTrailer(preview, "") // it ends in the middle of a line
 	}
-	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit, Truncated: truncated})
+	return finished(systemShell(dir)(in.Command, dir), shell.Output{Text: text, Exit: exit, Truncated: truncated})
 }
 
 func copilotGrep(dir string, in *copilotArgs, output string) effects {

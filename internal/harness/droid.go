@@ -106,7 +106,7 @@ func droidExecute(dir string, in *droidInput, output string) effects {
 	}
 	text, saved := cutTrailer(text, "Full command output saved to: ")
 	text = withoutPlaceholder(strings.TrimSuffix(text, "\n\n"), "Command completed successfully")
-	return finished(in.Command, shell.Parse(in.Command, dir), shell.Output{Text: text, Exit: exit, Truncated: saved != ""})
+	return finished(systemShell(dir)(in.Command, dir), shell.Output{Text: text, Exit: exit, Truncated: saved != ""})
 }
 
 // droidResult reads the output of ripgrep, which Droid runs inside the searched directory.

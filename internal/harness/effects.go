@@ -22,25 +22,25 @@ func lookedUp(lookups []lookup.Lookup, err error) (effects, error) {
 
 func edited(files ...string) effects { return effects{edited: files} }
 
-// ran returns the effects of a shell command that has finished. s is nil if it holds nothing that
-// is understood. output is asked only otherwise, and is false if the command was cut short.
-func ran(command string, s *shell.Script, output func() (shell.Output, bool, error)) (effects, error) {
-	if s == nil {
-		return effects{command: command}, nil
+// ran returns the effects of a shell command that has finished. output is asked only if
+// something in it is understood, and is false if the command was cut short.
+func ran(c shellCall, output func() (shell.Output, bool, error)) (effects, error) {
+	if c.script == nil {
+		return effects{command: c.command}, nil
 	}
 	out, whole, err := output()
 	if err != nil || !whole {
-		return effects{command: command}, err
+		return effects{command: c.command}, err
 	}
-	return finished(command, s, out), nil
+	return finished(c, out), nil
 }
 
 // finished is ran for an output that is already at hand.
-func finished(command string, s *shell.Script, out shell.Output) effects {
-	if s == nil {
-		return effects{command: command}
+func finished(c shellCall, out shell.Output) effects {
+	if c.script == nil {
+		return effects{command: c.command}
 	}
-	return effects{lookups: s.Lookups(out), edited: s.Written(), command: command}
+	return effects{lookups: c.script.Lookups(out), edited: c.script.Written(), command: c.command}
 }
 
 // record fills in what a tool call did. The event must have its directory.

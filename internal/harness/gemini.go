@@ -129,7 +129,7 @@ func geminiShell(e *nativeEvent) (effects, error) {
 	if err := decode(e.Input, &in); err != nil {
 		return effects{}, err
 	}
-	return ran(in.Command, parseScript(in.Command, e.Dir, in.Dir), func() (shell.Output, bool, error) { return geminiShellOutput(e) })
+	return ran(systemShell(e.Dir).below(in.Command, e.Dir, in.Dir), func() (shell.Output, bool, error) { return geminiShellOutput(e) })
 }
 
 func geminiShellOutput(e *nativeEvent) (shell.Output, bool, error) {

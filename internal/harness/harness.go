@@ -52,6 +52,7 @@ type Event struct {
 	// Original and Result are the texts of the one edited file before and after, where the harness tells them.
 	Original, Result string
 	// Command is set for a shell command that has ended, which may have changed files that it does not name.
+	// It is left empty for a PowerShell command that plainly changes none.
 	Command string
 	// Took is how long the tool ran, if the harness tells it.
 	Took time.Duration

@@ -36,7 +36,7 @@ func parseOMP(payload []byte) (Event, error) { return parseExtension(payload, om
 func ompTool(e *extensionEvent, dir string) (effects, error) {
 	switch {
 	case e.Tool == "bash":
-		return extensionBash(e, dir)
+		return extensionShell(e, dir, posixShell)
 	case e.IsError:
 	case e.Tool == "grep", e.Tool == "glob":
 		return lookedUp(ompSearch(e, dir))
@@ -53,7 +53,7 @@ func ompTool(e *extensionEvent, dir string) (effects, error) {
 }
 
 // extensionBash reads a bash call of OMP or Pi.
-func extensionBash(e *extensionEvent, dir string) (effects, error) {
+func extensionShell(e *extensionEvent, dir string, parse dialect) (effects, error) {
 	var in struct {
 		Command string `json:"command"`
 		Dir     string `json:"cwd"`
@@ -62,7 +62,7 @@ func extensionBash(e *extensionEvent, dir string) (effects, error) {
 	if err := decode(e.Input, &in); err != nil || in.Async {
 		return effects{}, err
 	}
-	return ran(in.Command, parseScript(in.Command, dir, in.Dir), func() (shell.Output, bool, error) {
+	return ran(parse.below(in.Command, dir, in.Dir), func() (shell.Output, bool, error) {
 		text, err := e.text()
 		out, ok := extensionOutput(text, e.IsError)
 		return out, ok, err

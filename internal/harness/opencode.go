@@ -116,7 +116,7 @@ func openCodeBash(p *openCodePayload) (effects, error) {
 	if err := decode(p.Input.Args, &in); err != nil {
 		return effects{}, err
 	}
-	return ran(in.Command, parseScript(in.Command, p.Dir, in.Workdir), func() (shell.Output, bool, error) {
+	return ran(dialect(posixShell).below(in.Command, p.Dir, in.Workdir), func() (shell.Output, bool, error) {
 		var out openCodeOutput
 		if err := decode(p.Output, &out); err != nil || out.Metadata.Exit == nil {
 			return shell.Output{}, false, err

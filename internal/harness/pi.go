@@ -39,7 +39,9 @@ func parsePi(payload []byte) (Event, error) { return parseExtension(payload, piT
 func piTool(e *extensionEvent, dir string) (effects, error) {
 	switch {
 	case e.Tool == "bash":
-		return extensionBash(e, dir)
+		return extensionShell(e, dir, posixShell)
+	case e.Tool == "powershell":
+		return extensionShell(e, dir, powerShell)
 	case e.IsError:
 	case e.Tool == "grep", e.Tool == "find", e.Tool == "read":
 		return lookedUp(piLookup(e, dir))

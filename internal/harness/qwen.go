@@ -90,7 +90,7 @@ func qwenShell(dir string, in *qwenInput, report string) effects {
 	}
 	text, _ = cutTrailer(text[:end], "Error: ")
 	out := shell.Output{Text: withoutPlaceholder(text, "(empty)"), Exit: exit, Truncated: strings.HasPrefix(report, qwenTooLarge)}
-	return finished(in.Command, parseScript(in.Command, dir, in.Workdir), out)
+	return finished(dialect(posixShell).below(in.Command, dir, in.Workdir), out)
 }
 
 // qwenResult reads the list between a line that counts it and any note that it was cut.

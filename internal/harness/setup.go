@@ -66,7 +66,8 @@ type Hooks struct {
 	Events       []HookEvent
 	// Timeout is in the harness's own unit.
 	Timeout int
-	// PowerShell says that the harness runs commands in PowerShell on Windows.
+	// PowerShell says that the harness runs commands in PowerShell on Windows. Any other gets
+	// a command there that both Git Bash and PowerShell run.
 	PowerShell bool
 	Tolerates  Leniency
 	// TakesAgent says that the harness can load our scout agent.

@@ -88,15 +88,6 @@ func rebase(r *lookup.Result, root string) *lookup.Result {
 	return r
 }
 
-// parseScript parses a command that ran in workdir, which is relative to dir.
-func parseScript(command, dir, workdir string) *shell.Script {
-	workdir, ok := scope.Local(workdir)
-	if !ok {
-		return nil
-	}
-	return shell.Parse(command, scope.Resolve(dir, workdir))
-}
-
 // cutTrailer removes the last line of text if it starts with prefix, and returns what follows the prefix.
 func cutTrailer(text, prefix string) (before, value string) {
 	start := strings.LastIndexByte(strings.TrimRight(text, "\n"), '\n') + 1

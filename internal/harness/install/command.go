@@ -5,17 +5,47 @@ import (
 	"strings"
 )
 
+// A hookShell is the shell in which a host runs a registered command.
+type hookShell uint8
+
+const (
+	inPOSIX hookShell = iota
+	inPowerShell
+	inEither // Claude Code on Windows takes Git Bash if it finds that, and else PowerShell
+)
+
+func shellOf(goos string, powerShell bool) hookShell {
+	switch {
+	case goos != "windows":
+		return inPOSIX
+	case powerShell:
+		return inPowerShell
+	}
+	return inEither
+}
+
+// A line for either shell has each one's command in a comment of the other. The <# is in quotes
+// only where a backslash escapes, so PowerShell skips to the #>, where the comment of sh begins.
+const (
+	eitherStart  = `echo \'' <#' >/dev/null; `
+	eitherMiddle = ` #> >$null; `
+)
+
 // hookCommand is the line that a host's shell runs for each event.
 //
 // Both tests are built into the shell and exec saves a fork. Once the binary is
 // gone, the line reads its input, since a host reports a broken pipe, and succeeds.
-func hookCommand(hook, host string, powerShell bool) string {
-	if powerShell {
-		quoted := powerShellWord(hook)
-		return "if (Test-Path -LiteralPath " + quoted + ") { & " + quoted + " " + host + " }; exit 0"
+func hookCommand(hook, host string, shell hookShell) string {
+	if shell == inPOSIX {
+		quoted := shellWord(hook)
+		return "[ -x " + quoted + " ] && exec " + quoted + " " + host + "; cat >/dev/null; exit 0"
 	}
-	quoted := shellWord(hook)
-	return "[ -x " + quoted + " ] && exec " + quoted + " " + host + "; cat >/dev/null; exit 0"
+	quoted := powerShellWord(hook)
+	run := "if (Test-Path -LiteralPath " + quoted + ") { & " + quoted + " " + host + " }"
+	if shell == inPowerShell {
+		return run + "; exit 0"
+	}
+	return eitherStart + hookCommand(hook, host, inPOSIX) + eitherMiddle + run + " else { $null = [Console]::In.ReadToEnd() }; exit 0"
 }
 
 func shellWord(text string) string      { return "'" + shellQuotes.Replace(text) + "'" }
@@ -54,6 +84,10 @@ func readLine(command, host string) (hookLine, bool) {
 	if m := plainLine.FindStringSubmatch(command); m != nil {
 		return hookLine{hook: m[1], ours: true}, m[2] == host
 	}
+	if rest, ok := strings.CutPrefix(command, eitherStart); ok {
+		line, runs := readShellLine(rest, host)
+		return hookLine{hook: line.hook, ours: command == hookCommand(line.hook, host, inEither)}, runs
+	}
 	bare := powerShellVariable.ReplaceAllString(command, "")
 	if m := powerShellLine.FindStringSubmatch(bare); m != nil {
 		line := hookLine{hook: powerShellPlain.Replace(m[1]), ours: true}
@@ -62,7 +96,7 @@ func readLine(command, host string) (hookLine, bool) {
 				return strings.ReplaceAll(command, powerShellWord(line.hook), powerShellWord(hook))
 			}
 		}
-		return line, isHook(line.hook) && bare == hookCommand(line.hook, host, true)
+		return line, isHook(line.hook) && bare == hookCommand(line.hook, host, inPowerShell)
 	}
 	return readShellLine(command, host)
 }

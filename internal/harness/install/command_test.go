@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func TestTheCommandRunsFromAnyPathAndSurvivesRemoval(t *testing.T) {
 	}
 	for _, dir := range awkwardNames {
 		hook := m.program(filepath.Join(dir, "augment-hook"), `echo "$1"`)
-		command := hookCommand(hook, "gemini", false)
+		command := hookCommand(hook, "gemini", inPOSIX)
 		run(command, "gemini\n")
 		m.must(os.Remove(hook))
 		run(command, "")
@@ -44,8 +45,40 @@ func TestTheCommandRunsFromAnyPathAndSurvivesRemoval(t *testing.T) {
 	}
 }
 
+func TestTheCommandsForWindowsRunInTheirShells(t *testing.T) {
+	var sh, bash, pwsh string
+	for name, path := range map[string]*string{"sh": &sh, "bash": &bash, "pwsh": &pwsh} {
+		if *path, _ = exec.LookPath(name); *path == "" || runtime.GOOS == "windows" {
+			t.Skipf("needs %s on PATH, and a script to stand for the hook", name)
+		}
+	}
+	m := newMachine(t)
+	event := "é中" + strings.Repeat("x", 1<<17) + "\n" // more than a pipe holds
+	for _, c := range []struct {
+		shell hookShell
+		argv  []string
+	}{
+		{shellOf("windows", false), []string{sh, "-c"}},
+		{shellOf("windows", false), []string{bash, "-c"}},
+		{shellOf("windows", false), []string{pwsh, "-NoProfile", "-NonInteractive", "-Command"}},
+		{shellOf("windows", true), []string{pwsh, "-NoProfile", "-NonInteractive", "-Command"}},
+	} {
+		hook := m.program(filepath.Join("it's \"q\" $HOME `id` ; & # 中文’", "augment-hook"), `echo "$1"; cat; exit 0`)
+		for _, want := range []string{"claude\n" + event, ""} {
+			cmd := exec.Command(c.argv[0], append(c.argv[1:], hookCommand(hook, "claude", c.shell))...)
+			cmd.Env = []string{"PATH=/usr/bin:/bin", "HOME=" + m.home, "LANG=C.UTF-8", "POWERSHELL_TELEMETRY_OPTOUT=1"}
+			input := strings.NewReader(event)
+			cmd.Stdin = input
+			if out, err := cmd.CombinedOutput(); err != nil || string(out) != want || c.shell == inEither && input.Len() > 0 {
+				t.Errorf("%q: %.200q, %v, with %d bytes unread; want %.20q", cmd.Args, out, err, input.Len(), want)
+			}
+			m.must(os.RemoveAll(hook))
+		}
+	}
+}
+
 func TestALargeEventIsReadWhenTheBinaryIsGone(t *testing.T) {
-	cmd := exec.Command("sh", "-c", hookCommand("/gone/augment-hook", "claude", false))
+	cmd := exec.Command("sh", "-c", hookCommand("/gone/augment-hook", "claude", inPOSIX))
 	stdin, err := cmd.StdinPipe()
 	if err != nil || cmd.Start() != nil {
 		t.Skip("needs sh")
@@ -59,22 +92,23 @@ func TestALargeEventIsReadWhenTheBinaryIsGone(t *testing.T) {
 
 func TestOnlyOurCommandIsRecognised(t *testing.T) {
 	for _, dir := range awkwardNames {
-		for _, powerShell := range []bool{false, true} {
+		for _, shell := range []hookShell{inPOSIX, inPowerShell, inEither} {
 			hook := "/" + dir + "/augment-hook"
-			if got, runs := readLine(hookCommand(hook, "codex", powerShell), "codex"); !runs || !got.ours || got.hook != hook || got.movedTo != nil {
+			if got, runs := readLine(hookCommand(hook, "codex", shell), "codex"); !runs || !got.ours || got.hook != hook || got.movedTo != nil {
 				t.Errorf("%s came back as %+v, %v", hook, got, runs)
 			}
 		}
 	}
 	for command, want := range map[string]bool{
-		"augment-hook codex":                                    true,
-		`"/usr/bin/augment-hook" codex`:                         true,
-		"augment-hook claude":                                   false,
-		"my-augment-hook codex":                                 false,
-		"lint && augment-hook codex":                            false,
-		"codebase-memory-mcp hook-augment":                      false,
-		hookCommand("/bin/other", "codex", false):               false,
-		hookCommand("/augment-hook", "codex", false) + "; lint": false,
+		"augment-hook codex":                                       true,
+		`"/usr/bin/augment-hook" codex`:                            true,
+		"augment-hook claude":                                      false,
+		hookCommand("/augment-hook", "codex", inEither) + "; lint": false,
+		"my-augment-hook codex":                                    false,
+		"lint && augment-hook codex":                               false,
+		"codebase-memory-mcp hook-augment":                         false,
+		hookCommand("/bin/other", "codex", inPOSIX):                false,
+		hookCommand("/augment-hook", "codex", inPOSIX) + "; lint":  false,
 	} {
 		if line, runs := readLine(command, "codex"); (runs && line.ours) != want {
 			t.Errorf("%s: got %+v, %v", command, line, runs)
@@ -107,7 +141,7 @@ func TestGoRunIsRefusedAndABuiltBinaryIsNot(t *testing.T) {
 func BenchmarkRegisteredCommand(b *testing.B) {
 	hook := testenv.Build(b, "./cmd/augment-hook")
 	b.Setenv("AUGMENT_MODE", "off")
-	for _, line := range [][2]string{{"bare", "exec '" + hook + "' claude"}, {"registered", hookCommand(hook, "claude", false)}} {
+	for _, line := range [][2]string{{"bare", "exec '" + hook + "' claude"}, {"registered", hookCommand(hook, "claude", inPOSIX)}} {
 		b.Run(line[0], func(b *testing.B) {
 			for b.Loop() {
 				if err := exec.Command("sh", "-c", line[1]).Run(); err != nil {

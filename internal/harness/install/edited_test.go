@@ -36,7 +36,7 @@ func TestALineThatTheUserAddedToStaysOurs(t *testing.T) {
 			m.write(claudeFile, "{}\n")
 			restored := m.unchanged()
 			m.install("claude")
-			m.write(claudeFile, strings.ReplaceAll(m.read(claudeFile), inJSON(hookCommand(filepath.Join(m.bin, "augment-hook"), "claude", false)), with(m.bin)))
+			m.write(claudeFile, strings.ReplaceAll(m.read(claudeFile), inJSON(hookCommand(filepath.Join(m.bin, "augment-hook"), "claude", inPOSIX)), with(m.bin)))
 			m.contains(m.read(claudeFile), with(m.bin))
 			edited := m.read(claudeFile)
 
@@ -75,7 +75,7 @@ func TestACommandOfTheUsersThatRunsTheHookGetsNoSecond(t *testing.T) {
 }
 
 func FuzzRegisteredLine(f *testing.F) {
-	f.Add(hookCommand("/it's/augment-hook", "claude", false))
+	f.Add(hookCommand("/it's/augment-hook", "claude", inPOSIX))
 	f.Add(`A=1 env B=$(/x/augment-hook) "/a b"/augment-hook claude <<E` + "\n$(augment-hook)\nE")
 	f.Fuzz(func(t *testing.T, command string) {
 		line, runs := readLine(command, "claude")

@@ -22,7 +22,7 @@ func (h hooks) items(j *job, at site) ([]item, error) {
 		items = append(items, document{filepath.Join(at.dir, "agents", guidance.Name+".md"), j.Guidance.Agent})
 	}
 	hook := filepath.ToSlash(j.binaries.Hook)
-	command := hookCommand(hook, h.host, h.PowerShell && runtime.GOOS == "windows")
+	command := hookCommand(hook, h.host, shellOf(runtime.GOOS, h.PowerShell))
 	for _, file := range h.files(at) {
 		items = append(items, settings{file.path, hookEntries{file, hook, command}})
 	}

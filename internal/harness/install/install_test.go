@@ -98,7 +98,7 @@ func TestAnotherToolsHookIsUntouched(t *testing.T) {
 	m.install("claude")
 	m.install("claude")
 	m.contains(m.read(claudeFile), otherGroup, wrapper)
-	if n := strings.Count(m.read(claudeFile), "Bash|Grep|Glob|Read"); n != 1 {
+	if n := strings.Count(m.read(claudeFile), "Bash|PowerShell|Grep|Glob|Read"); n != 1 {
 		t.Errorf("ours is there %d times", n)
 	}
 	m.uninstall("claude")
@@ -128,7 +128,7 @@ func TestReinstallUpdatesInPlace(t *testing.T) {
 	m.Guidance.Skill = []byte("a newer skill")
 	m.install("claude")
 	got := m.read(claudeFile)
-	m.contains(got, `[{"matcher":"Bash|Grep|Glob|Read"`, `"timeout":3}]},`+otherGroup+`,{"matcher":"Edit|`, m.bin)
+	m.contains(got, `[{"matcher":"Bash|PowerShell|Grep|Glob|Read"`, `"timeout":3}]},`+otherGroup+`,{"matcher":"Edit|`, m.bin)
 	m.contains(m.read(claudeDoc), "a newer skill")
 	if strings.Contains(got, "/old/") || strings.Contains(got, "Stop") {
 		t.Errorf("old entries remain:\n%s", got)

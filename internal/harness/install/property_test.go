@@ -20,7 +20,7 @@ type reporter interface {
 
 func claudeEntries(hook string) hookEntries {
 	chosen, _ := choose([]string{"claude"})
-	return hookEntries{chosen[0].installer.(hooks).files(site{})[0], hook, hookCommand(hook, "claude", false)}
+	return hookEntries{chosen[0].installer.(hooks).files(site{})[0], hook, hookCommand(hook, "claude", inPOSIX)}
 }
 
 // edited applies one edit to text as a separate run would: from bytes and stored vacancies.

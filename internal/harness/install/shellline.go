@@ -58,7 +58,7 @@ func readShellLine(command, host string) (line hookLine, runs bool) {
 			line.lost = call.Assigns[0].Name.Value
 		}
 	}
-	if line.ours = line.ours && line.hook != ""; command != hookCommand(line.hook, host, false) {
+	if line.ours = line.ours && line.hook != ""; command != hookCommand(line.hook, host, inPOSIX) {
 		line.movedTo = func(hook string) string { return replaceWords(command, mentions, shellWord(hook)) }
 	}
 	return line, runs
