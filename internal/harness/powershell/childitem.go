@@ -131,8 +131,8 @@ func (l *listing) parse(_ lookup.Lookup, text string) *lookup.Result {
 	for line := range hits.Lines(text) {
 		file := scope.Backslashed.Slashed(strings.TrimRight(line, " "))
 		switch {
-		case file == "" || isShortened(file) || !l.filesOnly && !hits.HasExtension(file):
-		case l.layout == names && !strings.ContainsAny(file[:1], "[. "):
+		case hits.IsNote(file) || isShortened(file) || !l.filesOnly && !hits.HasExtension(file):
+		case l.layout == names && file[0] != ' ':
 			list.Add(path.Join(l.root, file), 0, "")
 		case l.layout == fullNames && (file[0] == '/' || scope.HasDrive(file)):
 			list.Add(file, 0, "")

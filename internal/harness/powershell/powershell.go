@@ -66,6 +66,9 @@ func (w *walker) follow(st statement) bool {
 	}
 	last := st.stages[len(st.stages)-1]
 	p, understood := restate(st.stages)
+	if action, set := w.constants["erroractionpreference"]; set {
+		p.Muted = p.Muted || hidesErrors(action)
+	}
 	switch {
 	case w.mayHaveEnded || st.joint == "||":
 		p, understood = shell.Pipeline{}, false // nothing tells whether it ran

@@ -86,7 +86,7 @@ func (m matchLayout) parse(search lookup.Lookup, text string) *lookup.Result {
 		l, ok := m.split(lines[i])
 		wraps := i+1 < len(lines) && m.continues(lines[i], lines[i+1])
 		switch {
-		case !ok || i > 0 && m.continues(lines[i-1], lines[i]) || wraps && !m.named:
+		case !ok || hits.IsNote(lines[i]) || i > 0 && m.continues(lines[i-1], lines[i]) || wraps && !m.named:
 			found.Gap()
 		case !l.isMatch:
 			found.Context(l.file, l.number, l.text)

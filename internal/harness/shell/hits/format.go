@@ -150,7 +150,7 @@ func withoutRepeats(list List) List {
 func (f Format) files(text string) (list List) {
 	previous := ""
 	for line := range Lines(text) {
-		if line = f.Style.Slashed(line); isNote(line) || strings.HasSuffix(line, "/") {
+		if line = f.Style.Slashed(line); IsNote(line) || strings.HasSuffix(line, "/") {
 			continue
 		}
 		// find lists a directory just before what is in it.

@@ -18,7 +18,7 @@ func (f Format) Runs(text string) iter.Seq2[int, int] {
 		from, to := 0, 0
 		for line := range Lines(text) {
 			n, _, _ := cutGutter(line)
-			if n = f.GutterOrigin.line(n); n == 0 || isNote(line) {
+			if n = f.GutterOrigin.line(n); n == 0 || IsNote(line) {
 				continue
 			}
 			if from > 0 && n != to+1 {

@@ -21,7 +21,7 @@ func (f Format) hasHeadings(text string) bool {
 	heading := ""
 	for line := range Lines(text) {
 		switch {
-		case isNote(line):
+		case IsNote(line):
 		case heading == "":
 			heading = line
 		default:
@@ -36,7 +36,7 @@ func (f Format) hasHeadings(text string) bool {
 func (f Format) hasNames(text string) bool {
 	tried := 0
 	for line := range Lines(text) {
-		if isNote(line) {
+		if IsNote(line) {
 			continue
 		}
 		if file, _, ok := f.split(line); ok && f.searched(file) {

@@ -17,8 +17,8 @@ func isCut(text string) bool {
 		len(text) >= minCutLine && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…"))
 }
 
-// isNote reports whether line is a remark by a tool or a harness and not output proper.
-func isNote(line string) bool {
+// IsNote reports whether line is a remark by a tool or a harness and not output proper.
+func IsNote(line string) bool {
 	if line == "" || line == groupSeparator {
 		return true
 	}

@@ -74,7 +74,7 @@ func (p *parser) unnamed(text string) {
 		switch {
 		case line == "":
 			blanks++
-		case isNote(line):
+		case IsNote(line):
 			p.found.Gap()
 			blanks, afterNote = 0, line != groupSeparator
 		default:
@@ -93,7 +93,7 @@ func (p *parser) underHeadings(text string) {
 	for line := range Lines(text) {
 		switch {
 		case line == groupSeparator:
-		case isNote(line):
+		case IsNote(line):
 			file = ""
 		case file == "" && !isNumbered(line):
 			file = line
@@ -115,7 +115,7 @@ func (p *parser) named(text string) {
 	waiting, previous := make([]string, 0, 16), ""
 	for line := range Lines(text) {
 		file, rest, ok := p.split(line)
-		if !ok || isNote(line) || file != previous && (p.Context && p.isContext(file, isNamed) || p.shared && !p.mayName(file)) {
+		if !ok || IsNote(line) || file != previous && (p.Context && p.isContext(file, isNamed) || p.shared && !p.mayName(file)) {
 			if p.Context {
 				waiting = append(waiting, line)
 			}
@@ -152,7 +152,7 @@ func (p *parser) addContext(lines []string, previous, next string) {
 		if !startsContext(line, file) {
 			file = next
 		}
-		if startsContext(line, file) && !isNote(line) {
+		if startsContext(line, file) && !IsNote(line) {
 			p.add(file, line[len(file)+1:], contextMark)
 		} else {
 			p.found.Gap()
