@@ -45,7 +45,7 @@ func inPowerShell(t *testing.T, command string, env ...string) (string, shell.Ou
 	}
 	cmd := exec.Command(pwsh, "-NoProfile", "-NonInteractive", "-Command", command)
 	cmd.Dir = dir
-	cmd.Env = append(env, "HOME="+t.TempDir(), "PATH="+os.Getenv("PATH"), "SystemRoot="+os.Getenv("SystemRoot"), "POWERSHELL_TELEMETRY_OPTOUT=1")
+	cmd.Env = append([]string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "SystemRoot=" + os.Getenv("SystemRoot"), "POWERSHELL_TELEMETRY_OPTOUT=1"}, env...)
 	text, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil {
 		t.Fatal(err)
