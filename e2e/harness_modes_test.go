@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -78,8 +79,7 @@ func TestHarnessThatRunsClaudesHookGetsEachBlockOnce(t *testing.T) {
 				r.augment(args...)
 			}
 			r.warmSample()
-			// A read reports its gap each time, so memory alone would not keep this one single.
-			r.converse(argv, append([]step{brokenRead(r, copilot), grepSearch(copilot)}, searchThenBreak(r, copilot)...)...)
+			r.converse(argv, slices.Insert(searchThenBreak(r, copilot), 1, grepSearch(copilot), brokenRead(r, copilot))...)
 			if n := r.countLogged(copilot, "", "appended"); n != 4 {
 				t.Errorf("the log has %d blocks for Copilot, want 4", n)
 			}

@@ -118,9 +118,11 @@ func TestHarnessWithClaudesPluginGetsEachBlockOnce(t *testing.T) {
 			r.converse(argv, grepSearch(c.harness))
 
 			r.augment("install", c.name)
-			// A read reports its gap each time, so memory alone would not keep this one single.
-			read := brokenRead(r, c.harness)
-			r.converse(argv, append([]step{read, read}, searchThenBreak(r, c.harness)...)...)
+			r.converse(argv, append([]step{brokenRead(r, c.harness)}, searchThenBreak(r, c.harness)...)...)
+			// Memory alone would also keep a block single, but would not log the other hook so.
+			if r.countLogged(c.harness, "", "repeated") == 0 {
+				t.Error("no hook was logged as repeating another")
+			}
 		})
 	}
 }
