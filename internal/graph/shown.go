@@ -47,6 +47,8 @@ type Trace struct {
 	Hits []Site
 	// SureShown and UnsureShown count the callers with a call in those lines, which Symbol.Callers then leaves out.
 	SureShown, UnsureShown int
+	// CallerSum adds up the IDs of all the callers, so that it changes when they do.
+	CallerSum ID
 	// OnlyTestsLeft says that there are other callers, and that all of them are in tests.
 	OnlyTestsLeft bool
 	// HasNamesakes says that the project has another definition of that name.
@@ -57,11 +59,4 @@ type Trace struct {
 type Site struct {
 	Place
 	Sure bool
-}
-
-// A Use is a definition that some lines surely refer to. Its Symbol has no callers, and its Reach may be out of date.
-type Use struct {
-	Symbol
-	// Called says that the lines call it or inherit from it, and do not only name it.
-	Called bool
 }

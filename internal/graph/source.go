@@ -23,8 +23,8 @@ type Source interface {
 	// Unresolved lists, in order, the lines without such a reference that hold the symbol's name
 	// where the backend could not bind it.
 	Unresolved(ctx context.Context, of Symbol) ([]Place, error)
-	// Uses lists, in the order of Compare, what some lines of a file refer to. Only a mirror knows it.
-	Uses(ctx context.Context, file string, from, to int) ([]Use, error)
+	// UsedBy lists, in the order of Compare, what some lines of a file refer to. Only a mirror knows it.
+	UsedBy(ctx context.Context, file string, from, to int) ([]Use, error)
 }
 
 // A Place is a line of a file.
@@ -161,4 +161,11 @@ type Edge struct {
 	To   string
 	Sure bool
 	Via  string
+}
+
+// A Use is a definition that some lines surely refer to. Its Symbol has no callers, and its Reach may be out of date.
+type Use struct {
+	Symbol
+	// Called says that the lines call it or inherit from it, and do not only name it.
+	Called bool
 }

@@ -58,7 +58,12 @@ type Lookup struct {
 type Result struct {
 	// Hits is empty when the search found nothing.
 	Hits []Hit
+	// Unseen says that the model got only a preview of the output.
+	Unseen bool
 }
+
+// MaxHits is the most hits that a tool's Result keeps. The rest of the output is not read.
+const MaxHits = 2000
 
 // A Hit is a matched line or a listed file. Context lines are not hits.
 type Hit struct {

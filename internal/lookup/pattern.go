@@ -121,7 +121,7 @@ func identifiers(words []word) []word {
 	return slices.DeleteFunc(named, func(w word) bool {
 		// Beside a longer word, a short one is a receiver or a parameter.
 		short := utf8.RuneCountInString(w.text) < min(max(longest, 2), 3)
-		return short || prose && !looksLikeCode(w.text)
+		return short || prose && !looksLikeCode(w.text) && w.after != "("
 	})
 }
 

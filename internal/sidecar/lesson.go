@@ -54,13 +54,17 @@ func (n *learner) linesSeen(path string) [][2]int {
 	return earlier.ranges
 }
 
-// learn takes a lookup's block, and the lines around its hits.
-func (n *learner) learn(l lookup.Lookup, root string, f *answer.Findings, b block.Block) {
+// see takes the lines that a result shows around its hits.
+func (n *learner) see(root string, context map[string][][2]int) {
+	for file, ranges := range context {
+		n.now.seen.add(checkout.Join(root, file), ranges...)
+	}
+}
+
+// learn takes a lookup's block.
+func (n *learner) learn(l lookup.Lookup, root string, b block.Block) {
 	if n.now.keys = append(n.now.keys, b.Keys...); !l.Replaceable {
 		n.lasting.keys = append(n.lasting.keys, b.Keys...)
-	}
-	for file, ranges := range f.Context {
-		n.now.seen.add(checkout.Join(root, file), ranges...)
 	}
 	for _, q := range b.Quotes {
 		n.now.seen.add(checkout.Join(root, q.File), [2]int{q.From, q.To})

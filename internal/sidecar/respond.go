@@ -13,13 +13,11 @@ import (
 	"graphside/internal/graph/answer"
 	"graphside/internal/graph/block"
 	"graphside/internal/harness"
+	"graphside/internal/harness/shell"
 	"graphside/internal/hook/journal"
 	"graphside/internal/lookup"
 	"graphside/internal/sidecar/engine"
 )
-
-// Searches in one command share the budget, but a block needs about this many bytes.
-const leastShare = 300
 
 // A response is what one event gets.
 type response struct {
@@ -40,6 +38,9 @@ type finding struct {
 func (s *server) respond(ctx context.Context, who reader, ev harness.Event, taken int) response {
 	settings, _ := config.Load()
 	r := response{entry: journal.Entry{Event: string(ev.Lookups[0].Kind)}}
+	if shell.MayWrite(ev.Command) {
+		doubtLines(ev.Lookups)
+	}
 	agent := newLearner(&s.memory, who, ev.Lookups)
 	var found []finding
 	var problem *graph.Problem
@@ -53,16 +54,18 @@ func (s *server) respond(ctx context.Context, who reader, ev harness.Event, take
 			problem = cmp.Or(problem, graph.AsProblem(err))
 			continue
 		}
+		agent.see(a.Root, a.Context)
 		agent.dropCommon(l, a.Root, &a.Findings)
 		opts := blockOptions(a, ev.Dir)
 		opts.Brief, opts.Escaped, opts.Known, opts.Edited = true, ev.Escaped, agent.knowledge(a.Root), s.memory.edited(who, a.Root)
 		found, r.entry.Source = append(found, finding{l, a, opts}), a.Source
 	}
+	left := allowance{settings.Limit, settings.Budget, settings.QuoteBudget}
 	if taken > 0 {
-		taken += len("\n")
+		left.spend(0, taken, 0)
 	}
 	var repeats int
-	r.text, repeats = writeBlocks(found, agent, settings.Limit, settings.Budget-taken, settings.QuoteBudget-taken)
+	r.text, repeats = writeBlocks(found, agent, left)
 	if !ev.Unread {
 		r.lesson = agent.lasting
 	}
@@ -80,34 +83,16 @@ func (s *server) respond(ctx context.Context, who reader, ev harness.Event, take
 	return r
 }
 
-// writeBlocks shares the rows and bytes among the findings, and keeps room for the gaps of the later ones.
-func writeBlocks(found []finding, agent *learner, limit, budget, quoteBudget int) (text string, repeats int) {
-	reserved, sharers := make([]int, len(found)+1), make([]int, len(found)+1)
-	for i, f := range slices.Backward(found) {
-		if reserved[i], sharers[i] = reserved[i+1], sharers[i+1]; len(f.Symbols) > 0 {
-			sharers[i]++
-		}
-		if i > 0 && len(f.Gaps) > 0 {
-			f.opts.Budget, f.opts.Continued = min(leastShare, budget/2-reserved[i]), true
-			reserved[i] += len(block.Write(answer.Findings{Gaps: f.Gaps}, f.opts).Text) + len("\n")
+// doubtLines is for a command that may have changed a file after it looked at it. Its hits must be found again by their text.
+func doubtLines(lookups []lookup.Lookup) {
+	for i := range lookups {
+		l := &lookups[i]
+		if l.Inexact = l.Kind == lookup.Read; l.Result != nil {
+			for j, hit := range l.Result.Hits {
+				l.Result.Hits[j] = lookup.Hit{File: hit.File, Text: hit.Text}
+			}
 		}
 	}
-	var texts []string
-	for i, f := range found {
-		room, among := budget-reserved[i+1], max(sharers[i], 1)
-		f.opts.Budget, f.opts.QuoteBudget = max(room/among, min(room, leastShare)), quoteBudget-reserved[i+1]-sharers[i+1]*leastShare
-		if f.opts.Limit, f.opts.Continued = max(limit/among, 1), len(texts) > 0; limit == 0 {
-			f.Findings = answer.Findings{Gaps: f.Gaps}
-		}
-		f.opts.Budget = min(f.opts.Budget, quoteBudget-reserved[i+1])
-		b := block.Write(f.Findings, f.opts)
-		if agent.learn(f.Lookup, f.Root, &f.Findings, b); b.Text != "" {
-			texts, limit = append(texts, b.Text), limit-b.Named
-			budget, quoteBudget = budget-min(len(b.Text), f.opts.Budget)-len("\n"), quoteBudget-len(b.Text)-len("\n")
-		}
-		repeats += b.Repeats
-	}
-	return strings.Join(texts, "\n"), repeats
 }
 
 // notify tells the user, once, of a lasting problem with the working directory. A look at

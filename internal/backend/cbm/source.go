@@ -49,8 +49,8 @@ func (s liveSource) References(ctx context.Context, of graph.Symbol) ([]graph.Re
 	return refs, explain(err)
 }
 
-func (s liveSource) Uses(ctx context.Context, file string, from, to int) ([]graph.Use, error) {
-	return s.source.Uses(ctx, file, from, to)
+func (s liveSource) UsedBy(ctx context.Context, file string, from, to int) ([]graph.Use, error) {
+	return s.source.UsedBy(ctx, file, from, to)
 }
 
 func (s liveSource) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Place, error) {

@@ -85,7 +85,7 @@ type Findings struct {
 // Find answers a question from a source. What is known when ctx ends is returned.
 func Find(ctx context.Context, src graph.Source, q Question) (Findings, error) {
 	const attempts = 4
-	hits, within := q.locateHits(), q.Allowed
+	hits, within := new(q.locateHits()), q.Allowed
 	var surprises []string
 	for attempt := 1; ; attempt++ {
 		f := Findings{Shown: hits.shown, Unnumbered: hits.unnumbered, Context: hits.contexts()}

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // Hits without numbers are looked for in their files, if the result has no more files than this.
-const maxFilesToNumber = 8
+const maxFilesToSearch = 8
 
 // hits are a result's hits inside the graph's root.
 type hits struct {
@@ -19,18 +20,40 @@ type hits struct {
 	shown graph.Shown
 	// inSource counts the hits in source files, and unplaced those of them that shown lacks.
 	inSource, unplaced int
-	// unnumbered says that the result itself gave no numbers.
-	unnumbered bool
+	// unnumbered says that the result itself gave no numbers, and onlyListed that it gave no lines either.
+	unnumbered, onlyListed bool
 }
 
 func (q Question) locateHits() hits {
+	h := hits{shown: graph.Shown{}}
+	h.gather(q)
+	for file, lines := range h.shown {
+		placed := lines
+		if q.Result != nil && q.Result.Unseen || slices.ContainsFunc(lines, func(hit lookup.Hit) bool { return hit.Line == 0 }) {
+			lines, placed = h.place(q, file, lines)
+		}
+		byLine := func(a, b lookup.Hit) int { return a.Line - b.Line }
+		if !slices.IsSortedFunc(placed, byLine) {
+			placed = slices.SortedFunc(slices.Values(placed), byLine)
+		}
+		if h.shown[file] = placed; len(placed) == 0 {
+			delete(h.shown, file)
+		}
+		if language.IsSource(file) {
+			h.inSource, h.unplaced = h.inSource+len(lines), h.unplaced+len(lines)-len(placed)
+		}
+	}
+	return h
+}
+
+// gather sorts the hits by file.
+func (h *hits) gather(q Question) {
 	var all []lookup.Hit
 	if q.Kind == lookup.Read {
 		all = []lookup.Hit{{File: q.Target()}}
 	} else if q.Result != nil {
 		all = q.Result.Hits
 	}
-	h := hits{shown: graph.Shown{}}
 	for len(all) > 0 {
 		n := 1
 		for n < len(all) && all[n].File == all[0].File {
@@ -43,24 +66,6 @@ func (q Question) locateHits() hits {
 		}
 		all = all[n:]
 	}
-	for file, lines := range h.shown {
-		isSource, placed := language.IsSource(file), lines
-		if slices.ContainsFunc(lines, func(hit lookup.Hit) bool { return hit.Line == 0 }) {
-			if placed, h.unnumbered = nil, true; isSource && lines[0].Text != "" && len(h.files) <= maxFilesToNumber {
-				placed = number(lines, q.lines(file))
-			}
-		}
-		if byLine := func(a, b lookup.Hit) int { return a.Line - b.Line }; !slices.IsSortedFunc(placed, byLine) {
-			placed = slices.SortedFunc(slices.Values(placed), byLine)
-		}
-		if h.shown[file] = placed; len(placed) == 0 {
-			delete(h.shown, file)
-		}
-		if isSource {
-			h.inSource, h.unplaced = h.inSource+len(lines), h.unplaced+len(lines)-len(placed)
-		}
-	}
-	return h
 }
 
 func (q Question) locate(hit lookup.Hit) (file string, ok bool) {
@@ -73,17 +78,52 @@ func (q Question) locate(hit lookup.Hit) (file string, ok bool) {
 	return file, ok && file != "." && q.Allowed.Contains(file)
 }
 
-func (q Question) lines(file string) [][]byte { return graph.SplitLines(graph.Decode(q.Text(file))) }
+// place returns a file's hits, and those of them whose lines it could find. Where a search for a definition
+// only listed the file, it is run again on that.
+func (h *hits) place(q Question, file string, given []lookup.Hit) (all, placed []lookup.Hit) {
+	h.unnumbered = true
+	switch {
+	case q.Kind != lookup.Grep || q.Result.Unseen || len(h.files) > maxFilesToSearch || !language.IsSource(file):
+	case given[0].Text != "":
+		return given, number(given, q.lines(file))
+	case q.Declares():
+		if found := q.search(file); len(found) > 0 {
+			h.onlyListed = true
+			return found, found
+		}
+	}
+	return given, nil
+}
+
+func (q Question) search(file string) (found []lookup.Hit) {
+	pattern, err := q.Regexp()
+	for i, line := range q.lines(file) {
+		if err == nil && len(found) < lookup.MaxHits && pattern.Match(line) {
+			found = append(found, lookup.Hit{Line: i + 1, Text: string(line)})
+		}
+	}
+	return found
+}
+
+// lines returns those of a file without their ends.
+func (q Question) lines(file string) (lines [][]byte) {
+	for line := range bytes.Lines(graph.Decode(q.Text(file))) {
+		lines = append(lines, bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")))
+	}
+	return lines
+}
 
 // number finds the hits among a file's lines. A text that the file has more often than the result is left out,
 // since a filter may have dropped any of them.
 func number(hits []lookup.Hit, lines [][]byte) (placed []lookup.Hit) {
-	text := func(hit lookup.Hit) string { return strings.TrimRight(strings.TrimPrefix(hit.Text, "\ufeff"), " \t\r") }
+	const space = " \t\r"
+	text := func(hit lookup.Hit) string { return strings.TrimRight(strings.TrimPrefix(hit.Text, "\ufeff"), space) }
 	surplus, places := map[string]int{}, map[string][]int{}
 	for _, hit := range hits {
 		surplus[text(hit)]--
 	}
 	for i, line := range lines {
+		line = bytes.TrimRight(line, space)
 		if _, isHit := surplus[string(line)]; isHit && len(line) > 0 {
 			surplus[string(line)]++
 			places[string(line)] = append(places[string(line)], i+1)
@@ -99,7 +139,7 @@ func number(hits []lookup.Hit, lines [][]byte) (placed []lookup.Hit) {
 }
 
 // contexts returns the ranges that the result shows around its hits.
-func (h hits) contexts() map[string][][2]int {
+func (h *hits) contexts() map[string][][2]int {
 	ranges := map[string][][2]int{}
 	for file, lines := range h.shown {
 		for _, hit := range lines {
@@ -111,7 +151,7 @@ func (h hits) contexts() map[string][][2]int {
 	return ranges
 }
 
-func (h hits) declare(s graph.Symbol) bool {
+func (h *hits) declare(s graph.Symbol) bool {
 	_, declared := s.Declaration(h.shown[s.File])
 	return declared
 }

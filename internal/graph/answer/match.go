@@ -17,7 +17,7 @@ const (
 )
 
 // match finds the definitions that a lookup is about, among the files of within.
-func (f *Findings) match(ctx context.Context, src graph.Source, q Question, h hits, within *lookup.Scope) (graph.Matches, error) {
+func (f *Findings) match(ctx context.Context, src graph.Source, q Question, h *hits, within *lookup.Scope) (graph.Matches, error) {
 	filter := graph.Filter{Scope: within, Limit: q.Limit}
 	foundNothing := q.Result != nil && len(q.Result.Hits) == 0
 	switch {
@@ -31,14 +31,14 @@ func (f *Findings) match(ctx context.Context, src graph.Source, q Question, h hi
 	}
 
 	f.Terms = q.Terms()
-	if filter.Terms = f.Terms; len(h.shown) > 0 {
+	if filter.Terms = f.Terms; q.Result != nil {
 		filter.Shown = h.shown
 	}
 	var named graph.Matches
 	if len(f.Terms) > 0 {
 		if foundNothing {
 			f.Subject, filter.Limit = Elsewhere, min(q.Limit, pointerRows)
-			return matchElsewhere(ctx, src, filter)
+			return matchElsewhere(ctx, src, filter, len(f.Terms) > 1 || q.Declares())
 		}
 		var err error
 		if named, err = matchNames(ctx, src, q, h, &filter); err != nil || named.Cut {
@@ -52,22 +52,24 @@ func (f *Findings) match(ctx context.Context, src graph.Source, q Question, h hi
 }
 
 // matchListed leaves out tests, whose helpers would top the list, unless the listing is of tests.
-func matchListed(ctx context.Context, src graph.Source, filter graph.Filter, h hits) (graph.Matches, error) {
-	outsideTests := filter
-	outsideTests.Scope = filter.Scope.Where(func(file string) bool { return !language.IsTest(file) })
+func matchListed(ctx context.Context, src graph.Source, filter graph.Filter, h *hits) (graph.Matches, error) {
+	m, err := src.Match(ctx, filter)
+	inTests := func(s graph.Symbol) bool { return language.IsTest(s.File) }
 	isOther := func(file string) bool { return language.IsSource(file) && !language.IsTest(file) }
-	if !slices.ContainsFunc(h.files, language.IsTest) || slices.ContainsFunc(h.files, isOther) {
-		if m, err := src.Match(ctx, outsideTests); err != nil || m.Total > 0 {
-			return m, err
-		}
+	if err != nil || !slices.ContainsFunc(m.Top, inTests) || len(h.files) > 0 && !slices.ContainsFunc(h.files, isOther) {
+		return m, err
 	}
-	return src.Match(ctx, filter)
+	filter.Scope = filter.Scope.Where(isOther)
+	if others, err := src.Match(ctx, filter); err == nil && len(others.Top) > 0 {
+		m.Top = others.Top
+	}
+	return m, nil
 }
 
-// matchElsewhere answers a search that found nothing. Of several words, a part of one in some
-// name is mere chance.
-func matchElsewhere(ctx context.Context, src graph.Source, filter graph.Filter) (graph.Matches, error) {
-	if len(filter.Terms) > 1 {
+// matchElsewhere answers a search that found nothing. Of several words, or of a declaration, a part
+// of one in some name is mere chance, and only whole names count.
+func matchElsewhere(ctx context.Context, src graph.Source, filter graph.Filter, whole bool) (graph.Matches, error) {
+	if whole {
 		if filter.Terms = wholeNames(filter.Terms); len(filter.Terms) == 0 {
 			return graph.Matches{}, nil
 		}
@@ -77,13 +79,18 @@ func matchElsewhere(ctx context.Context, src graph.Source, filter graph.Filter) 
 
 // matchNames finds the definitions that the matched lines mean, and narrows the filter to their names. Where
 // the result shows no lines it finds those in scope, and failing that, the searched name anywhere.
-func matchNames(ctx context.Context, src graph.Source, q Question, h hits, filter *graph.Filter) (graph.Matches, error) {
+func matchNames(ctx context.Context, src graph.Source, q Question, h *hits, filter *graph.Filter) (graph.Matches, error) {
 	if q.Result != nil {
 		if names, shown := q.Result.Names(filter.Terms); shown {
 			if filter.Names = names; len(names) == 0 {
 				return graph.Matches{}, nil
 			}
-			return matchMeant(ctx, src, *filter, h)
+			return matchMeant(ctx, src, q, *filter, h)
+		}
+		if q.Declares() {
+			inFiles := *filter
+			inFiles.Scope = filter.Scope.Where(func(file string) bool { return slices.Contains(h.files, file) })
+			return src.Match(ctx, inFiles)
 		}
 	}
 	scope := q.Scope(q.Locate)
@@ -103,12 +110,12 @@ func matchNames(ctx context.Context, src graph.Source, q Question, h hits, filte
 }
 
 // matchMeant goes by names as text where the graph has bound no hit to the searched name, as in prose or on an
-// object of unknown type.
-func matchMeant(ctx context.Context, src graph.Source, filter graph.Filter, h hits) (graph.Matches, error) {
+// object of unknown type. A declaration that the graph lacks is of some local name, and means no other.
+func matchMeant(ctx context.Context, src graph.Source, q Question, filter graph.Filter, h *hits) (graph.Matches, error) {
 	asText := filter
-	filter.Meant = filter.Shown != nil && h.unplaced == 0
+	filter.Meant = len(h.shown) > 0 && h.unplaced == 0
 	m, err := src.Match(ctx, filter)
-	if err != nil || !filter.Meant || m.Exact != nil || m.Cut || isUntraced(m) {
+	if err != nil || !filter.Meant || m.Exact != nil || m.Cut || isUntraced(m) || q.Declares() {
 		return m, err
 	}
 	asText.Limit = min(asText.Limit, pointerRows)
@@ -135,7 +142,7 @@ func isUntraced(m graph.Matches) bool {
 }
 
 // matchLines finds the definitions around the hits. They are the subject if the search was for them, or for text.
-func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question, h hits, filter graph.Filter, named graph.Matches) (graph.Matches, error) {
+func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question, h *hits, filter graph.Filter, named graph.Matches) (graph.Matches, error) {
 	// A live server is slow to list whole files, so it is only asked about the searched names.
 	declares := q.Declares()
 	live := isUntraced(named) && !declares
@@ -146,8 +153,11 @@ func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question,
 	if err != nil && named.Total > 0 {
 		return named, nil
 	}
-	// A line may declare one of the searched names and use another.
-	usesOthers := slices.ContainsFunc(named.Top, func(s graph.Symbol) bool { return s.Trace != nil && len(s.Trace.Hits) > 0 && !h.declare(s) })
+	around.AtLeast = around.AtLeast || len(q.Result.Hits) == lookup.MaxHits
+	// A line may declare one of the searched names and call another. The types in a declaration are a part of it.
+	usesOthers := slices.ContainsFunc(named.Top, func(s graph.Symbol) bool {
+		return graph.IsFunction(s.Label) && s.Trace != nil && len(s.Trace.Hits) > 0 && !h.declare(s)
+	})
 	if defined, ok := definitionsHit(f.Terms, declares, around, h); ok && (declares || !usesOthers) {
 		if f.Subject = Defined; defined.Exact == nil && named.Exact != nil && !declares {
 			defined.Exact, defined.Total = named.Exact, defined.Total+1
@@ -170,7 +180,7 @@ func isOneLiner(s graph.Symbol) bool { return s.End <= s.Start && !graph.IsFunct
 
 // definitionsHit returns the definitions that a search was for. Either its pattern says so, or it hit nothing
 // but the declarations of the searched name. A search for one __init__ is not about the hundred others.
-func definitionsHit(terms []lookup.Term, declares bool, around graph.Matches, h hits) (graph.Matches, bool) {
+func definitionsHit(terms []lookup.Term, declares bool, around graph.Matches, h *hits) (graph.Matches, bool) {
 	defined := around
 	defined.Remove(func(s graph.Symbol) bool { return !h.declare(s) || !declares && !lookup.MatchAny(terms, s.Name) })
 	if i := slices.IndexFunc(defined.Top, func(s graph.Symbol) bool { return lookup.ExactAny(terms, s.Name) }); i >= 0 {

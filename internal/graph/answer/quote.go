@@ -23,15 +23,25 @@ type Quote struct {
 	Lines    [][]byte
 }
 
+// Unseen trims the quote to the lines that an agent still lacks. It is false if there is none.
+func (q Quote) Unseen(k Knowledge) (Quote, bool) {
+	from, to := unseen(k.ranges(q.File), q.From, q.To)
+	if from > to {
+		return q, false
+	}
+	q.From, q.To, q.Lines = from, to, q.Lines[from-q.From:to-q.From+1]
+	return q, true
+}
+
 // quote takes the text of the few definitions that a search was for, or the end of the one that a read was of.
-func (f *Findings) quote(q Question, h hits) {
+func (f *Findings) quote(q Question, h *hits) {
 	switch s := f.CutOff; {
 	case !q.Quotes:
 	case s != nil:
 		if q.shareOf(s) >= 0.75 {
 			f.addQuote(q, s, [][2]int{{s.Start, q.To}}, shortEnd)
 		}
-	case f.Subject == Defined:
+	case f.Subject == Defined && !h.onlyListed:
 		for _, s := range f.sought() {
 			if hit, declared := s.Declaration(h.shown[s.File]); declared && hit.Text != "" && s.End > hit.Line {
 				f.addQuote(q, &s, slices.Clip(f.Context[s.File]), shortDefinition)

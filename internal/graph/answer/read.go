@@ -25,7 +25,7 @@ const (
 )
 
 // explainRead finds where the names in a read are defined, and the definition that it cut off.
-func (f *Findings) explainRead(ctx context.Context, src graph.Source, q Question, h hits, within *lookup.Scope) (graph.Matches, error) {
+func (f *Findings) explainRead(ctx context.Context, src graph.Source, q Question, h *hits, within *lookup.Scope) (graph.Matches, error) {
 	f.Subject = Used
 	if q.GapsOnly || q.Inexact || len(h.files) == 0 || !language.IsSource(h.files[0]) {
 		return graph.Matches{}, nil
@@ -60,7 +60,7 @@ func (f *Findings) explainDefinition(ctx context.Context, src graph.Source, q Qu
 
 // findUsed picks, of the definitions that some lines use and the agent cannot find, those that it will most likely seek.
 func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, within *lookup.Scope, file string, from, to int) (graph.Matches, error) {
-	uses, err := src.Uses(ctx, file, from, to)
+	uses, err := src.UsedBy(ctx, file, from, to)
 	uses = slices.DeleteFunc(uses, func(u graph.Use) bool {
 		return u.Stale || u.File == file && u.Start <= to && u.End >= from || !within.Contains(u.File)
 	})
@@ -93,6 +93,12 @@ func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, w
 	slices.SortStableFunc(m.Top, graph.Compare)
 	if q.Rows == 0 {
 		err = addCallers(ctx, src, m.Top)
+	}
+	for i, s := range m.Top {
+		if s.Owner != "" {
+			namesakes, _ := src.Match(ctx, graph.Filter{Names: []string{lookup.Bare(s.Name)}})
+			m.Top[i].Trace = &graph.Trace{HasNamesakes: namesakes.Total != 1}
+		}
 	}
 	return m, err
 }

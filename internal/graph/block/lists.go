@@ -22,6 +22,8 @@ type list struct {
 	items []item
 	// total counts the definitions that there are, and chosen those of the items that have room.
 	total, chosen int
+	// atLeast says that total is a lower bound.
+	atLeast bool
 	// isSubject says that the findings are about these.
 	isSubject bool
 	// quote, if set, follows the line.
@@ -42,12 +44,12 @@ func (d *draft) addLists() {
 	around, used := f.Around, f.Used
 	switch f.Subject {
 	case answer.Enclosing:
-		around = graph.Matches{Top: f.Symbols, Total: f.Total}
+		around = graph.Matches{Top: f.Symbols, Total: f.Total, AtLeast: f.AtLeast}
 	case answer.Used:
 		used = graph.Matches{Top: f.Symbols, Total: f.Total}
 	}
 
-	d.around = list{lead: "hits are in ", total: around.Total, isSubject: f.Subject == answer.Enclosing}
+	d.around = list{lead: "hits are in ", total: around.Total, atLeast: around.AtLeast, isSubject: f.Subject == answer.Enclosing}
 	for _, s := range around.Top {
 		if d.o.Brief && len(d.around.items) == d.mostAround(around.Total) {
 			break
@@ -62,10 +64,9 @@ func (d *draft) addLists() {
 
 	d.used = list{lead: "defined: ", total: used.Total, isSubject: f.Subject == answer.Used}
 	for _, s := range used.Top {
-		// The lines have the name without its owner, which is needed only to tell two apart.
-		isTwin := func(t graph.Symbol) bool { return t.Name == s.Name && t.Owner != s.Owner }
+		// The lines have the name without its owner, which is needed only beside a namesake.
 		d.used.items = append(d.used.items, item{
-			Symbol: s, bare: !slices.ContainsFunc(used.Top, isTwin), keys: []string{known.PlaceKey(&s), f.UsedKey},
+			Symbol: s, bare: s.Trace != nil && !s.Trace.HasNamesakes, keys: []string{known.PlaceKey(&s), f.UsedKey},
 			known: known.Has(f.UsedKey) || known.CanFind(&s),
 		})
 	}
@@ -118,7 +119,9 @@ func (l *list) write(b *Block, text *strings.Builder, o Options) {
 			b.Symbols = append(b.Symbols, it.Symbol)
 		}
 	}
-	if l.total > l.chosen {
+	if l.total > l.chosen && l.atLeast {
+		text.WriteString(", at least " + strconv.Itoa(l.total-l.chosen) + " more")
+	} else if l.total > l.chosen {
 		text.WriteString(", " + strconv.Itoa(l.total-l.chosen) + " more")
 	}
 	if l.quoted && l.quote != nil {

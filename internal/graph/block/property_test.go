@@ -50,6 +50,7 @@ func drawQuote(t *rapid.T, of *graph.Symbol) answer.Quote {
 	for _, line := range lines {
 		q.Lines = append(q.Lines, []byte(line))
 	}
+	q.To = q.From + len(lines) - 1
 	return q
 }
 

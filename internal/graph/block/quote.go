@@ -27,7 +27,10 @@ func (d *draft) quoteOf(s *graph.Symbol) *quote {
 	if i < 0 {
 		return nil
 	}
-	q := d.f.Quotes[i]
+	q, isNew := d.f.Quotes[i].Unseen(d.o.Known)
+	if !isNew {
+		return nil
+	}
 	var text strings.Builder
 	if q.From != s.Start || q.To != s.End {
 		text.WriteString("\n  lines " + span(q.From, q.To) + ":")

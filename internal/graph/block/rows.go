@@ -111,6 +111,9 @@ func (d *draft) describe(r *row, rank int) {
 	// Where the result shows every caller there is no text, and the reader knows them all the same.
 	if (sought || !o.Brief) && (rank < CallerRows || r.pinned) {
 		r.callers = fact{callersLine(r.Symbol, o), fmt.Sprint(o.Known.PlaceKey(&r.Symbol), " callers ", r.CallerCount, r.UnresolvedCount)}
+		if r.Trace != nil {
+			r.callers.key += fmt.Sprint(" ", r.Trace.CallerSum)
+		}
 	}
 }
 

@@ -97,14 +97,14 @@ func below[M ~map[string]V, V any](p *part, byFile M) M {
 	return kept
 }
 
-// Uses asks the file's owner.
-func (s *Source) Uses(ctx context.Context, file string, from, to int) ([]graph.Use, error) {
+// UsedBy asks the file's owner.
+func (s *Source) UsedBy(ctx context.Context, file string, from, to int) ([]graph.Use, error) {
 	p := s.owner(file)
 	if p == nil {
 		return nil, nil
 	}
 	rel, _ := p.rel(file)
-	uses, err := p.Source.Uses(ctx, rel, from, to)
+	uses, err := p.Source.UsedBy(ctx, rel, from, to)
 	for i := range uses {
 		uses[i].Symbol = p.lift(uses[i].Symbol)
 	}

@@ -80,8 +80,8 @@ func TestAnOverlayAnswersAsAFreshMirror(t *testing.T) {
 			}
 		}
 		for _, file := range append([]string{"new.go"}, someFiles...) {
-			want, _ := fresh.Uses(t.Context(), file, 2, 60)
-			got, _ := overlay.Uses(t.Context(), file, 2, 60)
+			want, _ := fresh.UsedBy(t.Context(), file, 2, 60)
+			got, _ := overlay.UsedBy(t.Context(), file, 2, 60)
 			if diff := cmp.Diff(want, got, same, cmpopts.IgnoreFields(graph.Symbol{}, "Reach", "UnresolvedCount")); diff != "" {
 				t.Fatalf("what %s uses (-fresh +overlay)\n%s", file, diff)
 			}

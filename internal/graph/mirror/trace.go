@@ -97,7 +97,9 @@ func (t *tracer) trace(s *graph.Symbol, id uint32, calls []reference) {
 
 	var inSource, inTests []reference
 	for _, c := range calls {
-		switch m, number := t.at(c.from); {
+		m, number := t.at(c.from)
+		s.Trace.CallerSum += m.ids[number]
+		switch {
 		case shown[c.from] && c.site.sure():
 			s.Trace.SureShown++
 		case shown[c.from]:

@@ -91,7 +91,7 @@ func TestUsesAgreeWithNaive(t *testing.T) {
 				want[int(target.Start)] = want[int(target.Start)] || e.Kind == graph.Call
 			}
 		}
-		uses, err := g.mirror(t).Uses(t.Context(), file, int(from), int(to))
+		uses, err := g.mirror(t).UsedBy(t.Context(), file, int(from), int(to))
 		for _, u := range uses {
 			got[u.Start] = u.Called
 		}

@@ -53,8 +53,8 @@ func (m *Mirror) usesIn(path string) []use {
 	return index.uses[index.starts[file]:index.starts[file+1]]
 }
 
-// Uses lists the definitions that some lines of a file surely refer to, best first.
-func (m *Mirror) Uses(_ context.Context, file string, from, to int) ([]graph.Use, error) {
+// UsedBy lists the definitions that some lines of a file surely refer to, best first.
+func (m *Mirror) UsedBy(_ context.Context, file string, from, to int) ([]graph.Use, error) {
 	return listUses(m.usesIn(file), from, to, m.bareSymbol), nil
 }
 
@@ -79,10 +79,10 @@ func listUses(all []use, from, to int, symbol func(id uint32) graph.Symbol) []gr
 
 func (s site) isCall() bool { return s.kind() == graph.Call || s.kind() == graph.Inherits }
 
-// Uses is as for a Mirror.
-func (o *Overlay) Uses(ctx context.Context, file string, from, to int) ([]graph.Use, error) {
+// UsedBy is as for a Mirror.
+func (o *Overlay) UsedBy(ctx context.Context, file string, from, to int) ([]graph.Use, error) {
 	if o.added == nil {
-		return o.base.Uses(ctx, file, from, to)
+		return o.base.UsedBy(ctx, file, from, to)
 	}
 	var uses []use
 	if o.Files[file] != nil {

@@ -154,6 +154,7 @@ func (s *step) appendSearch(lookups []lookup.Lookup, foundHits bool, o outcome) 
 	case !foundHits && (o.complaint == remark || o.truncated || s.filtered || s.muted && o.exit != 1):
 		s.Result = nil
 	case foundHits && o.unseen:
+		s.Result.Unseen = true
 		for i := range s.Result.Hits {
 			s.Result.Hits[i].Before, s.Result.Hits[i].After = 0, 0
 		}

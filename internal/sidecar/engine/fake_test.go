@@ -203,7 +203,7 @@ func (l fakeLive) Unresolved(ctx context.Context, of graph.Symbol) ([]graph.Plac
 	return l.now().Unresolved(ctx, of)
 }
 
-func (fakeLive) Uses(context.Context, string, int, int) ([]graph.Use, error) { return nil, nil }
+func (fakeLive) UsedBy(context.Context, string, int, int) ([]graph.Use, error) { return nil, nil }
 
 // A rig is an engine on a fake clock, with a backend for Go alone and one with live answers.
 type rig struct {

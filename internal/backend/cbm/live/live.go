@@ -31,5 +31,5 @@ func (s Source) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
 	return gaps, err
 }
 
-// Uses is empty: the server's own edges are too often wrong to say where a name is defined.
-func (Source) Uses(context.Context, string, int, int) ([]graph.Use, error) { return nil, nil }
+// UsedBy is empty: the server's own edges are too often wrong to say where a name is defined.
+func (Source) UsedBy(context.Context, string, int, int) ([]graph.Use, error) { return nil, nil }

@@ -9,8 +9,8 @@ import (
 	"graphside/internal/lookup"
 )
 
-// Max is the most hits that one result keeps. The rest of the output is not read.
-const Max = 2000
+// Max is the most hits that one result keeps.
+const Max = lookup.MaxHits
 
 // maxName is the longest prefix of a line that can be a file name.
 const maxName = 1024

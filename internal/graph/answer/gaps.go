@@ -3,7 +3,6 @@ package answer
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
@@ -16,7 +15,7 @@ const maxResultFiles = 100
 // checkFiles finds the gaps in the result's files, and checks the symbols and callers whose
 // files have changed unbeknown to the source. A mark cannot mend a row whose file is gone, or that
 // was chosen by its old lines: if there is one, it returns the files that yield such rows.
-func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question, h hits) (untrue []string, err error) {
+func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question, h *hits) (untrue []string, err error) {
 	var files []string
 	reported := map[string]bool{}
 	add := func(file string, report bool) {
@@ -72,74 +71,6 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 	return nil, nil
 }
 
-// staleFiles returns the files that have changed, and whose rows the source has not checked.
-func staleFiles(gaps []graph.Gap) map[string]bool {
-	stale := map[string]bool{}
-	for _, g := range gaps {
-		if g.Kind == graph.Stale && !g.Checked {
-			stale[g.File] = true
-		}
-	}
-	return stale
-}
-
-// sift drops the rows and callers of stale files that no longer hold their names, and marks the others.
-func (f *Findings) sift(stale map[string]bool, read func(file string) []byte) {
-	texts := map[string][]byte{}
-	for file := range stale {
-		texts[file] = read(file)
-		f.Surprises = append(f.Surprises, file)
-	}
-	lacks := func(file, name string) bool {
-		return stale[file] && graph.IndexWord(texts[file], lookup.Bare(name)) < 0
-	}
-	for i := len(f.Symbols) - 1; i >= 0; i-- {
-		s := &f.Symbols[i]
-		if s.Stale = s.Stale || stale[s.File]; lacks(s.File, s.Name) {
-			if f.Symbols, f.Total = slices.Delete(f.Symbols, i, i+1), f.Total-1; i <= f.Pinned {
-				f.Pinned = max(f.Pinned-1, 0)
-			}
-			continue
-		}
-		kept := s.Callers[:0]
-		for _, c := range s.Callers {
-			// A file's top level is named after the file.
-			isGone := lacks(c.File, c.Name) && !strings.HasSuffix(c.File, c.Name) || c.Hop == 1 && lacks(c.File, s.Name)
-			if c.Stale = c.Stale || stale[c.File]; !isGone {
-				kept = append(kept, c)
-			} else if c.Hop == 1 && s.CallerCount > 0 {
-				if s.CallerCount--; !c.Sure {
-					s.UnsureCount--
-				}
-			}
-		}
-		s.Callers = kept
-		f.References = slices.DeleteFunc(f.References, func(r graph.Reference) bool { return lacks(r.File, s.Name) })
-	}
-	for i := range f.References {
-		f.References[i].Stale = f.References[i].Stale || stale[f.References[i].File]
-	}
-}
-
-// dropOldLines takes out what rests on the lines of a stale file, and is not worth a mark.
-func (f *Findings) dropOldLines(stale map[string]bool, h hits) {
-	isOld := func(s graph.Symbol) bool { return s.Stale || stale[s.File] }
-	f.Around.Remove(isOld)
-	if f.Used.Remove(isOld); f.CutOff != nil && isOld(*f.CutOff) {
-		f.CutOff = nil
-	}
-	for _, s := range f.Symbols {
-		if s.Trace != nil {
-			s.Trace.Hits = slices.DeleteFunc(s.Trace.Hits, func(hit graph.Site) bool { return stale[hit.File] })
-		}
-	}
-	if f.Subject == Used && len(f.Symbols) > 0 {
-		used := graph.Matches{Top: f.Symbols, Total: f.Total}
-		used.Remove(func(s graph.Symbol) bool { return isOld(s) || stale[h.files[0]] })
-		f.Symbols, f.Total = used.Top, used.Total
-	}
-}
-
 // addUnseen puts first the lines that may refer to the best rows, and that their degrees do not count.
 func (f *Findings) addUnseen(allowed *lookup.Scope) {
 	const rows = 3
@@ -156,7 +87,7 @@ func (f *Findings) addUnseen(allowed *lookup.Scope) {
 }
 
 // concerns reports whether a gap bears on the lookup, and trims it to the lines read.
-func (q Question) concerns(g *graph.Gap, h hits) bool {
+func (q Question) concerns(g *graph.Gap, h *hits) bool {
 	switch {
 	case g.Kind == graph.Stale && !g.Checked:
 		return !g.IsDeleted()
