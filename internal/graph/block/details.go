@@ -48,6 +48,9 @@ func callersLine(s graph.Symbol, o Options) string {
 			parts, named, sure, unsure = []string{strconv.Itoa(sure+unsure) + " in tests" + doubt(unsure == 0, "", "")}, nil, 0, 0
 		}
 	}
+	if o.Brief && len(named) > 1 && language.IsTest(named[1].File) {
+		named = named[:1] // one test shows where the others are
+	}
 	for _, c := range named {
 		if parts = append(parts, caller(c, o)); c.Sure {
 			sure--

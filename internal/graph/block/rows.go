@@ -99,7 +99,7 @@ func (d *draft) describe(r *row, rank int) {
 	case answer.Named:
 		sought = !d.broad && (r.exact || f.Total == 1)
 	case answer.Defined:
-		sought = rank == 0 || len(lookup.Texts(f.Terms)) <= 1
+		sought = len(lookup.Texts(f.Terms)) <= 1 || rank == 0 && f.Total <= 2
 	case answer.Elsewhere:
 		sought = rank == 0
 		r.place.key += " elsewhere" // an agent that looks in the wrong place has lost the right one
