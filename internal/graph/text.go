@@ -1,8 +1,11 @@
 package graph
 
 import (
+	"bufio"
 	"bytes"
+	"iter"
 	"os"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
@@ -92,12 +95,47 @@ func IsWordByte(c byte) bool {
 	return c == '_' || c >= utf8.RuneSelf || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// ReadText returns the content of a regular file of at most 8 MiB. It follows no link, and no pipe can hang it.
-func ReadText(path string) (content []byte, ok bool) {
+// isText reports whether a path is a regular file of at most 8 MiB, so that no link is followed and no pipe can hang its reader.
+func isText(path string) bool {
 	const maxBytes = 8 << 20
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() <= maxBytes
+}
+
+// ReadText returns the content of a file that can be source.
+func ReadText(path string) (content []byte, ok bool) {
+	if !isText(path) {
 		return nil, false
 	}
 	content, err := os.ReadFile(path)
 	return content, err == nil
+}
+
+var lineBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// Lines yields the numbered lines of such a file, without their ends and without a byte order mark. It reads no
+// further than its caller goes, and each line is valid only until the next. It stops at a line of a megabyte.
+func Lines(path string) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		if !isText(path) {
+			return
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		buffer, lines := lineBuffers.Get().(*[32 << 10]byte), bufio.NewScanner(file)
+		defer lineBuffers.Put(buffer)
+		lines.Buffer(buffer[:], 1<<20)
+		for number := 1; lines.Scan(); number++ {
+			line := lines.Bytes()
+			if number == 1 {
+				line = bytes.TrimPrefix(line, []byte("\ufeff"))
+			}
+			if !yield(number, line) {
+				return
+			}
+		}
+	}
 }

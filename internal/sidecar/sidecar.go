@@ -103,6 +103,7 @@ func (s *server) watch(claim *claim) error {
 }
 
 func (s *server) serve(conn net.Conn) {
+	growStack(0)
 	s.busy.Add(1)
 	defer func() {
 		conn.Close()
@@ -127,6 +128,15 @@ func (s *server) serve(conn net.Conn) {
 		s.stop(errors.New("asked to stop"))
 	}
 	s.firstServed.Do(s.address.Serving)
+}
+
+// growStack makes room for a whole answer while the stack is shallow. Doubling it several times
+// in the midst of one would move every frame each time, which is slow.
+//
+//go:noinline
+func growStack(i int) byte {
+	var room [20 << 10]byte
+	return room[i]
 }
 
 func send(conn net.Conn, kind wire.Kind, body []byte) error {

@@ -1,6 +1,9 @@
 package checkout
 
 import (
+	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -66,7 +69,14 @@ func Parent(path string) string {
 
 // IsDirect reports whether no link lies between a directory and a file below it. A file behind
 // one may be in a graph by another path.
-func IsDirect(dir, file string) bool { return Real(Join(dir, file)) == Join(Real(dir), file) }
+func IsDirect(dir, file string) bool {
+	for ; file != "." && file != "/"; file = path.Dir(file) {
+		if info, err := os.Lstat(Join(dir, file)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return false
+		}
+	}
+	return true
+}
 
 // Holds reports whether path is dir or lies below it.
 func Holds(dir, path string) bool {

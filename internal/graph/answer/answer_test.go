@@ -101,7 +101,9 @@ func TestRowsSayWhenTimeRanOutBeforeTheirCheck(t *testing.T) {
 }
 
 func TestHitsWithoutNumbersAreFoundInTheirFile(t *testing.T) {
-	lines := Question{Text: func(string) []byte { return []byte("\ufeffsave()\r\nload()  \r\n\r\nsave()\r\n") }}.lines("")
+	file := filepath.Join(t.TempDir(), "a.py")
+	fixture.Write(t, file, "\ufeffsave()\r\nload()  \r\n\r\nsave()\r\n")
+	lines := graph.Lines(file)
 	for texts, want := range map[string][]int{
 		"load()  \r": {2}, "\ufeffsave()|load()|save()": {1, 2, 4}, "save()|load()": {2}, "gone()": nil, "load()|load()": nil, "": nil,
 	} {

@@ -2,9 +2,11 @@ package answer
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strings"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
@@ -97,36 +99,32 @@ func (h *hits) place(q Question, file string, given []lookup.Hit) (all, placed [
 
 func (q Question) search(file string) (found []lookup.Hit) {
 	pattern, err := q.Regexp()
-	for i, line := range q.lines(file) {
+	for number, line := range q.lines(file) {
 		if err == nil && len(found) < lookup.MaxHits && pattern.Match(line) {
-			found = append(found, lookup.Hit{Line: i + 1, Text: string(line)})
+			found = append(found, lookup.Hit{Line: number, Text: string(line)})
 		}
 	}
 	return found
 }
 
-// lines returns those of a file without their ends.
-func (q Question) lines(file string) (lines [][]byte) {
-	for line := range bytes.Lines(graph.Decode(q.Text(file))) {
-		lines = append(lines, bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")))
-	}
-	return lines
+func (q Question) lines(file string) iter.Seq2[int, []byte] {
+	return graph.Lines(checkout.Join(q.Known.Root, file))
 }
 
 // number finds the hits among a file's lines. A text that the file has more often than the result is left out,
 // since a filter may have dropped any of them.
-func number(hits []lookup.Hit, lines [][]byte) (placed []lookup.Hit) {
+func number(hits []lookup.Hit, lines iter.Seq2[int, []byte]) (placed []lookup.Hit) {
 	const space = " \t\r"
 	text := func(hit lookup.Hit) string { return strings.TrimRight(strings.TrimPrefix(hit.Text, "\ufeff"), space) }
 	surplus, places := map[string]int{}, map[string][]int{}
 	for _, hit := range hits {
 		surplus[text(hit)]--
 	}
-	for i, line := range lines {
+	for at, line := range lines {
 		line = bytes.TrimRight(line, space)
 		if _, isHit := surplus[string(line)]; isHit && len(line) > 0 {
 			surplus[string(line)]++
-			places[string(line)] = append(places[string(line)], i+1)
+			places[string(line)] = append(places[string(line)], at)
 		}
 	}
 	for _, hit := range hits {

@@ -149,6 +149,10 @@ func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question,
 	if filter.Lines = h.shown.Numbers(); !live {
 		filter.Terms, filter.Names = nil, nil
 	}
+	// The callers of the definitions around the hits are of use only if those were sought.
+	if !declares && h.inSource > named.Total {
+		filter.Shown = nil
+	}
 	around, err := src.Match(ctx, filter)
 	if err != nil && named.Total > 0 {
 		return named, nil

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"bytes"
 	"slices"
 
 	"graphside/internal/graph"
@@ -69,7 +70,16 @@ func (f *Findings) addQuote(q Question, s *graph.Symbol, shown [][2]int, most in
 	if from > to || to-from >= most || s.Stale || f.changed[s.File] {
 		return
 	}
-	if lines := q.lines(s.File); from > 0 && to <= len(lines) {
-		f.Quotes = append(f.Quotes, Quote{q.Known.PlaceKey(s), s.File, from, to, lines[from-1 : to]})
+	var lines [][]byte
+	for number, line := range q.lines(s.File) {
+		if number >= from {
+			lines = append(lines, bytes.Clone(line))
+		}
+		if number == to {
+			break
+		}
+	}
+	if len(lines) == to-from+1 {
+		f.Quotes = append(f.Quotes, Quote{q.Known.PlaceKey(s), s.File, from, to, lines})
 	}
 }

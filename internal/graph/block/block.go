@@ -84,57 +84,6 @@ func Write(f answer.Findings, o Options) Block {
 	return b
 }
 
-// fit spends the budget in order of worth: the exact name, the best row, the first gap, what is said of the
-// best row, the definitions around the hits, the other rows, the other gaps, and last the quoted source.
-func (d *draft) fit() {
-	budget := d.o.Budget
-	try := func(choice *bool) bool {
-		if !*choice {
-			*choice = true
-			*choice = d.fits(budget)
-		}
-		return *choice
-	}
-	grow := func(n *int, most int) {
-		before := *n
-		for *n = most; *n > before && !d.fits(budget); {
-			*n--
-		}
-	}
-	pinned := slices.IndexFunc(d.rows, func(r row) bool { return r.pinned })
-	ranked := len(d.rows) > 0 && try(&d.rows[max(pinned, 0)].chosen) && try(&d.rows[0].chosen)
-	grow(&d.gaps, min(len(d.f.Gaps), 1))
-	if ranked {
-		try(&d.rows[0].detailed)
-	}
-	grow(&d.cutOff.chosen, len(d.cutOff.items))
-	grow(&d.around.chosen, min(len(d.around.items), 2))
-	for i := 1; ranked && i < len(d.rows); i++ {
-		ranked = try(&d.rows[i].chosen)
-	}
-	grow(&d.gaps, min(len(d.f.Gaps), maxGaps))
-	for i := range d.rows {
-		try(&d.rows[i].detailed)
-	}
-	grow(&d.around.chosen, len(d.around.items))
-	if d.f.Subject == answer.Used {
-		grow(&d.used.chosen, len(d.used.items))
-	}
-
-	budget = max(budget, d.o.QuoteBudget)
-	try(&d.cutOff.quoted)
-	for i := range d.rows {
-		if r := &d.rows[i]; r.chosen && r.quote != nil && try(&r.quoted) {
-			grow(&d.used.chosen, len(d.used.items))
-		}
-	}
-}
-
-func (d *draft) fits(budget int) bool {
-	b := d.block()
-	return len(b.Text) <= budget && (d.o.Limit == 0 || b.Named <= d.o.Limit)
-}
-
 // dropKnown takes out what the reader has read or been told, and counts it.
 func (d *draft) dropKnown() (repeats int) {
 	repeats = d.dropKnownRows() + d.around.dropKnown() + d.used.dropKnown() + d.cutOff.dropKnown()
