@@ -146,7 +146,7 @@ func query(c *cobra.Command, fill func(q *sidecar.Command, args []string) error)
 			return err
 		case *asJSON:
 			return printJSON(c, a)
-		case a.Total > 0 && a.Text == "":
+		case a.Total > 0 && a.Text == "" && q.Lookup.Kind != lookup.Read:
 			c.PrintErrf("augment: not one of %d definitions fits in %d bytes\n", a.Total, q.Budget)
 		case a.Total == 0 && a.Incomplete:
 			c.PrintErrln("augment: no definition matches in the graphs that answered; augment status lists the others")
