@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"bytes"
 	"slices"
 
 	"graphside/internal/graph"
@@ -23,15 +24,25 @@ type Quote struct {
 	Lines    [][]byte
 }
 
+// Unseen trims the quote to the lines that an agent still lacks. It is false if there is none.
+func (q Quote) Unseen(k Knowledge) (Quote, bool) {
+	from, to := unseen(k.ranges(q.File), q.From, q.To)
+	if from > to {
+		return q, false
+	}
+	q.From, q.To, q.Lines = from, to, q.Lines[from-q.From:to-q.From+1]
+	return q, true
+}
+
 // quote takes the text of the few definitions that a search was for, or the end of the one that a read was of.
-func (f *Findings) quote(q Question, h hits) {
+func (f *Findings) quote(q Question, h *hits) {
 	switch s := f.CutOff; {
 	case !q.Quotes:
 	case s != nil:
 		if q.shareOf(s) >= 0.75 {
 			f.addQuote(q, s, [][2]int{{s.Start, q.To}}, shortEnd)
 		}
-	case f.Subject == Defined:
+	case f.Subject == Defined && !h.onlyListed:
 		for _, s := range f.sought() {
 			if hit, declared := s.Declaration(h.shown[s.File]); declared && hit.Text != "" && s.End > hit.Line {
 				f.addQuote(q, &s, slices.Clip(f.Context[s.File]), shortDefinition)
@@ -59,7 +70,16 @@ func (f *Findings) addQuote(q Question, s *graph.Symbol, shown [][2]int, most in
 	if from > to || to-from >= most || s.Stale || f.changed[s.File] {
 		return
 	}
-	if lines := q.lines(s.File); from > 0 && to <= len(lines) {
-		f.Quotes = append(f.Quotes, Quote{q.Known.PlaceKey(s), s.File, from, to, lines[from-1 : to]})
+	var lines [][]byte
+	for number, line := range q.lines(s.File) {
+		if number >= from {
+			lines = append(lines, bytes.Clone(line))
+		}
+		if number == to {
+			break
+		}
+	}
+	if len(lines) == to-from+1 {
+		f.Quotes = append(f.Quotes, Quote{q.Known.PlaceKey(s), s.File, from, to, lines})
 	}
 }

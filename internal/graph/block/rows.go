@@ -99,7 +99,7 @@ func (d *draft) describe(r *row, rank int) {
 	case answer.Named:
 		sought = !d.broad && (r.exact || f.Total == 1)
 	case answer.Defined:
-		sought = rank == 0 || len(lookup.Texts(f.Terms)) <= 1
+		sought = len(lookup.Texts(f.Terms)) <= 1 || rank == 0 && f.Total <= 2
 	case answer.Elsewhere:
 		sought = rank == 0
 		r.place.key += " elsewhere" // an agent that looks in the wrong place has lost the right one
@@ -111,6 +111,9 @@ func (d *draft) describe(r *row, rank int) {
 	// Where the result shows every caller there is no text, and the reader knows them all the same.
 	if (sought || !o.Brief) && (rank < CallerRows || r.pinned) {
 		r.callers = fact{callersLine(r.Symbol, o), fmt.Sprint(o.Known.PlaceKey(&r.Symbol), " callers ", r.CallerCount, r.UnresolvedCount)}
+		if r.Trace != nil {
+			r.callers.key += fmt.Sprint(" ", r.Trace.CallerSum)
+		}
 	}
 }
 
