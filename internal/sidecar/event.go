@@ -66,7 +66,7 @@ func (s *server) serveEvent(conn net.Conn, body []byte) {
 	}
 
 	if r.text != "" && ev.Call != "" {
-		r.keys = append(r.keys, callKey(ev.Call, borrowed))
+		r.lesson.keys = append(r.lesson.keys, callKey(ev.Call, borrowed))
 	}
 	// Remembering comes first, since the next hook may start the moment this one has its reply.
 	s.memory.remember(who, r.lesson)
