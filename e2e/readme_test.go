@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -29,6 +30,9 @@ func readFile(t *testing.T, name string) string {
 
 // Output is compared without its numbers, which most changes to this repository move.
 func TestReadmeCommands(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the README's commands are for a POSIX shell")
+	}
 	env := testenv.New(t)
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOENV", "GOPROXY"} {
 		env.Set(name, os.Getenv(name))

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -30,6 +31,9 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 //	typescript                     installs augment-ts, which is otherwise missing
 //	eventually PATTERN ARGS...     runs a program until its output matches
 func TestScripts(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the scripts need a POSIX shell, symbolic links and file modes")
+	}
 	for _, graph := range []string{"builtin", "cbm"} {
 		t.Run(graph, func(t *testing.T) {
 			if graph == "cbm" {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -91,6 +92,9 @@ func TestAnEditThatNoNameLeadsFromIsNeverLeftStale(t *testing.T) {
 }
 
 func TestStatusNamesTheFixWhileTheProgramIsMissing(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs symbolic links, and programs without .exe")
+	}
 	program, env, root := install(t), testenv.New(t), fixture.New(t, shop)
 	env.Set("AUGMENT_GRAPH", "builtin")
 	alone := filepath.Join(env.Root, "bin", "augment")

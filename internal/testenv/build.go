@@ -63,7 +63,11 @@ func build(t testing.TB, pkg, suffix string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Join(built.dir+suffix, filepath.Base(pkg))
+	program := filepath.Join(built.dir+suffix, filepath.Base(pkg))
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	return program
 }
 
 // Go returns a go command in the module's root, with the developer's own caches.

@@ -41,7 +41,7 @@ func isolate(dir string) error {
 			os.Unsetenv(name)
 		}
 	}
-	for _, name := range []string{"HOME", "USERPROFILE", "CBM_CACHE_DIR", "CBM_RUNTIME_DIR"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "CBM_CACHE_DIR", "CBM_RUNTIME_DIR"} {
 		scratch := filepath.Join(dir, strings.ToLower(name))
 		if err := os.Mkdir(scratch, 0o700); err != nil {
 			return err

@@ -39,6 +39,13 @@ func New(t testing.TB) *Env {
 		}
 		e.Set(name, dir)
 	}
+	if runtime.GOOS == "windows" {
+		// Windows has its own names for the home and the temporary directory.
+		e.Set("USERPROFILE", e.Home)
+		e.Set("APPDATA", filepath.Join(e.Home, "AppData", "Roaming"))
+		e.Set("LOCALAPPDATA", filepath.Join(e.Home, "AppData", "Local"))
+		e.Set("TMP", e.Get("TMPDIR"))
+	}
 	e.Set("PATH", strings.Join(append([]string{Bin(t)}, toolDirs()...), string(os.PathListSeparator)))
 	e.Set(marker, root)
 	t.Cleanup(e.cleanUp)

@@ -17,6 +17,7 @@ const sample = "# mine\nversion = 1\ndeadline = 500ms # slow disk\nbudget = 800\
 
 func load(t *testing.T, content string) (Config, []error) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	t.Setenv("APPDATA", t.TempDir())
 	if err := os.MkdirAll(filepath.Dir(paths.Config()), 0o700); err != nil {
 		t.Fatal(err)
 	}

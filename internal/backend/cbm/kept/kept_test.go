@@ -16,6 +16,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestWritersAtOnceLoseNothing(t *testing.T) {
 	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	t.Setenv("LOCALAPPDATA", t.TempDir())
 	const n = 8
 	for _, keep := range []bool{true, false} {
 		var writers sync.WaitGroup
@@ -38,6 +39,7 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 
 func TestAListThatCannotBeReadIsLeftAlone(t *testing.T) {
 	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	t.Setenv("LOCALAPPDATA", t.TempDir())
 	if _, err := Set(t.Context(), "/shop", true); err != nil {
 		t.Fatal(err)
 	}
