@@ -25,10 +25,7 @@ func question(root, pattern string, hits ...lookup.Hit) Question {
 	return Question{
 		Lookup: lookup.Lookup{Kind: lookup.Grep, Dir: root, Patterns: []string{pattern}, Result: &lookup.Result{Hits: hits}},
 		Locate: func(abs string) (string, bool) { return checkout.Rel(root, abs) }, Limit: 8,
-		Text: func(file string) []byte {
-			content, _ := graph.ReadText(filepath.Join(root, file))
-			return content
-		},
+		Root: root,
 	}
 }
 

@@ -3,8 +3,10 @@ package answer
 
 import (
 	"context"
+	"iter"
 	"slices"
 
+	"graphside/internal/base/checkout"
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
@@ -13,11 +15,11 @@ import (
 // A Question is a lookup, placed in a graph.
 type Question struct {
 	lookup.Lookup
+	// Root is where the graph's paths start.
+	Root   string
 	Locate lookup.Locator
 	// Allowed holds the files that the user wants to hear of; nil is all.
 	Allowed *lookup.Scope
-	// Text returns the content of one of the graph's files, or nil.
-	Text func(file string) []byte
 	// Limit bounds the symbols.
 	Limit int
 	// Rows and Callers, when set, keep that many callers for that many of the first symbols.
@@ -25,6 +27,15 @@ type Question struct {
 	// Quotes asks for source text, and GapsOnly for nothing about a read but its gaps.
 	Quotes, GapsOnly bool
 	Known            Knowledge
+}
+
+func (q Question) text(file string) []byte {
+	content, _ := graph.ReadText(checkout.Join(q.Root, file))
+	return content
+}
+
+func (q Question) lines(file string) iter.Seq2[int, []byte] {
+	return graph.Lines(checkout.Join(q.Root, file))
 }
 
 // A Subject says how the symbols of Findings relate to the lookup.

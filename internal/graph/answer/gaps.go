@@ -63,7 +63,7 @@ func (f *Findings) checkFiles(ctx context.Context, src graph.Source, q Question,
 	if slices.ContainsFunc(f.Symbols, func(s graph.Symbol) bool { return slices.Contains(untrue, s.File) }) {
 		return untrue, nil
 	}
-	f.sift(stale, q.Text)
+	f.sift(stale, q.text)
 	f.dropOldLines(stale, h)
 	if f.Subject != Listed && f.Subject != Enclosing && f.Subject != Used {
 		f.addUnseen(q.Allowed)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"graphside/internal/base/checkout"
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
 	"graphside/internal/lookup"
@@ -105,10 +104,6 @@ func (q Question) search(file string) (found []lookup.Hit) {
 		}
 	}
 	return found
-}
-
-func (q Question) lines(file string) iter.Seq2[int, []byte] {
-	return graph.Lines(checkout.Join(q.Known.Root, file))
 }
 
 // number finds the hits among a file's lines. A text that the file has more often than the result is left out,

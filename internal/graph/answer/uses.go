@@ -23,7 +23,7 @@ type UsesQuestion struct {
 	Place func(file string) string
 	// Near is the module that the user works in, or empty. Its definitions hide their namesakes.
 	Near string
-	// Text is as in a Question.
+	// Text returns the content of one of the graph's files, or nil.
 	Text func(file string) []byte
 	// Holding returns the files of code in whose text a name occurs, and whether it has read them all.
 	Holding func(name string) (files []string, complete bool)

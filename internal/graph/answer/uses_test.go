@@ -19,7 +19,7 @@ import (
 func uses(t *testing.T, root, name string, parts ...merge.Part) string {
 	t.Helper()
 	f, err := FindUses(t.Context(), merge.New(root, parts, &checkout.Finder{}), UsesQuestion{
-		Name: name, Depth: 2, Text: question(root, "").Text, Place: strings.NewReplacer("here.go", "store/store.go").Replace,
+		Name: name, Depth: 2, Text: question(root, "").text, Place: strings.NewReplacer("here.go", "store/store.go").Replace,
 		Holding: func(name string) ([]string, bool) { return filesearch.Holding(t.Context(), root, name) },
 	})
 	if err != nil {
@@ -70,7 +70,7 @@ func TestAnUnresolvedEditPutsAFilesNamesakesInDoubt(t *testing.T) {
 	src := merge.New(root, []merge.Part{{Project: p, Source: o, Holds: o.Holds}}, &checkout.Finder{})
 	ask := func(name string) Findings {
 		f, err := FindUses(t.Context(), src, UsesQuestion{
-			Name: name, Text: question(root, "").Text, Place: func(file string) string { return file },
+			Name: name, Text: question(root, "").text, Place: func(file string) string { return file },
 			Holding: func(string) ([]string, bool) { return []string{"c.rb"}, true },
 		})
 		if err != nil {

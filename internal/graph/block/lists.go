@@ -33,6 +33,7 @@ type list struct {
 
 type item struct {
 	graph.Symbol
+	// bare leaves out the owner.
 	bare bool
 	keys []string
 	// known says that the reader need not be told, and dropped that it will not be.
@@ -55,10 +56,11 @@ func (d *draft) addLists() {
 			break
 		}
 		place := known.PlaceKey(&s)
-		key := place + " holds"
+		holds := []byte(place + " holds")
 		for _, hit := range graph.Between(f.Shown[s.File], s.Start, s.End) {
-			key += " " + strconv.Itoa(hit.Line)
+			holds = strconv.AppendInt(append(holds, ' '), int64(hit.Line), 10)
 		}
+		key := string(holds)
 		d.around.items = append(d.around.items, item{Symbol: s, keys: []string{place, key}, known: known.Has(key) || known.HasRead(&s)})
 	}
 

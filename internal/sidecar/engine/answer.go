@@ -87,9 +87,9 @@ func (e *Engine) Find(ctx context.Context, req Request) (Answer, error) {
 	}
 	req.Known.Root = q.root
 	question := answer.Question{
-		Quotes: req.Quotes, GapsOnly: req.GapsOnly, Known: req.Known,
+		Root: q.root, Quotes: req.Quotes, GapsOnly: req.GapsOnly, Known: req.Known,
 		Lookup: req.Lookup, Allowed: q.allowed(q.root, req.Include, req.Exclude), Limit: req.Limit, Rows: req.Rows, Callers: req.Callers,
-		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) }, Text: q.text,
+		Locate: func(abs string) (string, bool) { return checkout.Rel(q.root, q.real(abs)) },
 	}
 	find := func(src *merge.Source) (answer.Findings, error) { return answer.Find(ctx, src, question) }
 	a, err := q.askNow(ctx, find)
