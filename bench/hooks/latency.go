@@ -111,13 +111,22 @@ func (b *bench) plan(ctx context.Context) (all []*series, err error) {
 	return all, nil
 }
 
+// settle waits for the build that an agent's first event starts where a built-in graph came from the cache.
+func (b *bench) settle(ctx context.Context, c *corpus, env ...string) error {
+	e, err := c.grep(ctx)
+	if err = errors.Join(err, b.warm(ctx, c, env...)); err == nil {
+		_, _, err = b.hook(e, b.newSession(), env...)
+	}
+	return errors.Join(err, b.warm(ctx, c, env...))
+}
+
 // latency shuffles all series together, so that a change in the machine's load hits each alike.
 func (b *bench) latency(ctx context.Context, t table) error {
 	all, err := b.plan(ctx)
 	for _, c := range b.corpora {
 		for _, env := range [][]string{nil, {liveOnly}} {
 			if err == nil {
-				err = b.warm(ctx, c, env...)
+				err = b.settle(ctx, c, env...)
 			}
 		}
 	}

@@ -47,7 +47,7 @@ type Trace struct {
 	Hits []Site
 	// SureShown and UnsureShown count the callers with a call in those lines, which Symbol.Callers then leaves out.
 	SureShown, UnsureShown int
-	// CallerSum adds up the IDs of all the callers, so that it changes when they do.
+	// CallerSum adds up the IDs of the first callers, so that it changes when they do.
 	CallerSum ID
 	// OnlyTestsLeft says that there are other callers, and that all of them are in tests.
 	OnlyTestsLeft bool

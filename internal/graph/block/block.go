@@ -63,6 +63,7 @@ type draft struct {
 	around, used, cutOff list
 	// gaps is how many of the findings' gaps have room, and knownGaps are those of them to leave out.
 	gaps      int
+	gapKeys   []string
 	knownGaps []bool
 	// broad is from isBroad, and fitted says that nothing more will be added.
 	broad, fitted bool
@@ -74,6 +75,9 @@ func Write(f answer.Findings, o Options) Block {
 		return (g.Kind == graph.Stale || g.Kind == graph.Unindexed) && o.Edited != nil && o.Edited(g.File)
 	})
 	d := &draft{f: f, o: o, broad: isBroad(&f), knownGaps: make([]bool, len(f.Gaps))}
+	for _, g := range f.Gaps[:min(len(f.Gaps), maxGaps)] {
+		d.gapKeys = append(d.gapKeys, gapKey(g, o))
+	}
 	d.addRows()
 	d.addLists()
 	d.fit()
@@ -87,8 +91,8 @@ func Write(f answer.Findings, o Options) Block {
 // dropKnown takes out what the reader has read or been told, and counts it.
 func (d *draft) dropKnown() (repeats int) {
 	repeats = d.dropKnownRows() + d.around.dropKnown() + d.used.dropKnown() + d.cutOff.dropKnown()
-	for i, g := range d.f.Gaps[:d.gaps] {
-		if d.knownGaps[i] = d.o.Known.Has(gapKey(g, d.o)); d.knownGaps[i] {
+	for i, key := range d.gapKeys[:d.gaps] {
+		if d.knownGaps[i] = d.o.Known.Has(key); d.knownGaps[i] {
 			repeats++
 		}
 	}

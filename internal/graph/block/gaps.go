@@ -18,7 +18,7 @@ const (
 func (d *draft) writeGaps(b *Block, text *strings.Builder) {
 	for i, g := range d.f.Gaps[:d.gaps] {
 		if !d.knownGaps[i] {
-			b.Gaps, b.Keys = append(b.Gaps, g), append(b.Keys, gapKey(g, d.o))
+			b.Gaps, b.Keys = append(b.Gaps, g), append(b.Keys, d.gapKeys[i])
 		}
 	}
 	if text.WriteString(gapLines(b.Gaps, len(d.f.Gaps)-d.gaps, d.o.Paths)); len(b.Gaps) > 0 && (!d.fitted || !d.o.Known.Has(caveat)) {

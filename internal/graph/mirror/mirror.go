@@ -7,10 +7,12 @@ package mirror
 
 import (
 	"sort"
+	"strings"
 	"sync"
 
 	"graphside/internal/base/language"
 	"graphside/internal/graph"
+	"graphside/internal/lookup"
 )
 
 // A Mirror is one project's graph as it was at one generation. It is safe for concurrent use.
@@ -35,8 +37,13 @@ type Mirror struct {
 
 	// The rest is derived.
 	byName, byFile []uint32
+	nameStarts     []uint32
 	fileStarts     []uint32
 	longNames      []uint32
+	// fileOf repeats each node's file, since a walk over many references is quicker in so small a table.
+	fileOf []uint32
+	// marks are the starts that a name may have beyond what a pattern spells.
+	marks []string
 	// tests are the files that hold tests.
 	tests bitset
 	// byID is made at the first edit, and uses at the first read.
@@ -91,7 +98,7 @@ func (m *Mirror) Files() int { return len(m.stamps) }
 // Bytes is the memory held.
 func (m *Mirror) Bytes() int {
 	const perGap = 256
-	n := 4*(len(m.byName)+len(m.byFile)+len(m.fileStarts)) + perGap*(len(m.Flawed)+len(m.LeftOut))
+	n := 4*(len(m.byName)+len(m.byFile)+len(m.nameStarts)+len(m.fileStarts)+len(m.fileOf)) + perGap*(len(m.Flawed)+len(m.LeftOut))
 	for _, s := range m.sections() {
 		n += len(s.bytes())
 	}
@@ -138,7 +145,14 @@ func (m *Mirror) inFile(f uint32) []uint32 { return m.byFile[m.fileStarts[f]:m.f
 
 // derive builds the indexes that are quicker to make than to store and check.
 func (m *Mirror) derive() {
-	m.byName, _ = group(m.Listed, len(m.names.ends), func(i int) uint32 { return m.nodes[i].name })
+	m.byName, m.nameStarts = group(m.Listed, len(m.names.ends), func(i int) uint32 { return m.nodes[i].name })
+	m.fileOf, m.marks = make([]uint32, len(m.nodes)), []string{""}
+	for id := range m.nodes {
+		m.fileOf[id] = m.nodes[id].file
+	}
+	if i, _ := m.names.find(lookup.PrivateMark); int(i) < len(m.names.ends) && strings.HasPrefix(m.names.at(i), lookup.PrivateMark) {
+		m.marks = append(m.marks, lookup.PrivateMark)
+	}
 	m.byFile, m.fileStarts = group(m.Listed, len(m.stamps), func(i int) uint32 { return m.nodes[i].file })
 	m.byID, m.uses = sync.OnceValue(m.sortByID), sync.OnceValue(m.indexUses)
 	m.tests = newBitset(len(m.stamps))

@@ -105,7 +105,16 @@ func (m *Mirror) withTerm(t lookup.Term, found bitset) {
 func (m *Mirror) eachNamed(t lookup.Term, visit func(id uint32)) {
 	t.End = t.End && (t.Start || t.Text != "")
 	text := func(i int) string { return m.name(m.byName[i]) }
-	for _, mark := range [...]string{"", lookup.PrivateMark} {
+	for _, mark := range m.marks {
+		// Most terms are whole names, which need no look at the nodes.
+		if t.End && !t.Fold {
+			if name, known := m.names.find(mark + t.Text); known {
+				for _, id := range m.byName[m.nameStarts[name]:m.nameStarts[name+1]] {
+					visit(id)
+				}
+			}
+			continue
+		}
 		sorted{text, t}.runs(0, len(m.byName), 0, mark+t.Text, func(lo, hi int) {
 			for _, id := range m.byName[lo:hi] {
 				visit(id)

@@ -8,6 +8,9 @@ import (
 	"graphside/internal/lookup"
 )
 
+// summedCallers bounds the work for Trace.CallerSum. A change among later callers alters only their count in a block.
+const summedCallers = 32
+
 // A tracer relates the definitions of a graph to the lines that a result shows.
 type tracer struct {
 	callGraph
@@ -45,7 +48,7 @@ func newTracer(g callGraph, shown graph.Shown, s *scratch, mirrors ...*Mirror) *
 func (t *tracer) hitsBeside(id uint32) []lookup.Hit {
 	m, number := t.at(id)
 	for i := range t.layers {
-		if layer, file := &t.layers[i], m.nodes[number].file; layer.mirror == m && layer.files.has(file) {
+		if layer, file := &t.layers[i], m.fileOf[number]; layer.mirror == m && layer.files.has(file) {
 			return layer.hits[file]
 		}
 	}
@@ -96,16 +99,20 @@ func (t *tracer) trace(s *graph.Symbol, id uint32, calls []reference) {
 	s.Trace.Hits = slices.CompactFunc(s.Trace.Hits, func(a, b graph.Site) bool { return a.Place == b.Place })
 
 	var inSource, inTests []reference
-	for _, c := range calls {
+	for i, c := range calls {
 		m, number := t.at(c.from)
-		s.Trace.CallerSum += m.ids[number]
+		if i < summedCallers {
+			s.Trace.CallerSum += m.ids[number]
+		}
 		switch {
-		case shown[c.from] && c.site.sure():
-			s.Trace.SureShown++
-		case shown[c.from]:
-			s.Trace.UnsureShown++
+		case t.hitsBeside(c.from) != nil && shown[c.from]:
+			if c.site.sure() {
+				s.Trace.SureShown++
+			} else {
+				s.Trace.UnsureShown++
+			}
 		case len(inSource) == firstCallers:
-		case !m.tests.has(m.nodes[number].file):
+		case !m.tests.has(m.fileOf[number]):
 			inSource = append(inSource, c)
 		case len(inTests) < firstCallers:
 			inTests = append(inTests, c)
