@@ -23,7 +23,7 @@ type Source interface {
 	// Unresolved lists, in order, the lines without such a reference that hold the symbol's name
 	// where the backend could not bind it.
 	Unresolved(ctx context.Context, of Symbol) ([]Place, error)
-	// UsedBy lists, in the order of Compare, what some lines of a file refer to. Only a mirror knows it.
+	// UsedBy lists, in the order of Compare, what some lines of a file refer to. Without a mirror it is errors.ErrUnsupported.
 	UsedBy(ctx context.Context, file string, from, to int) ([]Use, error)
 }
 

@@ -27,7 +27,7 @@ func (f *Findings) match(ctx context.Context, src graph.Source, q Question, h *h
 		return graph.Matches{}, nil
 	case q.Kind == lookup.Glob:
 		f.Subject, filter.Scope = Listed, q.Scope(q.Locate).And(within)
-		return matchListed(ctx, src, filter, h)
+		return matchListed(ctx, src, filter, h, q.Rows)
 	}
 
 	f.Terms = q.Terms()
@@ -52,12 +52,17 @@ func (f *Findings) match(ctx context.Context, src graph.Source, q Question, h *h
 }
 
 // matchListed leaves out tests, whose helpers would top the list, unless the listing is of tests.
-func matchListed(ctx context.Context, src graph.Source, filter graph.Filter, h *hits) (graph.Matches, error) {
+// It looks for more only if fewer than enough rows are left, or if enough is zero.
+func matchListed(ctx context.Context, src graph.Source, filter graph.Filter, h *hits, enough int) (graph.Matches, error) {
 	m, err := src.Match(ctx, filter)
 	inTests := func(s graph.Symbol) bool { return language.IsTest(s.File) }
 	isOther := func(file string) bool { return language.IsSource(file) && !language.IsTest(file) }
 	if err != nil || !slices.ContainsFunc(m.Top, inTests) || len(h.files) > 0 && !slices.ContainsFunc(h.files, isOther) {
 		return m, err
+	}
+	if left := slices.DeleteFunc(slices.Clone(m.Top), inTests); enough > 0 && len(left) >= enough {
+		m.Top = left
+		return m, nil
 	}
 	filter.Scope = filter.Scope.Where(isOther)
 	if others, err := src.Match(ctx, filter); err == nil && len(others.Top) > 0 {
@@ -143,15 +148,16 @@ func isUntraced(m graph.Matches) bool {
 
 // matchLines finds the definitions around the hits. They are the subject if the search was for them, or for text.
 func (f *Findings) matchLines(ctx context.Context, src graph.Source, q Question, h *hits, filter graph.Filter, named graph.Matches) (graph.Matches, error) {
-	// A live server is slow to list whole files, so it is only asked about the searched names.
-	declares := q.Declares()
-	live := isUntraced(named) && !declares
-	if filter.Lines = h.shown.Numbers(); !live {
-		filter.Terms, filter.Names = nil, nil
-	}
-	// The callers of the definitions around the hits are of use only if those were sought.
+	declares, live := q.Declares(), isUntraced(named)
+	// The callers of the definitions around the hits are of use only if those were sought. A live server
+	// is slow to list whole files, so it is asked only then, and of several files only for the searched names.
 	if !declares && h.inSource > named.Total {
-		filter.Shown = nil
+		if filter.Shown = nil; live {
+			return named, nil
+		}
+	}
+	if filter.Lines = h.shown.Numbers(); !live || declares && len(h.shown) == 1 {
+		filter.Terms, filter.Names = nil, nil
 	}
 	around, err := src.Match(ctx, filter)
 	if err != nil && named.Total > 0 {

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -33,7 +34,12 @@ func (f *Findings) explainRead(ctx context.Context, src graph.Source, q Question
 	file, from, to := h.files[0], max(q.From, 1), q.To
 	if to == 0 {
 		to = math.MaxInt32
-	} else if last, err := src.Match(ctx, graph.Filter{Lines: map[string][]int{file: {to}}, Scope: within, Limit: 1}); err == nil && len(last.Top) > 0 {
+	}
+	used, err := f.findUsed(ctx, src, q, within, file, from, to)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return graph.Matches{}, nil // a live server would take the whole deadline to find what was cut off
+	}
+	if last, err := src.Match(ctx, graph.Filter{Lines: map[string][]int{file: {to}}, Scope: within, Limit: 1}); err == nil && len(last.Top) > 0 {
 		// A read that ends between two methods of a class that began earlier has cut nothing off, and a longer read
 		// that is mostly of other code has only run into the definition.
 		s := last.Top[0]
@@ -41,7 +47,7 @@ func (f *Findings) explainRead(ctx context.Context, src graph.Source, q Question
 			f.CutOff = &s
 		}
 	}
-	return f.findUsed(ctx, src, q, within, file, from, to)
+	return used, err
 }
 
 // shareOf returns how much of a read is in the definition that it ends in.

@@ -4,6 +4,7 @@ package live
 
 import (
 	"context"
+	"errors"
 
 	"graphside/graphclient"
 	"graphside/internal/backend/cbm/reply"
@@ -31,5 +32,7 @@ func (s Source) Gaps(ctx context.Context, files []string) ([]graph.Gap, error) {
 	return gaps, err
 }
 
-// UsedBy is empty: the server's own edges are too often wrong to say where a name is defined.
-func (Source) UsedBy(context.Context, string, int, int) ([]graph.Use, error) { return nil, nil }
+// UsedBy is not supported: the server's own edges are too often wrong to say where a name is defined.
+func (Source) UsedBy(context.Context, string, int, int) ([]graph.Use, error) {
+	return nil, errors.ErrUnsupported
+}
