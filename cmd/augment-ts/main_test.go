@@ -106,7 +106,7 @@ func TestStatusNamesTheFixWhileTheProgramIsMissing(t *testing.T) {
 	if err := os.Symlink(program, filepath.Join(filepath.Dir(alone), "augment-ts")); err != nil {
 		t.Fatal(err)
 	}
-	if out := env.Run(alone, "grep", "-C", root, "Gift"); !strings.Contains(out, "1 of 1 definition") {
+	if out := env.Run(alone, "grep", "-C", root, "Gift"); !strings.Contains(out, "\nGift ") {
 		t.Errorf("with it:\n%s", out)
 	}
 }

@@ -121,7 +121,9 @@ func (d *draft) describe(r *row, rank int) {
 func (d *draft) dropKnownRows() (repeats int) {
 	known, subject := d.o.Known, d.f.Subject
 	isNew := func(r *row) bool {
-		return !known.Has(r.place.key) && (subject == answer.Elsewhere || subject == answer.Defined || !known.CanFind(&r.Symbol))
+		// Some tools always add context, and the searched name gets its row with them as it would without.
+		inContext := r.pinned && graph.InRanges(d.f.Context[r.File], r.Start)
+		return !known.Has(r.place.key) && (subject == answer.Elsewhere || subject == answer.Defined || inContext || !known.CanFind(&r.Symbol))
 	}
 	newNames := map[string]bool{}
 	for i := range d.rows {
