@@ -38,6 +38,8 @@ func (f *Findings) explainRead(ctx context.Context, src graph.Source, q Question
 	used, err := f.findUsed(ctx, src, q, within, file, from, to)
 	if errors.Is(err, errors.ErrUnsupported) {
 		return graph.Matches{}, nil // a live server would take the whole deadline to find what was cut off
+	} else if q.To == 0 {
+		return used, err
 	}
 	if last, err := src.Match(ctx, graph.Filter{Lines: map[string][]int{file: {to}}, Scope: within, Limit: 1}); err == nil && len(last.Top) > 0 {
 		// A read that ends between two methods of a class that began earlier has cut nothing off, and a longer read
@@ -58,7 +60,7 @@ func (q Question) shareOf(s *graph.Symbol) float64 {
 
 // explainDefinition does the same for the one definition that a search was for, since its text may take the place of a read.
 func (f *Findings) explainDefinition(ctx context.Context, src graph.Source, q Question, within *lookup.Scope) {
-	if sought := f.sought(); f.Subject == Defined && len(sought) == 1 && !q.GapsOnly {
+	if sought := f.sought(); f.Subject == Defined && len(sought) == 1 && q.Quotes && !q.GapsOnly {
 		s := sought[0]
 		f.Used, _ = f.findUsed(ctx, src, q, within, s.File, s.Start, s.End) // the row stands without them
 	}
@@ -86,14 +88,14 @@ func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, w
 	if language.IsTest(file) || len(uses) > manyUses {
 		tolerated = 0
 	}
-	slices.SortStableFunc(uses, func(a, b graph.Use) int { return drawbacks(&a) - drawbacks(&b) })
 	var m graph.Matches
-	for i := range uses {
-		s := &uses[i].Symbol
-		if len(m.Top) == most || drawbacks(&uses[i]) > tolerated && (!few || s.In > wellKnown) {
-			m.Total++
-		} else if !q.Known.CanFind(s) {
-			m.Top, m.Total = append(m.Top, *s), m.Total+1
+	for count, equals := range byDrawbacks(uses) {
+		for _, s := range equals {
+			if len(m.Top) == most || count > tolerated && (!few || s.In > wellKnown) {
+				m.Total++
+			} else if !q.Known.CanFind(s) {
+				m.Top, m.Total = append(m.Top, *s), m.Total+1
+			}
 		}
 	}
 	slices.SortStableFunc(m.Top, graph.Compare)
@@ -109,11 +111,22 @@ func (f *Findings) findUsed(ctx context.Context, src graph.Source, q Question, w
 	return m, err
 }
 
+// byDrawbacks groups the used definitions by the number of their drawbacks, and keeps their order within a group.
+func byDrawbacks(uses []graph.Use) (groups [mostDrawbacks + 1][]*graph.Symbol) {
+	for i := range uses {
+		n := drawbacks(&uses[i])
+		groups[n] = append(groups[n], &uses[i].Symbol)
+	}
+	return groups
+}
+
+const mostDrawbacks = 5
+
 // drawbacks counts the signs that an agent will not look a name up.
 func drawbacks(u *graph.Use) (n int) {
 	isVariable := u.Label == graph.LabelVariable
 	onlyNamed := !u.Called && (isVariable || graph.IsFunction(u.Label) || u.Label == graph.LabelClass) // other types cannot be called
-	for _, holds := range [...]bool{u.Label != graph.LabelFunction, isVariable, onlyNamed, u.In > wellKnown, u.End-u.Start < tiny} {
+	for _, holds := range [mostDrawbacks]bool{u.Label != graph.LabelFunction, isVariable, onlyNamed, u.In > wellKnown, u.End-u.Start < tiny} {
 		if holds {
 			n++
 		}
