@@ -54,11 +54,15 @@ func (c *cbm) session(ctx context.Context) (map[string][]string, error) {
 	}()
 	session := client.NewClient(transport.NewIO(io.LimitReader(replies, 16<<20), stdin, nil), client.WithProtocolVersion(protocolVersion))
 	tools, err := listTools(alive, session)
-	if err != nil {
-		err = stderr.explain(alive, err)
+	if err != nil && alive.Err() != nil {
+		err = context.Cause(alive)
 	}
 	session.Close()
 	_, _ = io.Copy(io.Discard, replies) // until it exits, which it does at the end of stdin
+	if err != nil {
+		// A broken pipe can come before the server's last words have been read.
+		err = stderr.explain(ctx, err)
+	}
 	return tools, err
 }
 
