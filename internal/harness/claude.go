@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"graphside/internal/base/language"
 	"graphside/internal/harness/shell/hits"
 	"graphside/internal/harness/shell/scope"
 	"graphside/internal/lookup"
@@ -17,6 +16,7 @@ var claude = Adapter{
 		UserDir: ".claude", MovedBy: []DirVariable{{Name: "CLAUDE_CONFIG_DIR"}}, ProjectDir: ".claude",
 		Registration: Hooks{
 			File:        "settings.json",
+			Local:       "settings.local.json",
 			Events:      claudeProtocol.events(),
 			Timeout:     hookSeconds,
 			Tolerates:   Leniency{BOM: true},
@@ -155,11 +155,8 @@ func claudeGrep(dir string, in *claudeInput, r *claudeResponse) []lookup.Lookup 
 	for field := range strings.FieldsSeq(in.Glob) {
 		globs = append(globs, splitOutsideBraces(field, ',')...)
 	}
-	l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), globs)
-	if l.Include == nil && in.Type != "" {
-		if l.Include = language.RipgrepGlobs(in.Type); l.Include == nil {
-			return nil
-		}
+	if !narrow(&l, scope.From(dir, in.Path), globs, in.Type) {
+		return nil
 	}
 	f := hits.Format{
 		Numbered: in.Numbered == nil || *in.Numbered, Partial: in.Only,

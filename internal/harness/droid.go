@@ -25,6 +25,7 @@ var droid = Adapter{
 			Events:       droidProtocol.events(),
 			Timeout:      hookSeconds,
 			Tolerates:    Leniency{Comments: true},
+			KeepsFirst:   true,
 			OffSwitches:  []Switch{{Path: []string{"hooks", "hooksDisabled"}, When: true}, {File: "hooks.json", Path: []string{"hooksDisabled"}, When: true}},
 		},
 		MCPFiles: []string{"mcp.json"},
@@ -126,15 +127,12 @@ func droidResult(f hits.Format, search lookup.Lookup, output, root string) *look
 }
 
 func droidGrep(dir string, in *droidInput, output string) effects {
-	l, ok := ripgrepLookup(dir, in.Pattern, []string{in.Path}, in.Glob, in.Type)
-	if !ok {
+	l, ok := newGrep(dir, in.Pattern, in.Path)
+	if !ok || !narrow(&l, scope.From(dir, in.Path), []string{in.Glob}, in.Type) {
 		return effects{}
 	}
 	if l.IgnoreCase = in.IgnoreCase; in.Fixed {
 		l.Dialect = lookup.Fixed
-	}
-	if in.Glob != "" {
-		l.Include, l.Exclude = scope.Globs(scope.From(dir, in.Path), []string{in.Glob})
 	}
 	f := hits.Format{Mode: hits.Files, Naming: hits.Named, Numbered: in.Numbered, Context: in.After+in.Before+in.Around > 0}
 	if in.Mode == "content" {

@@ -30,12 +30,17 @@ func ripgrepLookup(dir, pattern string, paths []string, glob, fileType string) (
 			l.Paths = append(l.Paths, scope.Literal(path))
 		}
 	}
-	l.Include, l.Exclude = scope.Globs(".", []string{glob})
-	if l.Include == nil && fileType != "" {
-		l.Include = language.RipgrepGlobs(fileType)
-		ok = ok && l.Include != nil
-	}
+	ok = ok && narrow(&l, ".", []string{glob}, fileType)
 	return l, ok
+}
+
+// narrow applies ripgrep's globs, which start at the directory from, and its file type. It fails for a type that is not known.
+func narrow(l *lookup.Lookup, from string, globs []string, fileType string) bool {
+	if l.Include, l.Exclude = scope.Globs(from, globs); l.Include == nil && fileType != "" {
+		l.Include = language.RipgrepGlobs(fileType)
+		return l.Include != nil
+	}
+	return true
 }
 
 // globsLookup is globLookup for a tool that tries several patterns below several paths.

@@ -1,5 +1,7 @@
 package harness
 
+import "strings"
+
 // A Setup is what package install needs in order to register with a harness. It is plain
 // data, so that an adapter touches no file.
 type Setup struct {
@@ -58,6 +60,8 @@ const PluginName = "graphside"
 type Hooks struct {
 	// File is the settings file, in the settings directory.
 	File string
+	// Local is a project's unshared settings file, which takes precedence over File.
+	Local string
 	// Version, unless it is zero, is the format that File must declare.
 	Version int
 	// OverriddenBy are files of events alone, of which the first that exists is read. An event that
@@ -79,6 +83,8 @@ type Hooks struct {
 	OffSwitches []Switch
 	// DisabledList is the path in File of an array of commands that are not run.
 	DisabledList []string
+	// KeepsFirst says that of several hooks that add context after one call, only the first is heard.
+	KeepsFirst bool
 	// Gate is set if the harness runs a hook only once the user has allowed it.
 	Gate *Gate
 }
@@ -91,6 +97,11 @@ type HookEvent struct {
 	Name, Matcher string
 	// Edits marks an entry that is there to hear of changed files, which an older install lacks and works without.
 	Edits bool
+}
+
+// Tools lists the names in the event's Matcher.
+func (ev HookEvent) Tools() []string {
+	return strings.FieldsFunc(ev.Matcher, func(r rune) bool { return strings.ContainsRune("^(|)$", r) })
 }
 
 // Leniency is what a harness accepts in its settings beyond strict JSON.
