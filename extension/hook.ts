@@ -81,7 +81,8 @@ export function locate(binary: Binary): string | undefined {
 export function missing(binary: Binary): string {
 	return (
 		`graphside: ${binary} is not on PATH, in ~/.local/bin or in ~/go/bin, so the code graph is off. ` +
-		"Run `go install ./cmd/augment ./cmd/augment-hook` in a checkout of graphside, or unpack a release into one of those places."
+		"Run `go install ./cmd/augment ./cmd/augment-hook ./cmd/augment-ts` in a checkout of graphside, " +
+		"or copy the three programs of a release archive into one of those places."
 	);
 }
 

@@ -81,10 +81,8 @@ func storeCommand(c *cobra.Command, act func(*managed.Store, context.Context, st
 		if err := act(store, c.Context(), append(args, "")[0]); err != nil {
 			return err
 		}
-		fmt.Fprint(c.OutOrStdout(), store.Report())
-		if path, file, _ := install.ChooseCBM(); file != "" {
-			fmt.Fprintf(c.OutOrStdout(), "But your MCP entry in %s runs %s, so augment uses that one unless the managed copy is pinned.\n", file, path)
-		}
+		used, declaredIn, _ := install.ChooseCBM() // there need not be one
+		fmt.Fprint(c.OutOrStdout(), store.Report(used, declaredIn))
 		return install.FollowCBM(c.Context(), install.Options{Out: c.OutOrStdout()})
 	}
 	return c

@@ -31,7 +31,7 @@ try "$HOME/go/bin"
 case $AUGMENT_MODE/$(cat) in
 [Oo][Ff][Ff]/*) ;;
 *'"source":"startup"'*)
-	echo '{"systemMessage":"graphside: augment-hook is not on PATH, in ~/.local/bin or in ~/go/bin, so the code graph is off. Run `go install ./cmd/augment ./cmd/augment-hook ./cmd/augment-ts` in a checkout of graphside, or unpack a release into one of those places."}'
+	echo '{"systemMessage":"graphside: augment-hook is not on PATH, in ~/.local/bin or in ~/go/bin, so the code graph is off. Run `go install ./cmd/augment ./cmd/augment-hook ./cmd/augment-ts` in a checkout of graphside, or copy the three programs of a release archive into one of those places."}'
 	;;
 esac
 exit 0

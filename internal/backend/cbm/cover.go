@@ -142,7 +142,8 @@ func (b *Backend) indexAdvice(dir string, checkouts *checkout.Finder) string {
 // absence explains why no CBM was found.
 func absence(err error) *graph.Problem {
 	if errors.Is(err, paths.ErrNoCBM) {
-		return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error() + ", and the built-in graph is for Go modules alone", Fix: getCBM, Err: err}
+		const others = ", and the built-in graphs hold only Go modules, TypeScript, JavaScript and Python"
+		return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error() + others, Fix: getCBM, Err: err}
 	}
 	return &graph.Problem{Reason: graph.NoGraph, Cause: err.Error(), Fix: "correct or unset AUGMENT_GRAPH"}
 }

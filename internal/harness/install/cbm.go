@@ -3,6 +3,7 @@ package install
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -54,7 +55,7 @@ func MCPFiles() (files []string) {
 }
 
 // declaredCBMs returns the executables of a file's enabled CBM entries. It leaves out an entry that
-// we added, which follows our choice, and one that goes through a launcher such as npx.
+// we added, which follows our choice, and one that goes through a launcher such as npx or a wrapper.
 func declaredCBMs(file string) (programs []string) {
 	c, _ := open(file)
 	if !bytes.Contains(c.before.data, []byte(cbmServer)) {
@@ -65,12 +66,8 @@ func declaredCBMs(file string) (programs []string) {
 		added = rec.Files[c.path].Server
 	}
 	for _, entry := range serverEntries(decodeSettings(file, c.before.data)) {
-		command := entry["command"]
-		if words, ok := command.([]any); ok && len(words) > 0 {
-			command = words[0]
-		}
-		program, _ := command.(string)
-		if program == added || entry["enabled"] == false || entry["disabled"] == true || !strings.HasPrefix(filepath.Base(program), cbmServer) {
+		program := cbmOf(entry)
+		if program == "" || program == added || entry["enabled"] == false || entry["disabled"] == true {
 			continue
 		}
 		if filepath.Base(program) == program {
@@ -81,6 +78,21 @@ func declaredCBMs(file string) (programs []string) {
 		}
 	}
 	return programs
+}
+
+// cbmOf returns an entry's program if that is CBM itself, which serves without any argument but flags.
+func cbmOf(entry map[string]any) string {
+	command := entry["command"]
+	arguments, _ := entry["args"].([]any)
+	if words, ok := command.([]any); ok && len(words) > 0 {
+		command, arguments = words[0], words[1:]
+	}
+	program, _ := command.(string)
+	isOperand := func(argument any) bool { return !strings.HasPrefix(fmt.Sprint(argument), "-") }
+	if strings.TrimSuffix(filepath.Base(program), ".exe") != cbmServer || slices.ContainsFunc(arguments, isOperand) {
+		return ""
+	}
+	return program
 }
 
 // decodeSettings returns nothing for a damaged file, from which its harness runs nothing either.

@@ -30,11 +30,14 @@ func TestTheCBMOfTheUsersMCPEntryIsChosen(t *testing.T) {
 		{".claude.json", `{"mcpServers": {"a": {"command": "THEIRS"}, "b": {"command": "codebase-memory-mcp"}}}`, false},
 		{".claude.json", `{"mcpServers": {"graph": {"command": "npx", "args": ["THEIRS"]}}}`, false},
 		{".claude.json", `{"mcpServers": {"graph": {"command": "/gone/codebase-memory-mcp"}}}`, false},
+		{".claude.json", `{"mcpServers": {"graph": {"command": "THEIRS", "args": ["serve"]}}}`, false},
+		{".claude.json", `{"mcpServers": {"graph": {"command": "THEIRS-wrapper.sh"}}}`, false},
 		{".claude.json", entry[1:], false},
 		{"repo/.mcp.json", entry, false},
 	} {
 		m := newMachine(t)
 		want, theirs := m.program(cbmServer, "exit 1"), m.program("theirs/"+cbmServer, "exit 1")
+		m.program("theirs/"+cbmServer+"-wrapper.sh", "exit 1")
 		m.write("repo/.git/HEAD", "")
 		t.Chdir(m.path("repo"))
 		m.write(tt.file, strings.ReplaceAll(tt.text, "THEIRS", theirs))

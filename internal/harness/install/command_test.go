@@ -17,6 +17,9 @@ import (
 var awkwardNames = []string{"plain", "with space", `it's "q"`, "$HOME `id` \\ ; & *", "中文’", "a' ] && exec 'b"}
 
 func TestTheCommandRunsFromAnyPathAndSurvivesRemoval(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a script to stand for the hook, and names that Windows forbids")
+	}
 	var shells []string
 	for _, name := range []string{"sh", "bash", "zsh", "fish"} {
 		if path, err := exec.LookPath(name); err == nil {

@@ -60,13 +60,16 @@ func TestALineThatTheUserAddedToStaysOurs(t *testing.T) {
 }
 
 func TestACommandOfTheUsersThatRunsTheHookGetsNoSecond(t *testing.T) {
-	for _, line := range []string{`tee -a log | augment-hook claude`, `"$TOOLS/augment-hook" claude`} {
+	for _, line := range []string{
+		`tee -a log | augment-hook claude`, `"$TOOLS/augment-hook" claude`, `ionice -c3 augment-hook claude`, `bash -lc 'augment-hook claude'`,
+		`augment-hook claude; cat ~/team-rules.md`, `augment-hook claude; cat >>log`, `augment-hook claude; : >log`,
+	} {
 		m := newMachine(t)
 		group := `{"matcher": "Grep", "hooks": [{"command": ` + inJSON(line) + `}]}`
 		m.write(claudeFile, `{"hooks": {"PostToolUse": [`+group+`]}}`)
 		restored := m.unchanged()
-		m.install("claude")
-		if got := m.read(claudeFile); !strings.Contains(got, group) || strings.Contains(got, "Bash|Grep") || m.state("claude").Problem != "" {
+		m.contains(m.install("claude"), "does not run after Bash, PowerShell, Glob, Read: add that to its matcher")
+		if got := m.read(claudeFile); !strings.Contains(got, group) || strings.Contains(got, "Glob|Read") || m.state("claude").Problem != "" {
 			t.Errorf("%+v in %s", m.state("claude"), got)
 		}
 		m.contains(m.uninstall("claude"), "kept a command")

@@ -66,7 +66,11 @@ func (h hooks) approvalKeys(found []handler, sources ...string) (keys [][]string
 }
 
 // closedGate says what the user has yet to do before the host runs our handlers.
-func (h hooks) closedGate(user site, approvals [][]string) (problem, fix string) {
+func (h hooks) closedGate(approvals [][]string) (problem, fix string) {
+	user, err := userSite(h.setup)
+	if h.Gate == nil || err != nil {
+		return "", ""
+	}
 	gate, path := h.Gate, filepath.Join(user.dir, h.Gate.File)
 	var settings gateSettings
 	if err := readTOML(path, &settings); err != nil {

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"regexp"
 	"slices"
 
 	"graphside/internal/harness"
@@ -31,6 +32,12 @@ func (h handler) groupPath(below ...string) []string {
 
 func (h handler) path(below ...string) []string {
 	return append(h.groupPath("hooks", h.index), below...)
+}
+
+// takes reports whether the handler runs after a tool. A matcher that is no regular expression, such as *, takes all.
+func (h handler) takes(tool string) bool {
+	matched, err := regexp.MatchString(h.matcher, tool)
+	return matched || err != nil
 }
 
 func (h handler) alone(d *jsonc.Doc) bool { return len(d.Keys(h.groupPath("hooks")...)) == 1 }

@@ -39,7 +39,7 @@ func (h hooks) inspect(at site) State {
 		target, _ := resolve(r.path)
 		approvals = append(approvals, h.approvalKeys(r.found, r.path, target)...)
 	}
-	return state.with(h.obstacle(at, approvals))
+	return state.with(h.closedGate(approvals))
 }
 
 // checkHandlers checks that a file has a handler for each of its events, and that the host can run it.
@@ -56,6 +56,13 @@ func (h hooks) checkHandlers(state State, r registered, advice string) State {
 		line := r.found[i].line
 		if line.hook != "" && !strings.HasPrefix(line.hook, "~") && !runnable(line.hook) {
 			return state.with(missingBinary(line.hook), advice)
+		}
+		if missed := slices.DeleteFunc(ev.Tools(), r.found[i].takes); len(missed) > 0 && state.Note == "" {
+			fix := advice
+			if !line.ours || !r.found[i].alone(r.doc) {
+				fix = "add that to its matcher in " + tilde(r.path)
+			}
+			state.Note = "the " + ev.Name + " hook does not run after " + strings.Join(missed, ", ") + ": " + fix
 		}
 		if line.lost != "" {
 			state.Note = line.lost + " does not reach the hook from where it is set in " + tilde(r.path) + ": put it just before exec"

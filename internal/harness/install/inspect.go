@@ -44,7 +44,7 @@ func Inspect(dir string) []State {
 				best = s
 			}
 		}
-		best = h.withPlugin(best, dir)
+		best = h.inSession(best, dir)
 		best.Host = h.name
 		best.Detected = best.Registered || h.detected(dir)
 		if best.Detected && !best.Registered && best.Problem == "" {

@@ -44,7 +44,7 @@ type job struct {
 	hosts    []host
 	binaries binaries
 	// dir is where the user's next session is likely to start.
-	dir string
+	dir, home string
 	// needs are the steps that an install leaves to the user.
 	needs []string
 }
@@ -67,7 +67,7 @@ func newJob(names []string, o Options) (*job, error) {
 		}
 	}
 	here, _ := os.Getwd() // a directory that is gone has no project's settings
-	return &job{Options: o, hosts: chosen, dir: cmp.Or(o.Project, here)}, nil
+	return &job{Options: o, hosts: chosen, dir: cmp.Or(o.Project, here), home: home}, nil
 }
 
 // Install registers with the named hosts, or with those that it detects.
@@ -103,11 +103,12 @@ func (j *job) install(ctx context.Context, h host) error {
 	if err != nil {
 		return err
 	}
-	if !h.installer.inspect(at).Registered && h.plugin(j.dir).enabled {
-		s := h.withPlugin(State{}, j.dir)
-		fmt.Fprintf(j.Out, "%s: already installed, as the plugin %s in %s\n", h.name, s.Plugin, tilde(s.File))
-		j.needsOf(h, s)
-		return nil
+	// A plugin that only this project has is no reason to leave the user's other projects without the hook.
+	if p := h.plugin(cmp.Or(at.project, j.home)); p.enabled && !h.installer.inspect(at).Registered {
+		fmt.Fprintf(j.Out, "%s: already installed, as the plugin %s in %s\n", h.name, p.id, tilde(p.file))
+		j.needsOf(h, h.inSession(State{}, j.dir))
+		_, err := j.carryOut(ctx, nil, item.install) // which sweeps up after a killed run
+		return err
 	}
 	items, err := h.installer.items(j, at)
 	if err != nil {
@@ -122,8 +123,10 @@ func (j *job) install(ctx context.Context, h host) error {
 	}
 	s := h.installer.inspect(at)
 	if s.Registered {
-		s = h.withPlugin(s, j.dir)
+		s = h.inSession(s, j.dir)
 		j.needsOf(h, s)
+	} else if j.DryRun {
+		j.needsOf(h, h.withObstacles(State{}, j.dir))
 	}
 	changed := slices.ContainsFunc(p.changes, func(c change) bool { return c.shown == s.File })
 	if r, ok := h.Registration.(harness.Hooks); ok && r.Gate != nil && changed && s.Problem == "" {

@@ -46,15 +46,12 @@ func (h host) claudePlugin(user site, dir string) (found nativePlugin) {
 	if installed == nil {
 		return found
 	}
-	var files []string
-	for _, project := range projectsAround(dir) {
-		files = append(files, filepath.Join(project, h.ProjectDir, "settings.local.json"), filepath.Join(project, h.ProjectDir, "settings.json"))
-	}
+	r := h.installer.(hooks)
 	for _, id := range installed.Keys("plugins") {
 		if !isOurPlugin(id) || found.enabled {
 			continue
 		}
-		for _, file := range append(files, filepath.Join(user.dir, "settings.json")) {
+		for _, file := range r.settingsFiles(h.sitesOf(dir), r.File) {
 			if d, _ := readSettings(file); d != nil && d.Has("enabledPlugins", id) {
 				found = nativePlugin{id: id, enabled: d.Raw("enabledPlugins", id) == "true", file: file}
 				break
@@ -133,11 +130,7 @@ func (h host) withPlugin(s State, dir string) State {
 	if d, _ := readSettings(filepath.Join(p.dir, h.Plugin.Hooks)); p.dir != "" && d != nil {
 		approvals = installer.approvalKeys(hookFile{root: []string{"hooks"}}.handlers(d), p.id+":"+h.Plugin.Hooks)
 	}
-	at, _ := h.site("")
-	if projects := projectsAround(dir); len(projects) > 0 {
-		at, _ = h.site(projects[len(projects)-1])
-	}
-	return s.with(installer.obstacle(at, approvals))
+	return s.with(installer.closedGate(approvals))
 }
 
 // pluginFindsHook looks where plugin/hooks/forward.sh does.

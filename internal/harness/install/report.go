@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"graphside/internal/base/paths"
 	"graphside/internal/base/plain"
-
-	"github.com/rogpeppe/go-internal/diff"
 )
 
 // report tells the user what p did, or would do, and what remains for them.
@@ -47,8 +47,9 @@ func (j *job) needsOf(h host, s State) {
 }
 
 // conclude ends an install with what will happen in the user's directory, and what is still needed.
+// A dry run leaves out the outlook, since that starts CBM, which writes to its cache.
 func (j *job) conclude(ctx context.Context) {
-	if j.Outlook != nil && j.dir != "" {
+	if j.Outlook != nil && j.dir != "" && !j.DryRun {
 		expect, needs := j.Outlook(ctx, j.dir)
 		fmt.Fprintf(j.Out, "\n%s\n", expect)
 		j.needs = append(j.needs, needs...)
@@ -58,11 +59,11 @@ func (j *job) conclude(ctx context.Context) {
 	} else if !sameFile(found, j.binaries.Augment) {
 		j.needs = append(j.needs, "Put "+tilde(j.binaries.dir())+" earlier on PATH: a model would run another augment, "+tilde(found)+".")
 	}
-	if len(j.needs) == 0 {
+	if len(j.needs) > 0 {
+		fmt.Fprintln(j.Out, "Still needed:")
+	} else if !j.DryRun {
 		fmt.Fprintln(j.Out, "Nothing else is needed.")
-		return
 	}
-	fmt.Fprintln(j.Out, "Still needed:")
 	for _, need := range j.needs {
 		fmt.Fprintf(j.Out, "  - %s\n", plain.Cut(need, 1000))
 	}

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,7 +16,8 @@ var (
 	// wrappers run the command that follows their options.
 	wrappers = []string{"exec", "env", "command", "nice", "timeout"}
 	// fillers are the other commands of our line, and those that a user may put in their place.
-	fillers = []string{"[", "test", "cat", "exit", "true", ":"}
+	fillers = []string{"[", "test", "exit", "true", ":"}
+	shells  = []string{"sh", "bash", "zsh", "dash", "fish"}
 
 	backslashed = regexp.MustCompile(`\\(.)`)
 )
@@ -33,11 +35,14 @@ func readShellLine(command, host string) (line hookLine, runs bool) {
 	line.ours = true
 	var mentions []*syntax.Word
 	for node := range syntax.Preorder(file) {
-		if _, timed := node.(*syntax.TimeClause); timed {
-			line.ours = false
+		stmt, ok := node.(*syntax.Stmt)
+		if !ok {
+			continue
 		}
-		call, ok := node.(*syntax.CallExpr)
+		call, ok := stmt.Cmd.(*syntax.CallExpr)
 		if !ok || len(call.Args) == 0 {
+			_, timed := stmt.Cmd.(*syntax.TimeClause)
+			line.ours = line.ours && !timed
 			continue
 		}
 		words := make([]string, len(call.Args))
@@ -47,12 +52,15 @@ func readShellLine(command, host string) (line hookLine, runs bool) {
 			}
 		}
 		switch at := slices.IndexFunc(words, isHook); {
-		case (at == 0 || at > 0 && slices.Contains(wrappers, words[0])) && slices.Equal(words[at+1:], []string{host}):
+		case at >= 0 && slices.Equal(words[at+1:], []string{host}):
 			if hook, whole := literal(call.Args[at]); whole {
 				line.hook = hook
 			}
-			runs = true
-		case !slices.Contains(fillers, words[0]):
+			runs, line.ours = true, line.ours && (at == 0 || slices.Contains(wrappers, words[0]))
+		case len(words) > 2 && slices.Contains(shells, path.Base(words[0])):
+			_, inner := readLine(words[2], host)
+			runs, line.ours = runs || inner, false
+		case !isFiller(words, stmt.Redirs):
 			line.ours = false
 		case len(call.Assigns) > 0:
 			line.lost = call.Assigns[0].Name.Value
@@ -62,6 +70,14 @@ func readShellLine(command, host string) (line hookLine, runs bool) {
 		line.movedTo = func(hook string) string { return replaceWords(command, mentions, shellWord(hook)) }
 	}
 	return line, runs
+}
+
+// isFiller reports whether a command has no effect beyond its status and the reading of its input.
+func isFiller(words []string, redirections []*syntax.Redirect) bool {
+	usesFile := slices.ContainsFunc(redirections, func(r *syntax.Redirect) bool {
+		return r.Op != syntax.DplOut && r.Word.Lit() != "/dev/null"
+	})
+	return !usesFile && (slices.Contains(fillers, words[0]) || slices.Equal(words, []string{"cat"}))
 }
 
 // literal returns a word's text without its quotes, and reports whether that is all of its value.

@@ -32,21 +32,22 @@ const (
 func Outlook(ctx context.Context, self, dir string) (expect string, needs []string) {
 	settings, _ := config.Load() // status names the mistakes
 	if settings.Mode != config.On {
-		needs = append(needs, "The mode is "+string(settings.Mode)+", so nothing is appended: unset AUGMENT_MODE, and mode in "+paths.Config())
+		return "The mode is " + string(settings.Mode) + ", so nothing is appended.", []string{"Unset AUGMENT_MODE, and remove any mode from " + paths.Config()}
 	}
 	dir = checkout.Real(dir)
 	checkouts := &checkout.Finder{}
 	root := cmp.Or(checkouts.Of(dir).Root, dir)
 	if checkout.IsShared(root) {
 		return "This directory is in no repository. Go, TypeScript, JavaScript and Python get blocks with no index step, " +
-			"and `augment status` in a repository says what else that one needs.", needs
+			"and `augment status` in a repository says what else that one needs.", nil
 	}
 	// With no WorkDir, CBM's backend begins no index of its own accord.
 	c := cover(ctx, self, settings, graph.Area{Paths: []string{dir}, Trees: []string{root}, Dir: dir, Checkouts: checkouts})
-	needs = append(needs, c.obstacles...)
-	if slices.ContainsFunc(c.projects, func(p graph.Project) bool { return p.Language == language.Go }) && paths.OnPath("go") == "" {
-		needs = append(needs, "Put go on PATH, since the built-in Go graph needs it.")
+	if isGo := func(p graph.Project) bool { return p.Language == language.Go }; slices.ContainsFunc(c.projects, isGo) && paths.OnPath("go") == "" {
+		c.projects = slices.DeleteFunc(c.projects, isGo)
+		c.obstacles = append(c.obstacles, "Put go on PATH, since the built-in Go graph needs it.")
 	}
+	needs = slices.Clone(c.obstacles)
 	if left := c.leftOut(root); c.others != "" && len(left) > 0 {
 		needs = append(needs, "For "+strings.Join(left, ", ")+": "+c.others)
 	} else if c.others != "" && len(c.projects)+len(c.obstacles) == 0 {

@@ -56,7 +56,8 @@ func (m machine) try(act action) (string, error) {
 	if err := act(s, m.Context()); err != nil {
 		return "", err
 	}
-	return s.Report(), nil
+	used, _ := paths.CBM()
+	return s.Report(used, ""), nil
 }
 
 func (m machine) does(act action, want string) {

@@ -7,8 +7,9 @@ import (
 	"graphside/internal/base/paths"
 )
 
-// Report says what changed since Open, and whether augment will run the managed copy.
-func (s *Store) Report() string {
+// Report says what changed since Open, and whether augment will run the managed copy. used is the
+// CBM that it runs, if any, and declaredIn the file whose MCP entry decided that, if one did.
+func (s *Store) Report(used, declaredIn string) string {
 	var b strings.Builder
 	before, now := s.before, s.active.CBMVersion
 	switch {
@@ -31,11 +32,12 @@ func (s *Store) Report() string {
 	} else if s.wasPinned && now != "" {
 		b.WriteString("It is no longer pinned.\n")
 	}
-	used, err := paths.CBM()
 	switch graph := paths.Graph(); {
 	case graph != paths.Auto && graph != s.path:
 		fmt.Fprintf(&b, "AUGMENT_GRAPH is set, so augment uses %s.\n", graph)
-	case err != nil:
+	case used == "":
+	case declaredIn != "":
+		fmt.Fprintf(&b, "augment uses %s, as your MCP entry in %s does; `augment cbm pin` makes the managed copy win.\n", used, declaredIn)
 	case now == "":
 		fmt.Fprintf(&b, "augment uses %s, which it does not manage.\n", used)
 	case used != s.path:
