@@ -50,7 +50,8 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 	}
 	settings, _ := config.Load()
 	s.noteEdits(who, ev.Edited)
-	done, claimed := make(chan struct{}), 0
+	deadline, _ := ctx.Deadline()
+	done, inVain, claimed := make(chan struct{}), make(chan struct{}), 0
 	earlier, next := d.queue()
 	s.requests.Go(func() {
 		defer s.survive()
@@ -60,13 +61,14 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 		if <-earlier; changed {
 			claimed = s.claim(who, d, deed, settings)
 		}
-		next()
-		ctx, cancel := context.WithTimeout(s.ctx, verdictLimit)
+		if next(); s.engine.RestsPast(d.open(), deadline) {
+			close(inVain)
+		}
+		lasting, cancel := context.WithTimeout(s.ctx, verdictLimit)
 		defer cancel()
-		d.settle(ctx, func(claims []engine.Claim) engine.Verdict { return s.judge(ctx, claims, settings) })
+		d.settle(lasting, ctx.Done(), func(claims []engine.Claim) engine.Verdict { return s.judge(lasting, claims, settings) })
 	})
 
-	deadline, _ := ctx.Deadline()
 	patience := time.Until(deadline)
 	if len(ev.Lookups) > 0 {
 		patience /= 2
@@ -77,6 +79,8 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 	}
 	select {
 	case <-done:
+	case <-inVain:
+		return w
 	case <-time.After(patience):
 		return w
 	}

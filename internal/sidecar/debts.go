@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"graphside/internal/sidecar/engine"
@@ -15,8 +16,9 @@ const debtsLast = 30 * time.Minute
 
 // A debt is the changes of one agent whose findings it has yet to get.
 type debt struct {
-	// judging has one verdict reached at a time.
-	judging sync.Mutex
+	// turn is full while a verdict is being reached. queued says that the next one is seen to.
+	turn   chan struct{}
+	queued atomic.Bool
 
 	mu sync.Mutex
 	// claimed is closed once the changes of the agent's last event have been claimed.
@@ -44,7 +46,7 @@ func (all *debts) of(who reader, dir string) (d *debt, last time.Time) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if d = all.byAgent[who]; d == nil {
-		d = &debt{claimed: make(chan struct{})}
+		d = &debt{turn: make(chan struct{}, 1), claimed: make(chan struct{})}
 		if close(d.claimed); all.byAgent == nil || len(all.byAgent) >= maxReaders {
 			all.thin()
 		}
@@ -89,11 +91,13 @@ func (d *debt) queue() (earlier <-chan struct{}, next func()) {
 	return earlier, sync.OnceFunc(func() { close(own) })
 }
 
-func (d *debt) isOpen() bool {
+func (d *debt) open() []engine.Claim {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return len(d.claims) > 0
+	return d.claims
 }
+
+func (d *debt) isOpen() bool { return len(d.open()) > 0 }
 
 // busyFor returns how long the present verdict has taken so far.
 func (d *debt) busyFor() time.Duration {
@@ -123,10 +127,28 @@ func (d *debt) add(earlier, later []engine.Claim) {
 	d.claims, d.verdict, d.version = joined, nil, d.version+1
 }
 
+// awaitTurn is false if the hook has gone and another caller will judge the same claims.
+// A verdict can take minutes, and the agent's events must not pile up behind it.
+func (d *debt) awaitTurn(hookGone <-chan struct{}) bool {
+	select {
+	case d.turn <- struct{}{}:
+		return true
+	case <-hookGone:
+	}
+	if !d.queued.CompareAndSwap(false, true) {
+		return false
+	}
+	d.turn <- struct{}{}
+	d.queued.Store(false)
+	return true
+}
+
 // settle sees to it that there is a verdict which holds now. One that finds nothing closes the debt.
-func (d *debt) settle(ctx context.Context, judge func([]engine.Claim) engine.Verdict) {
-	d.judging.Lock()
-	defer d.judging.Unlock()
+func (d *debt) settle(ctx context.Context, hookGone <-chan struct{}, judge func([]engine.Claim) engine.Verdict) {
+	if !d.awaitTurn(hookGone) {
+		return
+	}
+	defer func() { <-d.turn }()
 	d.mu.Lock()
 	claims, verdict, version := d.claims, d.verdict, d.version
 	d.mu.Unlock()

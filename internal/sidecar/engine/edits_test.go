@@ -58,6 +58,21 @@ func TestASearchWaitsForTheSessionButNotPastItsDeadline(t *testing.T) {
 	})
 }
 
+func TestAVerdictThatNeedsARestingBuildIsKnownToBeLate(t *testing.T) {
+	inRig(t, Options{}, func(r *rig) {
+		claims, soon := []Claim{{Project: r.resident("a.go: Save")}}, time.Now().Add(time.Second)
+		tracker := r.held()[0]
+		tracker.update(func(s *state) { s.nextLoad = time.Now().Add(time.Minute) })
+		if r.RestsPast(claims, soon) {
+			r.Error("a session needs no build")
+		}
+		tracker.endSession()
+		if !r.RestsPast(claims, soon) || r.RestsPast(claims, soon.Add(time.Minute)) || r.RestsPast(nil, soon) {
+			r.Error("only this project's verdicts should be late, and only for a minute")
+		}
+	})
+}
+
 func TestManyChangedFilesAreOneUpdate(t *testing.T) {
 	inRig(t, Options{}, func(r *rig) {
 		var files []string

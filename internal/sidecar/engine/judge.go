@@ -122,13 +122,16 @@ func (t *tracker) withDue(edits []graph.Edit) (all []graph.Edit, added bool) {
 
 var errNoCompiler = errors.New("the project's compiler could not be kept running, perhaps for lack of memory")
 
-// awaitGraph waits for a mirror and, where the backend has a compiler, for a session.
+// canJudge reports whether there is a mirror and, where the backend has a compiler, a session.
+func (t *tracker) canJudge(s state) bool { return s.view != nil && (t.live != nil || s.session != nil) }
+
+// awaitGraph waits until the tracker can judge.
 func (t *tracker) awaitGraph(ctx context.Context, skipRest bool) error {
 	const tries = 2
 	for try := 0; ; try++ {
 		s := t.state()
 		switch {
-		case s.view != nil && (t.live != nil || s.session != nil):
+		case t.canJudge(s):
 			return nil
 		case try == tries || ctx.Err() != nil:
 			return cmp.Or(s.checkErr, s.loadErr, ctx.Err(), errNoCompiler)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"graphside/internal/base/checkout"
 	"graphside/internal/graph"
@@ -55,6 +56,14 @@ func (e *Engine) Judge(ctx context.Context, claims []Claim, include, exclude []s
 		v.versions[t], v.Err = j.version, errors.Join(v.Err, err)
 	}
 	return v
+}
+
+// RestsPast reports whether a verdict on some claims needs a build that may not begin before a certain time.
+func (e *Engine) RestsPast(claims []Claim, then time.Time) bool {
+	return slices.ContainsFunc(e.held(), func(t *tracker) bool {
+		s := t.state()
+		return !t.canJudge(s) && s.nextLoad.After(then) && slices.ContainsFunc(claims, func(c Claim) bool { return c.Project == t.project })
+	})
 }
 
 // Holds reports whether the projects' files are as they were when the verdict was reached.
