@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -30,28 +31,41 @@ func (r *rig) measure(pid int) (u usage) {
 	return u
 }
 
-// TestLoad sends events from 32 clients over 20 projects while their files change.
-func TestLoad(t *testing.T) {
-	t.Run("builtin", func(t *testing.T) { runLoad(newRig(t), false) })
-	if *long {
-		t.Run("cbm", func(t *testing.T) { runLoad(newRig(t), true) })
-	}
+// A load is searches, reads and edits in three languages, from 32 clients.
+type load struct {
+	repositories, events int
+	onCBM                bool
 }
 
-func runLoad(r *rig, onCBM bool) {
-	const clients, projects, laps = 32, 20, 5
+// Up to this many repositories, each project's build has room to stay, and no edit waits for another.
+const fewRepositories = 2
+
+func TestLoad(t *testing.T) {
 	events := 2000
 	if *long {
 		events = 100_000
-	} else {
+		t.Run("cbm", func(t *testing.T) { load{9, events, true}.run(newRig(t)) })
+	}
+	t.Run("builtin", func(t *testing.T) { load{9, events, false}.run(newRig(t)) })
+	t.Run("few", func(t *testing.T) { load{fewRepositories, events / 5, false}.run(newRig(t)) })
+}
+
+func (load load) run(r *rig) {
+	const clients, laps = 32, 5
+	repositories, events := load.repositories, load.events
+	if !*long {
 		// With time enough, every search must get its block, however busy the machine is.
 		r.Set("AUGMENT_DEADLINE", "1m")
+		if repositories > fewRepositories {
+			r.editDeadline = "1s" // an edit may have to wait for a build's rest
+		}
 	}
 	var roots []string
-	for i := range projects {
+	for i := range repositories {
 		root := fmt.Sprint(r.repo, i)
 		r.must(os.Rename(r.Sample(), root))
-		if roots = append(roots, root); onCBM {
+		r.useAllLanguages(root)
+		if roots = append(roots, root); load.onCBM {
 			r.Index(root)
 		}
 	}
@@ -60,21 +74,38 @@ func runLoad(r *rig, onCBM bool) {
 	}
 	sidecar := r.status().Sidecar.PID
 
-	var searches, blocks atomic.Int64
+	var searches, blocks, breaks, warnings atomic.Int64
+	editors := make([]struct {
+		sync.Mutex
+		edits int
+	}, repositories*len(languages))
 	send := func(n int64) {
-		root := roots[n%projects]
-		switch n / projects % 5 {
+		project := int(n) % len(editors)
+		root, l := roots[project%repositories], languages[project/repositories]
+		switch int(n) / len(editors) % 10 {
 		case 0:
 			r.silent(r.shellEvent(root, "go test ./... | grep SaveOrder", "ok\n"))
-		case 1:
-			r.hook(r.shellEvent(root, "cat store/edited.go", "package store\n"))
+		case 1, 2:
+			r.hook(r.shellEvent(root, "cat "+l.user, l.userText))
+		case 3:
+			editor := &editors[project]
+			editor.Lock()
+			defer editor.Unlock()
+			editor.edits++
+			breaking := editor.edits%2 == 1
+			if breaking {
+				breaks.Add(1)
+			}
+			if r.edit(root, l, breaking) {
+				warnings.Add(1)
+			}
 		default:
-			if searches.Add(1); strings.Contains(r.hook(r.searchEvent(root)), "store/store.go:13-19") {
+			if searches.Add(1); r.finds(root, l) {
 				blocks.Add(1)
 			}
 		}
-		if n%41 == 0 {
-			r.must(os.WriteFile(filepath.Join(root, "store", "edited.go"), fmt.Appendf(nil, "package store\n\nfunc edit%d() {}\n", n), 0o600))
+		if n%41 == 0 { // as from an editor, which sends no event
+			r.must(os.WriteFile(filepath.Join(root, "store", "other.go"), fmt.Appendf(nil, "package store\n\nfunc other%d() {}\n", n), 0o600))
 		}
 	}
 	var first usage
@@ -94,12 +125,16 @@ func runLoad(r *rig, onCBM bool) {
 		if lap == 1 {
 			first = now
 		}
-		// A rebuild or load that is under way holds a few descriptors and goroutines.
-		if now.megabytes > first.megabytes+20 || now.descriptors > first.descriptors+30 || now.goroutines > first.goroutines+60 {
+		// A rebuild or load that is under way holds a few descriptors and goroutines, and an editor may be owed two verdicts.
+		if now.megabytes > first.megabytes+20 || now.descriptors > first.descriptors+30 || now.goroutines > first.goroutines+60+2*len(editors) {
 			r.Errorf("the sidecar grew from %+v to %+v", first, now)
 		}
 	}
 	r.Logf("%d of %d searches got their block", blocks.Load(), searches.Load())
+	r.Logf("%d of %d breaking edits got their warning at once", warnings.Load(), breaks.Load())
+	if repositories <= fewRepositories && (warnings.Load() == 0 || !*long && warnings.Load() < breaks.Load()) {
+		r.Error("too few edits got their warning")
+	}
 	want := searches.Load()
 	if *long {
 		want = want * 99 / 100

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -43,6 +44,8 @@ type rig struct {
 	repo string
 	// hookProgram is the augment-hook to run.
 	hookProgram []string
+	// editDeadline, if set, replaces AUGMENT_DEADLINE for the events of edits.
+	editDeadline string
 
 	sessions atomic.Int64
 	mu       sync.Mutex
@@ -84,14 +87,19 @@ func (r *rig) write(path, content string) {
 	r.must(os.Rename(path+".new", path))
 }
 
-// shellEvent is Claude Code's event for a command, in a session of its own.
-func (r *rig) shellEvent(dir, command, output string) []byte {
+// event is Claude Code's event for a tool call.
+func (r *rig) event(session, dir, tool string, input, response map[string]string) []byte {
 	data, err := json.Marshal(map[string]any{
-		"hook_event_name": "PostToolUse", "session_id": fmt.Sprint(r.sessions.Add(1)), "cwd": dir, "tool_name": "Bash",
-		"tool_input": map[string]string{"command": command}, "tool_response": map[string]string{"stdout": output},
+		"hook_event_name": "PostToolUse", "session_id": session, "cwd": dir,
+		"tool_name": tool, "tool_input": input, "tool_response": response,
 	})
 	r.must(err)
 	return data
+}
+
+// shellEvent is the event for a command, in a session of its own.
+func (r *rig) shellEvent(dir, command, output string) []byte {
+	return r.event(fmt.Sprint(r.sessions.Add(1)), dir, "Bash", map[string]string{"command": command}, map[string]string{"stdout": output})
 }
 
 func (r *rig) searchEvent(dir string) []byte {
@@ -99,11 +107,11 @@ func (r *rig) searchEvent(dir string) []byte {
 }
 
 // hook runs the hook, checks what it promises in every case, and returns its block.
-func (r *rig) hook(payload []byte) string {
+func (r *rig) hook(payload []byte, vars ...string) string {
 	r.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd := r.Command(r.hookProgram[0], r.hookProgram[1:]...)
-	cmd.Args = append(cmd.Args, "claude")
+	cmd.Args, cmd.Env = append(cmd.Args, "claude"), slices.Concat(cmd.Env, vars)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(payload), &stdout, &stderr
 	cmd.WaitDelay = time.Minute // a sidecar that held the pipes would hold up a harness too
 	began := time.Now()

@@ -16,8 +16,10 @@ import (
 
 const sidecarCommand = "augment serve"
 
-func (r *rig) signal(s syscall.Signal) {
-	for _, pid := range r.running(sidecarCommand) {
+func (r *rig) signal(s syscall.Signal) { signal(r.running(sidecarCommand), s) }
+
+func signal(pids []int, s syscall.Signal) {
+	for _, pid := range pids {
 		_ = syscall.Kill(pid, s) // it may have ended since
 	}
 }
@@ -64,6 +66,7 @@ func TestFiftyHooksFromColdShareOneSession(t *testing.T) {
 
 func TestKilledAtAnyPoint(t *testing.T) {
 	r := newRig(t)
+	r.useAllLanguages(r.repo)
 	random, kills := rand.New(rand.NewPCG(1, 1)), 8
 	if *long {
 		kills = 100
@@ -75,15 +78,22 @@ func TestKilledAtAnyPoint(t *testing.T) {
 			return len(r.running(sidecarCommand)) > 0
 		})
 		end := time.Now().Add(time.Duration(random.IntN(300)) * time.Millisecond)
+		l := languages[random.IntN(len(languages))]
 		atOnce(3, func(i int) {
-			for i > 0 && time.Now().Before(end) {
-				r.search()
+			for n := 0; i > 0 && time.Now().Before(end); n++ {
+				if i == 1 {
+					r.finds(r.repo, l)
+				} else {
+					r.edit(r.repo, l, n%2 == 0)
+				}
 			}
 			time.Sleep(time.Until(end))
 			r.signal(syscall.SIGKILL)
 		})
 	}
-	r.serves()
+	for _, l := range languages {
+		r.servesFully(l)
+	}
 }
 
 func TestFrozenSidecarIsReplaced(t *testing.T) {
