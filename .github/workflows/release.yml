@@ -24,6 +24,7 @@ jobs:
           cache: false
       - run: go test -timeout 30m work
       - run: go run github.com/goreleaser/goreleaser/v2@v2.11.2 release --clean --skip=publish --timeout 90m
+      - run: RELEASE_ARCHIVE=$(ls "$PWD"/dist/*_linux_amd64.tar.gz) go test ./e2e -run TestReleaseArchive -v
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
           name: archives
