@@ -119,9 +119,8 @@ func TestHarnessWithClaudesPluginGetsEachBlockOnce(t *testing.T) {
 
 			r.augment("install", c.name)
 			r.converse(argv, append([]step{brokenRead(r, c.harness)}, searchThenBreak(r, c.harness)...)...)
-			// Memory alone would also keep a block single, but would not log the other hook so.
 			if r.countLogged(c.harness, "", "repeated") == 0 {
-				t.Error("no hook was logged as repeating another")
+				t.Error("only one of the two hooks ran")
 			}
 		})
 	}

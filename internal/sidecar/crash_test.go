@@ -60,7 +60,7 @@ func TestFatalCrashReachesTheLogWithoutItsValue(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if out, err := env.Command(self, crashArgument, filepath.Join(testenv.Bin(t), c.build), c.how).CombinedOutput(); err == nil {
+			if out, err := env.Command(self, crashArgument, testenv.Build(t, "./cmd/"+c.build), c.how).CombinedOutput(); err == nil {
 				t.Fatalf("it did not crash: %s", out)
 			}
 			env.Run("augment", c.next)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -23,7 +22,7 @@ const savedRow = "store/store.go:13-19"
 // address of that machine's sidecar.
 func useMachine(t *testing.T, env *testenv.Env) wire.Address {
 	env.Adopt()
-	return wire.Find(filepath.Join(testenv.Bin(t), "augment"))
+	return wire.Find(testenv.Build(t, "./cmd/augment"))
 }
 
 func readEntries(t *testing.T, dir string) (log []journal.Entry) {

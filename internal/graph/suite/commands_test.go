@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ import (
 // runAll runs the commands for some tests in one shell, and returns their output.
 func runAll(t *testing.T, root, dir string, tests []suite.Test) string {
 	t.Helper()
-	if _, err := exec.LookPath("sh"); err != nil {
+	if _, err := exec.LookPath("sh"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("needs a POSIX shell")
 	}
 	dir = filepath.Join(root, dir)
