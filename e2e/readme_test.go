@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,9 +15,10 @@ import (
 const testCommand = "go test -timeout 30m work"
 
 var (
-	fenced = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
-	digits = regexp.MustCompile(`\d+`)
-	link   = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	fenced     = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
+	readmeEdit = regexp.MustCompile("(?s)```diff\n--- (.*?)\n-(.*?)\n\\+(.*?)\n```.*?```text\n(.*?)\n```")
+	digits     = regexp.MustCompile(`\d+`)
+	link       = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )
 
 func readFile(t *testing.T, name string) string {
@@ -37,11 +39,10 @@ func TestReadmeCommands(t *testing.T) {
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOENV", "GOPROXY"} {
 		env.Set(name, os.Getenv(name))
 	}
-	env.Set("GOBIN", filepath.Join(env.Home, "bin"))
 	env.Set("GOFLAGS", "-buildvcs=false")
 	env.Set("CGO_ENABLED", "0")
 	env.Set("AUGMENT_GRAPH", "builtin")
-	env.Set("PATH", env.Get("GOBIN")+":"+env.Get("PATH"))
+	env.Set("PATH", strings.TrimPrefix(env.Get("PATH"), testenv.Bin(t)+":")) // the README must say how they get there
 	run := func(script string) string { return env.Run("sh", "-ec", `cd "$0"; `+script, testenv.Module()) }
 
 	var printed string
@@ -63,6 +64,39 @@ func TestReadmeCommands(t *testing.T) {
 	}
 	if !regexp.MustCompile(`claude +registered`).MatchString(printed) || strings.Contains(printed, "\nproblem") {
 		t.Errorf("the installation printed:\n%s", printed)
+	}
+}
+
+func TestReadmeEdit(t *testing.T) {
+	m := readmeEdit.FindStringSubmatch(readFile(t, "README.md"))
+	if m == nil {
+		t.Fatal("the README shows no edit")
+	}
+	file, line, with, want := m[1], m[2], m[3], m[4]
+	env := testenv.New(t)
+	for _, name := range []string{"GOMODCACHE", "GOENV"} {
+		env.Set(name, os.Getenv(name))
+	}
+	env.Set("AUGMENT_GRAPH", "builtin")
+	env.Set("AUGMENT_DEADLINE", "1m")
+	clone := filepath.Join(env.Root, "clone")
+	err := os.CopyFS(filepath.Join(clone, "internal"), os.DirFS(filepath.Join(testenv.Module(), "internal")))
+	if err = errors.Join(err, os.WriteFile(filepath.Join(clone, "go.mod"), []byte(readFile(t, "go.mod")), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	env.Run("augment", "warm", "-C", filepath.Join(clone, filepath.Dir(file)))
+	before, path := readFile(t, file), filepath.Join(clone, file)
+	if err := os.WriteFile(path, []byte(strings.Replace(before, line, with, 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	hook := env.Command("augment-hook", "claude")
+	hook.Stdin = strings.NewReader(jsonText(object{
+		"hook_event_name": "PostToolUse", "session_id": "s", "cwd": clone, "tool_name": "Edit",
+		"tool_input": object{"file_path": path, "old_string": line, "new_string": with}, "tool_response": object{"originalFile": before},
+	}))
+	out, err := hook.Output()
+	if err != nil || !strings.Contains(digits.ReplaceAllString(string(out), "N"), digits.ReplaceAllString(jsonText(want), "N")) {
+		t.Errorf("the hook said %s (%v). The README shows:\n%s", out, err, want)
 	}
 }
 
