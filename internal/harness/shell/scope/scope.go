@@ -72,8 +72,8 @@ func Anywhere(root, glob string) string {
 	return Under(root, glob)
 }
 
-// IsAbs reports whether p is absolute, on this system or in a POSIX shell on it.
-func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || filepath.IsAbs(p) }
+// IsAbs reports whether p starts at a root. On Windows that need not name a drive, as in Git Bash's /tmp.
+func IsAbs(p string) bool { return p != "" && os.IsPathSeparator(p[0]) || filepath.IsAbs(p) }
 
 // Resolve returns the path that p names from dir.
 func Resolve(dir, p string) string {
