@@ -83,14 +83,14 @@ func probeNamed(place string) string {
 // expectCaller notes a new caller of a probe, and has the step search for the probe's in-degree.
 func (t *tree) expectCaller(s *step, probe, file, caller string) {
 	t.callers[probe][file+" "+caller] = true
-	s.expect(probe, fmt.Sprintf(`func  \S+  in %d,`, len(t.callers[probe])))
+	s.expect(probe, fmt.Sprintf(`\S+ in %d\b`, len(t.callers[probe])))
 }
 
-// expectLines has the step search for the lines of a function.
+// expectLines has the step search for the lines of a function. A list may leave out a path that it has just given.
 func (s *step) expectLines(name, file string, start, end int) {
-	s.expect(name, fmt.Sprintf(`\w+  %s:%d-%d `, regexp.QuoteMeta(file), start, end))
+	s.expect(name, fmt.Sprintf(`(%s)?:%d-%d\b`, regexp.QuoteMeta(file), start, end))
 }
 
 func (s *step) expect(name, row string) {
-	s.names, s.rows = append(s.names, name), append(s.rows, regexp.MustCompile(name+"  "+row))
+	s.names, s.rows = append(s.names, name), append(s.rows, regexp.MustCompile(name+" "+row))
 }
