@@ -13,8 +13,8 @@ import (
 	"graphside/internal/graph"
 )
 
-// A name with more definitions than this may get no row.
-const maxNamesakes = 3
+// A block has three rows, and a probe may need one of them. So a name with more definitions than this may get no row.
+const maxNamesakes = 2
 
 // A tree is the copy that is edited.
 type tree struct {
