@@ -30,6 +30,9 @@ var longName = regexp.MustCompile(`^\w{8,}$`)
 func newScriptEditor(t *tree) scriptEditor {
 	e := scriptEditor{t, map[string][]*function{}}
 	for _, file := range t.files {
+		if !wholeScript.MatchString(file) {
+			continue
+		}
 		text := t.read(file)
 		lines, header := strings.Split(text, "\n"), dialectOf(file, text).header
 		for _, d := range t.defs[file] {

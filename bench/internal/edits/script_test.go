@@ -34,6 +34,15 @@ func TestScriptEditorCountsLines(t *testing.T) {
 	}
 }
 
+func TestScriptEditorLeavesComponentsAlone(t *testing.T) {
+	const text = "<script>\nfunction firstMethod() {\n\treturn;\n}\nfunction secondFunction() {\n\treturn;\n}\n</script>\n"
+	for file, want := range map[string]int{"a.vue": 0, "a.mts": 2} {
+		if got := len(newScriptEditor(testTree(t, file, text)).functions[file]); got != want {
+			t.Errorf("%s has %d functions to edit, want %d", file, got, want)
+		}
+	}
+}
+
 func testTree(t *testing.T, file, text string) *tree {
 	tr := &tree{
 		Rand: rand.New(rand.NewPCG(1, 0)), root: t.TempDir(), files: []string{file},
