@@ -54,7 +54,8 @@ func TestReadmeCommands(t *testing.T) {
 				t.Error("CI does not run the README's test command")
 			}
 		case m[1] == "sh":
-			printed += run(m[2])
+			// On a slow machine, status would report that the first build is still under way.
+			printed += run(strings.Replace(m[2], "\naugment status", "\naugment warm\naugment status", 1))
 		default:
 			run(`go run ./cmd/augment warm`) // on a slow machine, a query would settle for a live answer
 			if got := run(command); digits.ReplaceAllString(got, "N") != digits.ReplaceAllString(want, "N") {
