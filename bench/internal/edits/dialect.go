@@ -20,8 +20,6 @@ var (
 	pythonHeader = regexp.MustCompile(`^\s*(async )?def \w+\([^#]*\)( -> [^#]+)?:\s*$`)
 	scriptHeader = regexp.MustCompile(`^[\w\s*]*\([^()]*\)(: [\w<>\[\].,| ]*[\w>\]])? ?\{\s*$`)
 	moduleSyntax = regexp.MustCompile(`(?m)^(import|export)\b`)
-	// wholeScript leaves out components such as Vue's, where an import at the file's end is no code.
-	wholeScript = regexp.MustCompile(`\.(pyi?|[cm]?[jt]sx?)$`)
 )
 
 func dialectOf(file, text string) dialect {

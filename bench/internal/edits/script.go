@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"graphside/internal/base/language"
 	"graphside/internal/graph"
 )
 
@@ -30,8 +31,8 @@ var longName = regexp.MustCompile(`^\w{8,}$`)
 func newScriptEditor(t *tree) scriptEditor {
 	e := scriptEditor{t, map[string][]*function{}}
 	for _, file := range t.files {
-		if !wholeScript.MatchString(file) {
-			continue
+		if language.Syntax(file) == "" {
+			continue // in a component such as Vue's, an import at the file's end is no code
 		}
 		text := t.read(file)
 		lines, header := strings.Split(text, "\n"), dialectOf(file, text).header
