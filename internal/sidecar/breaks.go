@@ -52,7 +52,7 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 	s.noteEdits(who, ev.Edited)
 	deadline, _ := ctx.Deadline()
 	done, inVain, claimed := make(chan struct{}), make(chan struct{}), 0
-	earlier, next := d.queue()
+	earlier, own, next := d.queue()
 	s.requests.Go(func() {
 		defer s.survive()
 		defer s.catchUp()
@@ -74,7 +74,15 @@ func (s *server) warn(ctx context.Context, who reader, ev harness.Event, began t
 		patience /= 2
 	}
 	harmless := !owed && deed.Once && !slices.ContainsFunc(ev.Edited, language.IsSource)
-	if !settings.Breaks || ev.Unread || harmless || d.busyFor() > hopeless*deadline.Sub(began) {
+	if !settings.Breaks || harmless {
+		return w
+	}
+	if ev.Unread || d.busyFor() > hopeless*deadline.Sub(began) {
+		// The claim is still waited for, or the next change to its file would be taken for this one.
+		select {
+		case <-own:
+		case <-time.After(patience):
+		}
 		return w
 	}
 	select {

@@ -82,13 +82,13 @@ func (all *debts) othersSince(own *debt, since time.Time) (dirs []string) {
 	return dirs
 }
 
-// queue keeps an agent's claims in the order of its events. Each waits for earlier, and then calls next.
-func (d *debt) queue() (earlier <-chan struct{}, next func()) {
+// queue keeps an agent's claims in the order of its events. Each waits for earlier, and then calls next, which closes own.
+func (d *debt) queue() (earlier, own <-chan struct{}, next func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	own := make(chan struct{})
-	earlier, d.claimed = d.claimed, own
-	return earlier, sync.OnceFunc(func() { close(own) })
+	claimed := make(chan struct{})
+	earlier, d.claimed = d.claimed, claimed
+	return earlier, claimed, sync.OnceFunc(func() { close(claimed) })
 }
 
 func (d *debt) open() []engine.Claim {

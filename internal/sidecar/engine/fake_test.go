@@ -47,6 +47,7 @@ type fakeProject struct {
 	updateTakes      time.Duration
 	updateErr        error
 	reviewsFail      int
+	duringReview     func()
 	checks, sessions int
 	updates          [][]string
 	pendingChecks    int
@@ -74,6 +75,8 @@ func (s fakeSession) Update(ctx context.Context, changed []string, to graph.Rece
 func (s fakeSession) Review(context.Context, []graph.Edit, bool) (r graph.Review, err error) {
 	if f := s.backend.with(s.project, func(f *fakeProject) { f.reviewsFail-- }); f.reviewsFail >= 0 {
 		return r, errors.New("it died")
+	} else if f.duringReview != nil {
+		f.duringReview()
 	}
 	r.After.Diagnostics = []graph.Diagnostic{{Place: graph.Place{File: "b.go", Line: 1}}}
 	return r, nil

@@ -17,17 +17,19 @@ type Verdict struct {
 	// Root is where the paths start.
 	Root string
 	impact.Impact
-	// Waiting are the claims on files that do not parse, which can be judged once they do.
+	// Waiting are the claims on files that do not parse or are being written, which can be judged later.
 	Waiting []Claim
 	// Err is why some claims could not be judged.
 	Err error
 	// versions holds those of the histories at the time.
 	versions map[*tracker]int
+	// sums holds those of the claimed files as they were judged, since a history may have been ahead of that.
+	sums map[string]uint64
 }
 
 // Judge reviews some claims as the files are now. Afterwards the graphs catch up with them.
 func (e *Engine) Judge(ctx context.Context, claims []Claim, include, exclude []string) Verdict {
-	v, r := Verdict{versions: map[*tracker]int{}}, route{}
+	v, r := Verdict{versions: map[*tracker]int{}, sums: map[string]uint64{}}, route{}
 	r.Checkouts = &checkout.Finder{}
 	trackers := slices.DeleteFunc(e.held(), func(t *tracker) bool {
 		return !slices.ContainsFunc(claims, func(c Claim) bool { return c.Project == t.project })
@@ -42,13 +44,7 @@ func (e *Engine) Judge(ctx context.Context, claims []Claim, include, exclude []s
 	v.Root = r.root()
 	allowed := r.allowed(v.Root, include, exclude)
 	for _, t := range trackers {
-		var own []history.Claim
-		for _, c := range claims {
-			if now, ok := c.Until(contentOf(c.Abs())); ok && c.Project == t.project && now.Before != now.After {
-				own = append(own, now)
-			}
-		}
-		j, err := t.judge(ctx, own, false)
+		j, err := t.judge(ctx, v.read(t.project, claims), false)
 		v.Add(j.Impact, t.pathsFrom(v.Root), allowed.Contains)
 		for _, c := range j.waiting {
 			v.Waiting = append(v.Waiting, Claim{t.project, c})
@@ -56,6 +52,24 @@ func (e *Engine) Judge(ctx context.Context, claims []Claim, include, exclude []s
 		v.versions[t], v.Err = j.version, errors.Join(v.Err, err)
 	}
 	return v
+}
+
+// read returns the claims on one project that can be judged, as they stand with its files now.
+func (v *Verdict) read(p graph.Project, claims []Claim) (standing []history.Claim) {
+	for _, c := range claims {
+		if c.Project != p {
+			continue
+		}
+		content := contentOf(c.Abs())
+		v.sums[c.Abs()] = graph.SumOf([]byte(content.Text))
+		// A write empties its file first.
+		if content != c.After && content.Exists && content.Text == "" {
+			v.Waiting = append(v.Waiting, c)
+		} else if now, ok := c.Until(content); ok && now.Before != now.After {
+			standing = append(standing, now)
+		}
+	}
+	return standing
 }
 
 // RestsPast reports whether a verdict on some claims needs a build that may not begin before a certain time.
@@ -70,6 +84,11 @@ func (e *Engine) RestsPast(claims []Claim, then time.Time) bool {
 func (v Verdict) Holds(ctx context.Context) bool {
 	for t, version := range v.versions {
 		if t.lookIfDue(ctx); t.history.Version() != version {
+			return false
+		}
+	}
+	for abs, sum := range v.sums {
+		if text, _ := graph.ReadText(abs); graph.SumOf(text) != sum {
 			return false
 		}
 	}
