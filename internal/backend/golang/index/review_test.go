@@ -96,3 +96,27 @@ func TestAHurriedUpdateLeavesTheDependentsForTheNext(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatWasReadInTheMiddleOfAWriteLeavesNoCallerBehind(t *testing.T) {
+	const before, after = "package a\nfunc F() {}\n", "package a\nfunc G() {}\n"
+	ix := indexOf(t, map[string]string{"go.mod": "module m\n", "a/a.go": before, "b/b.go": "package b\nimport \"m/a\"\nvar _ = a.F\n"})
+	path := ix.tree.Abs("a/a.go")
+	// The header is of the whole file, and the rest is read once a write has emptied it.
+	fixture.Write(t, path, after)
+	s := ix.sourceAt(path)
+	s.revision = readRevision(ix.context, path)
+	fixture.Write(t, path, "")
+	s.outlined()
+	ix.checker.forget(ix.plan.home[s])
+	ix.due[ix.sourceAt(ix.tree.Abs("b/b.go"))] = true
+	for _, changed := range []string{"b/b.go", "a/a.go"} {
+		if err := ix.Update(t.Context(), []string{changed}, graph.Receiver{Add: func(graph.Facts) error { return nil }}); err != nil {
+			t.Fatal(err)
+		}
+		fixture.Write(t, path, after)
+	}
+	r, err := ix.Review(t.Context(), []graph.Edit{{Path: "a/a.go", Before: graph.Content{Text: before, Exists: true}, After: graph.Content{Text: after, Exists: true}}})
+	if d := r.After.Diagnostics; err != nil || len(d) != 1 || d[0].File != "b/b.go" {
+		t.Errorf("got %+v and %v, want the line that uses F", d, err)
+	}
+}

@@ -117,6 +117,10 @@ func (s *source) digest(read func() ([]byte, parsed)) {
 	s.digested.Do(func() {
 		text, p := read()
 		s.outline, s.torn = outline.Of(p.syntax, p.text, p.err), graph.SumOf(text) != s.sum
+		if s.torn && p.syntax.Name.Name != s.pkg {
+			// The plan follows the header. An importer of a package under another name would show no flaw.
+			s.outline = "package " + s.pkg + "\n"
+		}
 		if s.rel != "" {
 			s.names = outline.NamesIn(p.syntax)
 		}
