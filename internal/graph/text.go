@@ -108,6 +108,9 @@ func ReadText(path string) (content []byte, ok bool) {
 		return nil, false
 	}
 	content, err := os.ReadFile(path)
+	if err == nil && len(content) == 0 && Refills(path) && isText(path) {
+		content, err = os.ReadFile(path)
+	}
 	return content, err == nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"graphside/internal/graph"
 )
 
 // MaxFileSize is the size of the largest file that is read.
@@ -15,6 +17,14 @@ var errFileSize = fmt.Errorf("over %d MiB", MaxFileSize>>20)
 // ReadFile reads a regular file of bounded size, so that a pipe or a link to a
 // device can neither hang the server nor fill its memory.
 func ReadFile(path string) ([]byte, error) {
+	data, err := readOnce(path)
+	if err == nil && len(data) == 0 && graph.Refills(path) {
+		return readOnce(path)
+	}
+	return data, err
+}
+
+func readOnce(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
