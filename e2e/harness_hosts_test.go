@@ -117,10 +117,14 @@ var codex = harness{
 		return move{"apply_patch", object{freeform: "*** Begin Patch\n*** Update File: " + file + "\n" + hunk + "\n*** End Patch\n"}}
 	},
 	configure: func(r *rig) []string {
-		// Codex offers apply_patch only to a model whose name it knows.
+		// Codex offers apply_patch only to a model whose name it knows. Its sandbox would make a
+		// /tmp/.git for the length of each command, above the directories of all other tests.
 		r.write(".codex/config.toml", `model = "gpt-5.5"
 sandbox_mode = "workspace-write"
 model_provider = "mock"
+
+[sandbox_workspace_write]
+exclude_slash_tmp = true
 
 [model_providers.mock]
 name = "mock"

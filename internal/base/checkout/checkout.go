@@ -78,7 +78,7 @@ func IsWorktree(dir string) bool {
 	return c.Worktree
 }
 
-// IsShared reports whether dir is the home directory, the temporary one or the file system's
+// IsShared reports whether dir is the home directory, a temporary one or the file system's
 // root. Those hold unrelated work, even when they are under version control.
 func IsShared(dir string) bool {
 	if dir == filepath.Dir(dir) {
@@ -86,7 +86,7 @@ func IsShared(dir string) bool {
 	}
 	info, err := os.Stat(dir)
 	home, _ := os.UserHomeDir() // with none, the next Stat fails
-	for _, shared := range [...]string{home, os.TempDir()} {
+	for _, shared := range [...]string{home, os.TempDir(), "/tmp"} {
 		if other, otherErr := os.Stat(shared); err == nil && otherErr == nil && os.SameFile(info, other) {
 			return true
 		}

@@ -72,3 +72,15 @@ func TestKindsOfCheckout(t *testing.T) {
 		t.Error("a worktree does not reach its own files")
 	}
 }
+
+// Codex's sandbox makes a /tmp/.git while a command runs.
+func TestSlashTmpIsSharedWhereverTheTemporaryDirectoryIs(t *testing.T) {
+	if _, err := os.Stat("/tmp"); err != nil {
+		t.Skip("this system has no /tmp")
+	}
+	below := t.TempDir()
+	t.Setenv("TMPDIR", t.TempDir())
+	if !IsShared("/tmp") || IsShared(below) {
+		t.Errorf("/tmp should be shared, and %s not", below)
+	}
+}
